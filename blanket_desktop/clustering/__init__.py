@@ -1,0 +1,1 @@
+"""Vectors to a named, scored and editable tree."""

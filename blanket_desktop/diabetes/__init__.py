@@ -1,0 +1,1 @@
+"""Diabetes prediction: filters, honest evaluation and calibrated risk."""

@@ -1,0 +1,1 @@
+"""Starts the command line if given a subcommand, and the window otherwise."""
