@@ -63,8 +63,7 @@ class _Cloud:
         """The distance from each position to its `rank`-th nearest row, counted from 0."""
         found = np.empty(len(positions))
         for part, squared in self.squared_distances(positions):
-            squared.partition(rank, axis=1)
-            found[part] = squared[:, rank]
+            found[part] = _ranked(squared, rank)
         return np.sqrt(np.where(found > self.rounding, found, 0))
 
 
@@ -83,9 +82,8 @@ class _Window:
         for part, squared in cloud.squared_distances(positions):
             edge: Array | float
             if self.radius is None:
-                edge = np.partition(squared, self.neighbours, axis=1)[:, self.neighbours, None]
-                edges[part] = edge[:, 0]
-                edge = np.maximum(edge, 0) + cloud.rounding
+                edges[part] = ranked = _ranked(squared, self.neighbours)
+                edge = np.maximum(ranked[:, None], 0) + cloud.rounding
             else:
                 edge = max(self.radius**2, cloud.rounding)
             if self.gaussian:
@@ -150,6 +148,21 @@ def _sample(points: Array, size: int, seed: int) -> Array:
     if len(points) <= size:
         return points
     return points[np.random.default_rng(seed).choice(len(points), size, replace=False)]
+
+
+def _ranked(values: Array, rank: int) -> Array:
+    """Each row's `rank`-th smallest value, several times faster than partitioning whole rows."""
+    height, width = values.shape
+    bundles = 3 * (rank + 1)
+    if width >= 4 * bundles:
+        # That rank among the minima of bundles is a close upper bound, so few values lie under it.
+        minima = values[:, : width - width % bundles].reshape(height, -1, bundles).min(axis=1)
+        under = np.flatnonzero(values <= np.partition(minima, rank, axis=1)[:, rank, None])
+        counts = np.bincount(under // width)
+        padded = np.full((height, counts.max()), np.inf, values.dtype)
+        padded[np.arange(counts.max()) < counts[:, None]] = values.ravel()[under]
+        values = padded
+    return np.partition(values, rank, axis=1)[:, rank]
 
 
 def _climb(
