@@ -1,0 +1,83 @@
+"""The columns of an exported table: ours, and the user's own as they were typed."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Array, Floats
+from ..errors import BlanketError
+
+if TYPE_CHECKING:
+    from ..inputs.table import Table
+
+# Excel would drop the zero or plus of `007` and `+4420`, and keeps only 15 digits.
+_CODE = re.compile(r"^\s*(?:\+\d|-?0\d|\d{16})", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` is texts, or an array of numbers (NaN is blank) or of yes/no.
+
+    For texts that spell numbers, `numbers` gives what a workbook stores, NaN where the text stays.
+    """
+
+    name: str
+    values: Array | Sequence[str]
+    numbers: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.values, np.ndarray) and self.values.dtype.kind in "iuf"
+
+    def texts(self, rows: slice = slice(None)) -> list[str]:
+        values = self.values[rows]
+        if not isinstance(values, np.ndarray):
+            return list(values)
+        if values.dtype.kind == "b":
+            return ["yes" if value else "no" for value in values.tolist()]
+        if not self.is_numeric:
+            return list(values.tolist())
+        distinct, which = np.unique(values, return_inverse=True)
+        spelled = [text.removesuffix(".0") for text in distinct.astype(str).tolist()]
+        return list(np.where(np.isfinite(distinct), np.array(spelled, object), "")[which].tolist())
+
+
+def table_columns(table: "Table", as_text: Collection[str | None] = ()) -> list[Column]:
+    """The user's columns, cell for cell. Those in `as_text`, such as the key, are never numbers."""
+    return [
+        Column(name, table.texts(name), None if name in as_text else _quantities(table, name))
+        for name in table.columns
+    ]
+
+
+def beside(first: Sequence[Column], second: Sequence[Column]) -> list[Column]:
+    """Both sets of columns, with a name in `second` numbered if `first` already has it."""
+    columns = list(first)
+    taken = {column.name.casefold() for column in first}
+    for column in second:
+        name, copy = column.name, 1
+        while name.casefold() in taken:
+            copy += 1
+            name = f"{column.name} ({copy})"
+        taken.add(name.casefold())
+        columns.append(Column(name, column.values, column.numbers))
+    return columns
+
+
+def _quantities(table: "Table", name: str) -> Floats | None:
+    texts = table.texts(name)
+    if not table.is_numeric(name) or _CODE.search("\n".join(texts)):
+        return None
+    try:
+        return table.numbers(name)
+    except BlanketError:
+        import pandas as pd
+
+        # A few remarks, such as "<5", should not turn the rest of the column into text.
+        return np.asarray(pd.to_numeric(texts, errors="coerce"), dtype=np.float64)
