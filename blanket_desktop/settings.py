@@ -1,6 +1,7 @@
 """Settings are declared once; the form, the options, validation and saved files come from that."""
 
 import dataclasses
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -17,7 +18,7 @@ class Setting:
 
     `kind` is bool, int, float, str or tuple (of names). `choices` maps each allowed value to its
     label. With `allows_auto`, the text "auto" is allowed too. `only_when` is the name of another
-    field and the values of it for which this one has an effect.
+    field and the values of it for which this one has an effect. `is_file` marks a path.
     """
 
     default: Any
@@ -29,12 +30,15 @@ class Setting:
     choices: Mapping[str, str] | None = None
     allows_auto: bool = False
     advanced: bool = False
+    is_file: bool = False
     only_when: tuple[str, tuple[Any, ...]] | None = None
 
     def checked(self, value: Any) -> Any:
         """The value as this field's own type, or an error that says what is allowed."""
         if self.allows_auto and isinstance(value, str) and value == AUTO:
             return AUTO
+        if self.is_file and isinstance(value, os.PathLike):
+            return os.fspath(value)
         if not self._allows(value):
             raise BlanketError(f"“{self.label}” must be {self._allowed()}, not {value!r}.")
         return self.kind(value)

@@ -103,15 +103,20 @@ class Tree:
         return np.where(self.leaf_of >= 0, self.ancestors_at(level)[self.leaf_of], -1)
 
 
-def tidy_tree(parent: Ints, leaf_of: Ints, unclustered: Bools) -> tuple[Tree, Ints]:
+def tidy_tree(
+    parent: Ints, leaf_of: Ints, unclustered: Bools, pinned: Bools | None = None
+) -> tuple[Tree, Ints]:
     """A valid tree from nodes in any order (root first), and each new node's old number.
 
-    Empty nodes are dropped, and an only child merges into its parent. Siblings keep their order.
+    Empty nodes are dropped, and an only child merges into its parent unless it is `pinned`.
+    Siblings keep their order.
     """
     count = len(parent)
     depth = _depths(parent)
     sizes = _subtree_sums(parent, depth, np.bincount(leaf_of[leaf_of >= 0], minlength=count))
     only_child = (sizes == sizes[parent]) & (parent >= 0)
+    if pinned is not None:
+        only_child &= ~pinned
     keep = (sizes > 0) & ~only_child
     keep[ROOT] = True
     stand_in = np.arange(count)

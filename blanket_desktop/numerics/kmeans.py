@@ -130,7 +130,7 @@ def _solve_batch(
 
 
 def _seed(values: Matrix, mass: Matrix, count: int, random: np.random.Generator) -> Matrix:
-    problems, size = mass.shape
+    problems = len(mass)
     problem = np.arange(problems)
     norms = squared_norms(values)
     trials = 2 + int(np.log(count))

@@ -12,7 +12,6 @@ EXACT_GRAPH_ROWS = 30_000
 
 _BLOCK_SCORES = 1 << 22
 _CELL_ROWS = 400
-_CANDIDATES = 6_000
 
 
 def nearest(queries: Array, points: Array, k: int) -> tuple[Ints, Matrix]:
@@ -69,7 +68,9 @@ def largest_columns(scores: Matrix, k: int) -> tuple[Ints, Matrix]:
     return columns, scores[row, columns]
 
 
-def nearest_in_cells(queries: Matrix, points: Matrix, k: int) -> tuple[Ints, Matrix]:
+def nearest_in_cells(
+    queries: Matrix, points: Matrix, k: int, candidates: int = 6_000
+) -> tuple[Ints, Matrix]:
     """Like `nearest`, in about linear time: each query sees only the cells of points near it."""
     k = min(k, len(points))
     cell_of = cells(points, _CELL_ROWS)
@@ -84,7 +85,7 @@ def nearest_in_cells(queries: Matrix, points: Matrix, k: int) -> tuple[Ints, Mat
         votes = np.broadcast_to(1 / np.arange(1, wanted.shape[1] + 1), wanted.shape)
         ranked = np.argsort(-np.bincount(wanted.ravel(), votes.ravel(), len(centres)) / sizes)
         ranked = np.concatenate([wanted[0, :1], ranked[ranked != wanted[0, 0]]])
-        enough = np.searchsorted(np.cumsum(sizes[ranked]), max(_CANDIDATES, k)) + 1
+        enough = np.searchsorted(np.cumsum(sizes[ranked]), max(candidates, k)) + 1
         offered = np.concatenate([members[cell] for cell in ranked[:enough]])
         places, distances[asking] = nearest(queries[asking], points[offered], k)
         found[asking] = offered[places]

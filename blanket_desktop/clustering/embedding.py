@@ -1,0 +1,133 @@
+"""The items of a dataset as vectors."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Ints, Matrix
+from ..errors import BlanketError
+from ..inputs.dataset import Dataset
+from ..numerics.rows import unit_rows
+from ..progress import Progress, silent
+from ..settings import AUTO
+from ..text.choice import fit_embedder
+from ..text.counting import numbering
+from ..text.embedder import Embedder
+from ..text.scripts import plain, words
+from .settings import ClusterSettings
+
+NO_TEXT = "no text"
+NO_KNOWN_WORD = "no known word in the text"
+NO_DIRECTION = "all zeros, which has no direction under cosine distance"
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """`vectors` has a row per item, as embedded or supplied. `set_aside` gives reasons by item."""
+
+    vectors: Matrix
+    metric: str
+    set_aside: Mapping[int, str]
+    embedder: Embedder | None = None
+    notices: tuple[str, ...] = ()
+    recipe: str = ""
+    """The settings that shaped the vectors; a run with the same ones need not embed again."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves out `points`, which would double what crosses between processes."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def points(self) -> Matrix:
+        """Rows whose Euclidean neighbours are the neighbours under the metric."""
+        return self.to_points(self.vectors)
+
+    @cached_property
+    def placed(self) -> Ints:
+        """The items that were not set aside."""
+        return np.delete(np.arange(len(self.vectors)), list(self.set_aside))
+
+    def to_points(self, vectors: Matrix) -> Matrix:
+        return unit_rows(vectors) if self.metric == "cosine" else vectors
+
+    def embed_texts(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+        """Vectors for other texts, in this space; zero for a text with nothing known in it."""
+        if self.embedder is None:
+            raise BlanketError("These items were not clustered from texts, so a text has no place.")
+        distinct, places = _distinct_texts(texts)
+        return _spread(self.embedder.embed(distinct, progress), places)
+
+    def embed_like(self, dataset: Dataset, progress: Progress = silent) -> "Embedding":
+        """New items in this space."""
+        vectors = dataset.vectors
+        if vectors is None:
+            vectors = self.embed_texts(dataset.texts.tolist(), progress)
+        if vectors.shape[1] != self.vectors.shape[1]:
+            raise BlanketError(
+                f"{dataset.source} has {vectors.shape[1]} numbers per item, but the project's "
+                f"items have {self.vectors.shape[1]}."
+            )
+        set_aside = _set_aside(dataset, vectors, self.metric)
+        return replace(self, vectors=vectors, set_aside=set_aside, notices=())
+
+
+def embed_dataset(
+    dataset: Dataset,
+    settings: ClusterSettings,
+    progress: Progress = silent,
+    earlier: Embedding | None = None,
+) -> Embedding:
+    """The dataset's vectors. `earlier`, made from the same dataset, is reused if it still fits."""
+    metric = settings.metric
+    if metric == AUTO:
+        metric = "euclidean" if dataset.kind == "measurements" else "cosine"
+    if dataset.vectors is not None:
+        return Embedding(dataset.vectors, metric, _set_aside(dataset, dataset.vectors, metric))
+    recipe = _recipe(settings)
+    if earlier is not None and earlier.recipe == recipe and len(earlier.vectors) == len(dataset):
+        return replace(earlier, metric=metric)
+
+    distinct, places = _distinct_texts(dataset.texts.tolist())
+    if not distinct:
+        raise BlanketError(f"{dataset.source} has no text to cluster. Choose another text column.")
+    embedder, notices = fit_embedder(
+        distinct, settings.embedding, settings.word_vectors, settings.seed, progress
+    )
+    vectors = _spread(embedder.embed(distinct, progress), places)
+    set_aside = _set_aside(dataset, vectors, metric)
+    return Embedding(vectors, metric, set_aside, embedder, tuple(notices), recipe)
+
+
+def _recipe(settings: ClusterSettings) -> str:
+    if settings.word_vectors:
+        return f"file {settings.word_vectors}"
+    return "minilm" if settings.embedding == "minilm" else f"word2vec {settings.seed}"
+
+
+def _distinct_texts(texts: Sequence[str]) -> tuple[list[str], Ints]:
+    """The texts that have a word, sorted so that row order has no effect, and each text's place."""
+    cleaned = [plain(text) for text in texts]
+    distinct = sorted(filter(words, set(cleaned)))
+    numbers = numbering(distinct)
+    return distinct, np.array([numbers.get(text, -1) for text in cleaned], dtype=np.intp)
+
+
+def _spread(vectors: Matrix, places: Ints) -> Matrix:
+    if not len(vectors):
+        return np.zeros((len(places), vectors.shape[1]), dtype=np.float32)
+    spread = vectors[places]
+    spread[places < 0] = 0
+    return spread
+
+
+def _set_aside(dataset: Dataset, vectors: Matrix, metric: str) -> dict[int, str]:
+    if dataset.vectors is not None and metric != "cosine":
+        return {}
+    suspects = np.flatnonzero(vectors[:, 0] == 0)
+    empty = suspects[~vectors[suspects].any(axis=1)].tolist()
+    if dataset.vectors is not None:
+        return dict.fromkeys(empty, NO_DIRECTION)
+    return {item: NO_KNOWN_WORD if dataset.texts[item].strip() else NO_TEXT for item in empty}

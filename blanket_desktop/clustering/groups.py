@@ -1,0 +1,84 @@
+"""How the user's groups are spread over a tree, and the colours that follow from that."""
+
+import colorsys
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Ints
+from ..inputs.dataset import Dataset
+from .tree import ROOT, Tree
+
+GREY = "#9aa0a6"
+
+_NAMED_GROUPS = 3
+_NAMED_SHARE = 0.6
+
+
+def group_colours(count: int) -> list[str]:
+    """Evenly spaced hues; neighbours alternate in lightness, so that many stay distinct."""
+    lightness = (0.62, 0.46) if count > 8 else (0.56, 0.56)
+    shades = (colorsys.hls_to_rgb(at / count, lightness[at % 2], 0.58) for at in range(count))
+    return ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
+
+
+@dataclass(frozen=True, eq=False)
+class GroupSummary:
+    """`prevailing` is each node's commonest group, or -1 if none of its items has one."""
+
+    dataset: Dataset
+    tree: Tree
+    prevailing: Ints
+
+    def makeup(self, node: int) -> list[tuple[int, int]]:
+        """The node's groups with their numbers of items, commonest first."""
+        groups = self.dataset.groups[self.tree.members(node)]
+        present, counts = np.unique(groups[groups >= 0], return_counts=True)
+        order = np.argsort(-counts, kind="stable")
+        return list(zip(present[order].tolist(), counts[order].tolist(), strict=True))
+
+    def subtitle(self, node: int) -> str:
+        """The commonest groups, up to three, until they cover 60% of the node."""
+        if self.prevailing[node] < 0:
+            return ""
+        names, covered = [], 0
+        for group, count in self.makeup(node)[:_NAMED_GROUPS]:
+            names.append(self.dataset.group_names[group])
+            covered += count
+            if covered >= _NAMED_SHARE * self.tree.sizes[node]:
+                break
+        return " / ".join(names)
+
+    @cached_property
+    def cluster_colours(self) -> list[str]:
+        """Per node, the colour of its top-level cluster."""
+        tree = self.tree
+        top = tree.ancestors_at(1)
+        palette = np.array([*group_colours(len(tree.children(ROOT))), GREY], dtype=object)
+        return list(palette[np.where((top == ROOT) | tree.unclustered[top], -1, tree.rank[top])])
+
+    @cached_property
+    def colours(self) -> list[str]:
+        """Per node, its prevailing group's colour; with no groups, its top-level cluster's."""
+        if not self.dataset.group_names:
+            return self.cluster_colours
+        palette = np.array([*group_colours(len(self.dataset.group_names)), GREY], dtype=object)
+        return list(palette[self.prevailing])
+
+
+def summarise_groups(dataset: Dataset, tree: Tree) -> GroupSummary:
+    prevailing = np.full(len(tree), -1)
+    known = (dataset.groups >= 0) & (tree.leaf_of >= 0)
+    width = max(1, len(dataset.group_names))
+    pairs, in_leaf = np.unique(
+        tree.leaf_of[known] * width + dataset.groups[known], return_counts=True
+    )
+    for level in range(tree.levels + 1):
+        here, place = np.unique(
+            tree.ancestors_at(level)[pairs // width] * width + pairs % width, return_inverse=True
+        )
+        commonest_first = here[np.argsort(-np.bincount(place, in_leaf), kind="stable")]
+        nodes, first = np.unique(commonest_first // width, return_index=True)
+        prevailing[nodes] = commonest_first[first] % width
+    return GroupSummary(dataset, tree, prevailing)

@@ -1,0 +1,115 @@
+"""The phrases or measurements that tell a cluster from its siblings."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Ints, Matrix
+from ..numerics.rows import label_sums, squared_norms
+from ..parallel import blocks
+from ..text.counting import count_table
+from ..text.phrases import Phrases
+from .tree import ROOT, Tree
+
+_OFFERED_PER_KEYWORD = 6
+_LEAST_SHARE_OF_BEST = 0.25
+_LEAST_DIFFERENCE = 0.25
+_TYPICAL_AMONG = 16
+
+
+def telling_phrases(phrases: Phrases, tree: Tree, nodes: Ints, count: int) -> list[list[str]]:
+    """Up to `count` phrases per node, common in it but rare in its siblings and overall."""
+    above = np.maximum(tree.parent[nodes], ROOT)
+    counted = np.unique(np.concatenate([nodes, above, [ROOT]]))
+    table = _membership(tree, counted) @ phrases.table
+    table.sort_indices()
+    width = table.shape[1]
+    keys = np.repeat(np.arange(len(counted)), np.diff(table.indptr)) * width + table.indices
+
+    own = table[np.searchsorted(counted, nodes)].tocoo()
+    place, phrase, inside = own.row, own.col, own.data
+    size, parent_size = tree.sizes[nodes][place], tree.sizes[above][place]
+    in_parent = table.data[
+        np.searchsorted(keys, np.searchsorted(counted, above)[place] * width + phrase)
+    ]
+    share = inside / size
+    among_siblings = (in_parent - inside) / np.maximum(parent_size - size, 1)
+    overall = table[:1].toarray()[0, phrase] / tree.sizes[ROOT]
+    contrast = np.log((share + 0.02) / (among_siblings + 0.02)) + 0.4 * np.log1p(share / overall)
+    # A phrase seen once describes one item, not a cluster.
+    score = (share - 0.6 / size) * contrast * (0.7 + 0.3 * phrases.lengths[phrase])
+
+    order = np.lexsort((-score, place))
+    order = order[score[order] > 0]
+    first = np.searchsorted(place[order], np.arange(len(nodes) + 1))
+    chosen = []
+    for start, stop in zip(first[:-1].tolist(), first[1:].tolist(), strict=True):
+        best = order[start : min(stop, start + _OFFERED_PER_KEYWORD * count)]
+        best = best[score[best] >= _LEAST_SHARE_OF_BEST * score[best[:1]]] if count < 5 else best
+        chosen.append(_without_repeats(phrases, phrase[best].tolist(), count))
+    return chosen
+
+
+def _without_repeats(phrases: Phrases, offered: list[int], count: int) -> list[str]:
+    chosen: list[str] = []
+    used: set[str] = set()
+    for phrase in offered:
+        text, stems = phrases.spell(phrase)
+        if used.isdisjoint(stems):
+            chosen.append(text)
+            used |= stems
+            if len(chosen) == count:
+                break
+    return chosen
+
+
+def telling_measurements(
+    vectors: Matrix, features: tuple[str, ...], tree: Tree, nodes: Ints, count: int
+) -> list[list[str]]:
+    """Up to `count` phrases per node, such as "high glucose", against the rest of its parent."""
+    leaf_sums = label_sums(vectors, tree.leaf_of, len(tree))
+    before = np.vstack([np.zeros(vectors.shape[1]), np.cumsum(leaf_sums, axis=0, dtype=np.float64)])
+    above = np.maximum(tree.parent[nodes], ROOT)
+    inside, in_parent = (before[tree.end[some]] - before[some] for some in (nodes, above))
+    sizes, parent_sizes = tree.sizes[nodes, None], tree.sizes[above, None]
+    differences = inside / sizes - in_parent / parent_sizes
+    ranked = np.argsort(-np.abs(differences), axis=1)[:, :count]
+    chosen = []
+    largest = np.take_along_axis(differences, ranked, axis=1)
+    for columns, gaps, parent in zip(
+        ranked.tolist(), largest.tolist(), above.tolist(), strict=True
+    ):
+        chosen.append(
+            [
+                _describe_measurement(features[column], gap > 0, parent == ROOT)
+                for column, gap in zip(columns, gaps, strict=True)
+                if abs(gap) > 1.6 * _LEAST_DIFFERENCE * abs(gaps[0])
+            ]
+        )
+    return chosen
+
+
+def _describe_measurement(feature: str, is_above: bool, is_top: bool) -> str:
+    if " = " in feature:  # One value of a category.
+        return feature if is_above else feature.replace(" = ", " ≠ ", 1)
+    return f"{'high' if is_above else 'low'}{'' if is_top else 'er'} {feature}"
+
+
+def central_items(vectors: Matrix, tree: Tree, nodes: Ints) -> Ints:
+    """For each node, the item nearest the middle of an even sample of its items."""
+    places = (
+        tree.start[nodes, None]
+        + np.arange(_TYPICAL_AMONG) * tree.sizes[nodes, None] // _TYPICAL_AMONG
+    )
+    offered = tree.order[places]
+    best = np.zeros(len(nodes), dtype=np.intp)
+    for part in blocks(len(nodes), 256):
+        values = vectors.take(offered[part], axis=0)
+        best[part] = squared_norms(values - values.mean(axis=1, keepdims=True)).argmin(axis=1)
+    return np.asarray(offered[np.arange(len(nodes)), best])
+
+
+def _membership(tree: Tree, nodes: Ints) -> Any:
+    members = [tree.members(node) for node in nodes.tolist()]
+    rows = np.repeat(np.arange(len(nodes)), tree.sizes[nodes])
+    return count_table(rows, np.concatenate(members), (len(nodes), len(tree.leaf_of)))

@@ -1,0 +1,78 @@
+"""What a run produces: frozen values that the views, the edits and the outputs share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..arrays import Bools, Floats, Ints, Matrix
+from ..inputs.dataset import Dataset
+from .embedding import Embedding
+from .groups import GroupSummary, summarise_groups
+from .settings import ClusterSettings
+from .tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """The top level against the groups. `counts` is top-level clusters by groups."""
+
+    ami: float
+    ari: float
+    purity: float
+    counts: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Silhouettes; entry 0 of `levels`, `cluster_counts` and `items` is the top level.
+
+    `items` is levels by items and `nodes` has each node's mean at its own level. Both are NaN
+    where nothing was measured: set aside, or outside the sample when `sampled`.
+    """
+
+    levels: tuple[float, ...]
+    cluster_counts: tuple[int, ...]
+    items: Matrix
+    nodes: Floats
+    sampled: bool
+    agreement: Agreement | None
+
+
+@dataclass(frozen=True)
+class CountChoice:
+    """Why `auto` chose this many top-level clusters: the best of `scores`, one per count."""
+
+    counts: tuple[int, ...]
+    scores: tuple[float, ...]
+    chosen: int
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """A named tree of a dataset's items.
+
+    `titles` and `typed` are per node; `typed` marks the names that the user gave. `scores` is None
+    after an edit, until `scores.scored` fills it in. `positions` is the neighbour-preserving 3D
+    map, items by 3, or None until `layout.mapped` fills it in. `edits` has a line per correction,
+    and `reviewed` the items that the user placed.
+    """
+
+    dataset: Dataset
+    settings: ClusterSettings
+    embedding: Embedding
+    tree: Tree
+    titles: tuple[str, ...]
+    typed: Bools
+    seconds: Mapping[str, float]
+    notices: tuple[str, ...] = ()
+    count_choice: CountChoice | None = None
+    scores: Scores | None = None
+    positions: Matrix | None = None
+    edits: tuple[str, ...] = ()
+    reviewed: frozenset[int] = frozenset()
+
+    @cached_property
+    def groups(self) -> GroupSummary:
+        """Each node's prevailing group, group-based name and colour."""
+        return summarise_groups(self.dataset, self.tree)

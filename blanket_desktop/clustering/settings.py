@@ -1,0 +1,119 @@
+"""The settings of a clustering run."""
+
+from dataclasses import dataclass
+
+from ..settings import AUTO, Settings, setting
+from .algorithms import ALGORITHMS
+
+DEEPER_CLUSTERS = 19
+"""How many parts a large cluster gets when the top level's count is automatic."""
+
+
+@dataclass(frozen=True)
+class ClusterSettings(Settings):
+    algorithm: str = setting(
+        "kmeans",
+        "Algorithm",
+        "K-Means is the fastest and suits most data. Compare tries them all.",
+        choices=ALGORITHMS,
+    )
+    linkage: str = setting(
+        "ward",
+        "Linkage",
+        "How the distance between two clusters is measured. Ward gives the most even clusters.",
+        choices={"ward": "Ward", "complete": "Complete", "average": "Average", "single": "Single"},
+        only_when=("algorithm", ("agglomerative",)),
+    )
+    clusters: int | str = setting(
+        AUTO,
+        "Clusters",
+        "How many clusters the top level has (N). Auto picks the number from the data.",
+        kind=int,
+        minimum=2,
+        maximum=500,
+        allows_auto=True,
+    )
+    max_items: int = setting(
+        19,
+        "Items per cluster",
+        "A cluster with more items than this (M) is split again.",
+        minimum=1,
+        maximum=10_000_000,
+    )
+    max_depth: int = setting(
+        6,
+        "Levels",
+        "The tree stops at this depth (D), however large its clusters still are.",
+        minimum=1,
+        maximum=20,
+    )
+    embedding: str = setting(
+        "minilm",
+        "Text model",
+        "MiniLM knows English and is the more accurate. Word2Vec learns from your texts alone, in "
+        "any language, and needs thousands of them.",
+        choices={"minilm": "MiniLM", "word2vec": "Word2Vec"},
+        advanced=True,
+    )
+    word_vectors: str = setting(
+        "",
+        "Word vectors",
+        "A file of pretrained word vectors, to use in place of the text model.",
+        advanced=True,
+        is_file=True,
+    )
+    metric: str = setting(
+        AUTO,
+        "Distance",
+        "Auto is cosine for texts and vector files, and Euclidean for measurements.",
+        choices={AUTO: "Auto", "cosine": "Cosine", "euclidean": "Euclidean"},
+        advanced=True,
+    )
+    smoothing: str = setting(
+        AUTO,
+        "Smoothing",
+        "Draws each item toward its neighbours first, so that broad topics stand out. Auto does "
+        "this for texts only.",
+        choices={AUTO: "Auto", "on": "On", "off": "Off"},
+        advanced=True,
+    )
+    pca: int = setting(
+        0,
+        "PCA dimensions",
+        "Reduces the data to this many dimensions before clustering; 0 leaves them as they are.",
+        minimum=0,
+        maximum=10_000,
+        advanced=True,
+    )
+    min_neighbours: int = setting(
+        5,
+        "Dense from",
+        "An item starts a cluster if this many items, itself included, lie within the radius.",
+        minimum=2,
+        maximum=100,
+        advanced=True,
+        only_when=("algorithm", ("dbscan",)),
+    )
+    naming: str = setting(
+        "keywords",
+        "Name clusters by",
+        "Keywords tell a cluster from its siblings. Groups names it after its commonest groups.",
+        choices={"keywords": "Keywords", "groups": "Groups"},
+        advanced=True,
+    )
+    seed: int = setting(
+        0,
+        "Seed",
+        "The same data, settings and seed always give the same tree.",
+        minimum=0,
+        maximum=2**31 - 1,
+        advanced=True,
+    )
+
+    @property
+    def method(self) -> str:
+        """The algorithm's name, with its linkage where it has one."""
+        name = ALGORITHMS[self.algorithm]
+        if self.algorithm != "agglomerative":
+            return name
+        return f"{name} ({(self.declared()['linkage'].choices or {})[self.linkage]})"
