@@ -1,0 +1,80 @@
+"""Inputs for the benchmarks. What is slow to make is kept under build/benchmarks."""
+
+import csv
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from blanket_desktop.arrays import Matrix
+from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.locations import resource
+
+ICD9 = resource("samples", "icd9_diagnoses.csv")
+CHAPTERS = resource("samples", "icd9_chapters.csv")
+SECTIONS = resource("samples", "icd9_sections.csv")
+SCRATCH = Path(__file__).resolve().parent.parent / "build" / "benchmarks"
+
+
+def cached_file(name: str, write: Callable[[Path], object]) -> Path:
+    path = SCRATCH / name
+    if not path.exists():
+        SCRATCH.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"draft-{name}")
+        write(draft)
+        draft.replace(path)
+    return path
+
+
+def icd9_texts() -> list[str]:
+    with ICD9.open(encoding="utf-8", newline="") as file:
+        return [row["value"] for row in csv.DictReader(file)]
+
+
+def icd9_vectors() -> Matrix:
+    """The sample's MiniLM vectors, 17,553 by 384, of length 1."""
+
+    def write(path: Path) -> None:
+        from blanket_desktop.text.minilm import MiniLM
+
+        distinct, places = np.unique(icd9_texts(), return_inverse=True)
+        np.save(path, MiniLM().embed(distinct.tolist())[places])
+
+    return np.load(cached_file("icd9.npy", write))
+
+
+def vectors_file(rows: int, dimensions: int = 100) -> Path:
+    """Overlapping clusters within clusters, three levels deep."""
+
+    def write(path: Path) -> None:
+        random = np.random.default_rng(0)
+        centres = np.zeros((1, dimensions), dtype=np.float32)
+        for count, spread in ((25, 1.0), (500, 0.7), (max(500, rows // 100), 0.5), (rows, 0.6)):
+            parents = centres[random.integers(len(centres), size=count)]
+            centres = parents + spread * random.standard_normal(parents.shape, dtype=np.float32)
+        np.save(path, centres)
+
+    return cached_file(f"vectors-{rows}x{dimensions}.npy", write)
+
+
+def texts_file(rows: int) -> Path:
+    """Nearly all distinct: each joins the start of one diagnosis to the end of a nearby one."""
+
+    def write(path: Path) -> None:
+        random = np.random.default_rng(0)
+        known = [text.split() for text in icd9_texts()]
+        first = random.integers(len(known), size=rows)
+        second = np.clip(first + random.integers(-300, 300, size=rows), 0, len(known) - 1)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            lines = csv.writer(file)
+            lines.writerow(["key", "text"])
+            for row, (start, end) in enumerate(zip(first, second, strict=True)):
+                lines.writerow([f"T{row}", " ".join(known[start][:5] + known[end][-3:])])
+
+    return cached_file(f"texts-{rows}.csv", write)
+
+
+def vector_dataset(vectors: Matrix) -> Dataset:
+    keys = np.arange(len(vectors)).astype(str).astype(object)
+    blank = np.full(len(vectors), "", dtype=object)
+    return Dataset("vectors", "vectors", keys, blank, np.full(len(vectors), -1), vectors=vectors)

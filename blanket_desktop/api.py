@@ -1,0 +1,57 @@
+"""The Python API's one-call forms of the clustering commands."""
+
+import os
+from typing import Any
+
+from .clustering.assign import Assignment
+from .clustering.assign import assign as assign_dataset
+from .clustering.compare import Comparison, compare_algorithms
+from .clustering.result import Clustering
+from .clustering.run import run_clustering
+from .clustering.settings import ClusterSettings
+from .inputs.dataset import Dataset
+from .inputs.load import dataset_from, load_dataset
+from .progress import Progress, silent
+
+
+def cluster(data: Any, *, progress: Progress = silent, **options: Any) -> Clustering:
+    """Cluster a file, a DataFrame, a list of texts, an array of vectors or a `Dataset`.
+
+    `options` are the command line's, such as `groups="chapters.csv"` or `clusters=19`. Given an
+    earlier `Clustering`, its items are clustered again without embedding their texts again.
+    """
+    return run_clustering(*_job(data, options, progress))
+
+
+def compare(data: Any, *, progress: Progress = silent, **options: Any) -> Comparison:
+    """Like `cluster`, with every algorithm, ranked."""
+    return compare_algorithms(*_job(data, options, progress))
+
+
+def assign(
+    result: Clustering, data: Any, *, progress: Progress = silent, **options: Any
+) -> Assignment:
+    """Place new items, given in any form that `cluster` takes, in the tree of `result`."""
+    dataset = _dataset(data, {"like": result.dataset, **options}, progress)
+    return assign_dataset(result, dataset, progress)
+
+
+def _job(
+    data: Any, options: dict[str, Any], progress: Progress
+) -> tuple[Dataset, ClusterSettings, Progress, Any]:
+    chosen = {name: options.pop(name) for name in ClusterSettings.declared() if name in options}
+    if isinstance(data, Clustering):
+        settings = ClusterSettings.from_values(data.settings.values() | chosen | options)
+        return data.dataset, settings, progress, data.embedding
+    if isinstance(data, Dataset):
+        return data, ClusterSettings.from_values(chosen | options), progress, None
+    settings = ClusterSettings(**chosen)
+    return _dataset(data, options, progress), settings, progress, None
+
+
+def _dataset(data: Any, options: dict[str, Any], progress: Progress) -> Dataset:
+    if isinstance(data, Dataset):
+        return data
+    if isinstance(data, str | os.PathLike):
+        return load_dataset(data, progress=progress, **options)
+    return dataset_from(data, **options)

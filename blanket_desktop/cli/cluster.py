@@ -1,0 +1,86 @@
+"""Cluster texts, measurements or vectors into a named, scored tree."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..clustering.settings import ClusterSettings
+from . import options
+
+if TYPE_CHECKING:
+    from ..clustering.result import Clustering
+
+_SHOWN_CLUSTERS = 25
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_job_arguments(parser)
+    options.add_settings(parser, ClusterSettings)
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", type=Path, metavar="INPUT", help="a table or a file of vectors")
+    options.add_output_folder(parser)
+    parser.add_argument(
+        "--workbook",
+        action=argparse.BooleanOptionalAction,
+        help="write assignments.xlsx; by default, only for up to 100,000 rows",
+    )
+    options.add_input_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ..clustering.run import run_clustering
+    from ..inputs.load import load_dataset
+    from ..outputs.results import check_results_folder, write_results
+
+    settings = options.read_settings(arguments, ClusterSettings)
+    inputs = input_files(arguments)
+    check_results_folder(arguments.out, inputs)
+    with options.progress_bar() as progress:
+        dataset = load_dataset(
+            arguments.input, progress=progress, **options.read_input_options(arguments)
+        )
+        result = run_clustering(dataset, settings, progress)
+        written = write_results(
+            result, arguments.out, inputs=inputs, workbook=arguments.workbook, progress=progress
+        )
+    _print_summary(result)
+    print(f"Wrote {', '.join(written)} to {arguments.out}")
+
+
+def input_files(arguments: argparse.Namespace) -> list[Path]:
+    given = arguments.input, arguments.names, arguments.groups, arguments.word_vectors
+    return [Path(path) for path in given if path]
+
+
+def _print_summary(result: "Clustering") -> None:
+    from ..clustering.scores import describe_silhouette
+    from ..clustering.tree import ROOT
+
+    tree, scores = result.tree, result.scores
+    top = tree.children(ROOT)
+    print(
+        f"{tree.sizes[ROOT]:,} items in {max(len(top), 1):,} top-level clusters and "
+        f"{tree.is_leaf.sum():,} leaves, by {result.settings.method} in "
+        f"{sum(result.seconds.values()):.1f} s"
+    )
+    for node in top[:_SHOWN_CLUSTERS]:
+        print(
+            f"  {tree.paths[node]:<4} {tree.sizes[node]:>9,}  {options.printable(result.titles[node])}"
+        )
+    if len(top) > _SHOWN_CLUSTERS:
+        print(f"  and {len(top) - _SHOWN_CLUSTERS} more")
+    if result.count_choice:
+        print(result.count_choice.reason)
+    if scores and scores.levels:
+        print(
+            f"Top-level silhouette {scores.levels[0]:.2f}: {describe_silhouette(scores.levels[0])}"
+        )
+    if scores and scores.agreement:
+        print(
+            f"Agreement with the groups: AMI {scores.agreement.ami:.2f}, purity {scores.agreement.purity:.0%}"
+        )
+    if result.embedding.set_aside:
+        print(f"Set aside: {len(result.embedding.set_aside):,} (the note column gives each reason)")
+    options.print_notices(result.notices)

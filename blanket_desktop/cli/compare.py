@@ -1,0 +1,51 @@
+"""Run every algorithm on the same data, rank them, and keep the best result."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from ..clustering.settings import ClusterSettings
+from . import options
+from .cluster import add_job_arguments, input_files
+
+if TYPE_CHECKING:
+    from ..clustering.compare import Comparison
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_job_arguments(parser)
+    options.add_settings(parser, ClusterSettings, without=("algorithm", "linkage"))
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ..clustering.compare import compare_algorithms
+    from ..inputs.load import load_dataset
+    from ..outputs.comparison import check_comparison_folder, write_comparison
+
+    settings = options.read_settings(arguments, ClusterSettings)
+    inputs = input_files(arguments)
+    check_comparison_folder(arguments.out, inputs)
+    with options.progress_bar() as progress:
+        dataset = load_dataset(
+            arguments.input, progress=progress, **options.read_input_options(arguments)
+        )
+        comparison = compare_algorithms(dataset, settings, progress)
+        written = write_comparison(
+            comparison, arguments.out, inputs=inputs, workbook=arguments.workbook, progress=progress
+        )
+    _print_ranking(comparison)
+    options.print_notices([*comparison.best.notices, *comparison.notices])
+    print(f"Wrote {', '.join(written)} to {arguments.out}")
+
+
+def _print_ranking(comparison: "Comparison") -> None:
+    columns = [[name, *map(_shown, values)] for name, values in comparison.table().items()]
+    widths = [max(map(len, column)) for column in columns]
+    for name, *figures in zip(*columns, strict=True):
+        print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
+    print(comparison.recommendation)
+
+
+def _shown(value: str | float | None) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return "-" if value is None else str(value)

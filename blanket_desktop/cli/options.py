@@ -1,0 +1,146 @@
+"""What several commands share: options, the progress bar and notices."""
+
+import argparse
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..progress import Progress, silent
+from ..settings import AUTO, Setting, Settings
+
+SettingsType = TypeVar("SettingsType", bound=Settings)
+
+_TABLE_OPTIONS: dict[str, dict[str, Any]] = {
+    "sheet": {"metavar": "NAME", "help": "the workbook's sheet"},
+    "separator": {"metavar": "CHARACTER", "help": "what stands between cells, such as ; or tab"},
+    "header": {"metavar": "N", "type": int, "help": "the line of the column names; 0 for none"},
+    "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "the decimal mark: . or ,"},
+}
+_COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
+    "names": {"metavar": "FILE", "type": Path, "help": "a key,value file of the items' names"},
+    "groups": {
+        "metavar": "FILE",
+        "type": Path,
+        "help": "a key,value file of known groups; a key may be a range such as 001-009",
+    },
+    "key_column": {"metavar": "C", "help": "the column that identifies each item"},
+    "text_column": {"metavar": "C", "help": "the column of texts"},
+    "group_column": {"metavar": "C", "help": "the column of known groups"},
+    "kind": {"choices": ["texts", "measurements", "vectors"], "help": "what the table holds"},
+    "measurements": {"metavar": "C", "nargs": "+", "help": "the columns to cluster by"},
+}
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    """The keyword arguments of `read_table`."""
+    _add_options(parser, "file layout (only if it is not recognised)", _TABLE_OPTIONS)
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    """The keyword arguments of `load_dataset`."""
+    _add_options(parser, "names, groups and columns", _COLUMN_OPTIONS)
+    add_table_options(parser)
+
+
+def read_input_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Those of the table and input options that were given, as keyword arguments."""
+    values = {name: getattr(arguments, name, None) for name in _TABLE_OPTIONS | _COLUMN_OPTIONS}
+    if values["separator"] in ("tab", "\\t"):
+        values["separator"] = "\t"
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def add_output_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="folder for results")
+
+
+def add_settings(
+    parser: argparse.ArgumentParser, kind: type[Settings], without: Collection[str] = ()
+) -> None:
+    """An option for each declared setting."""
+    group = parser.add_argument_group("settings")
+    for name, declared in kind.declared().items():
+        if name not in without:
+            shown = "" if declared.default in ("", ()) else f" Default: {declared.default}."
+            words = f"{declared.help}{shown}".replace("%", "%%")
+            group.add_argument(
+                _flag(name), default=declared.default, help=words, **_parsing(declared)
+            )
+
+
+def read_settings(arguments: argparse.Namespace, kind: type[SettingsType]) -> SettingsType:
+    given = vars(arguments)
+    return kind(**{name: given[name] for name in kind.declared() if name in given})
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on stderr, if that is a terminal; it is erased at the end."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from tqdm import tqdm
+
+    with tqdm(
+        total=1.0, leave=False, miniters=0, bar_format="{desc:<36} {percentage:3.0f}% |{bar}|"
+    ) as bar:
+
+        def show(stage: str, done: float) -> None:
+            bar.n = min(max(done, 0.0), 1.0)
+            bar.set_description_str(stage, refresh=stage != bar.desc)
+            bar.update(0)
+
+        yield show
+
+
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"Note: {printable(notice)}")
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _add_options(
+    parser: argparse.ArgumentParser, title: str, options: dict[str, dict[str, Any]]
+) -> None:
+    group = parser.add_argument_group(title)
+    for name, details in options.items():
+        group.add_argument(
+            "--header-line" if name == "header" else _flag(name), dest=name, **details
+        )
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _parsing(declared: Setting) -> dict[str, Any]:
+    if declared.kind is bool:
+        return {"action": argparse.BooleanOptionalAction}
+    if declared.kind is tuple:
+        return {"nargs": "+", "metavar": "NAME"}
+    if declared.choices is not None:
+        return {"choices": list(declared.choices), "type": str.lower}
+    if declared.kind is str:
+        return {"metavar": "FILE" if declared.is_file else "TEXT"}
+    return {
+        "type": _lenient(declared.kind),
+        "metavar": f"N|{AUTO}" if declared.allows_auto else "N",
+    }
+
+
+def _lenient(kind: type) -> Callable[[str], Any]:
+    """What is not a number is passed on, so that the setting itself says what it allows."""
+
+    def parse(text: str) -> Any:
+        try:
+            return kind(text)
+        except ValueError:
+            return text.lower()
+
+    return parse
