@@ -1,0 +1,108 @@
+"""`blanket-desktop [FILE]`. Qt is imported late, because every worker loads this module again."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from blanket_desktop import __version__
+from blanket_desktop.locations import resource
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+_CHROMIUM_FLAGS = (
+    "--disable-gpu --disable-background-networking --disable-component-update "
+    "--disable-domain-reliability --disable-breakpad --no-pings --no-proxy-server --log-level=3"
+)
+
+_NO_DISPLAY = """\
+There is no display here, so the window cannot open. The command line does the same jobs:
+
+  {command} cluster "{texts}" --out clusters
+  {command} diabetes "{patients}" --out diabetes
+  {command} --help"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="blanket-desktop", description="Open the window.")
+    parser.add_argument("file", nargs="?", type=Path, help="a project or data file to open")
+    parser.add_argument(
+        "--self-check",
+        action="store_true",
+        help="run both examples through the window, report what works here, and exit",
+    )
+    parser.add_argument("--version", action="version", version=f"Blanket Desktop {__version__}")
+    arguments = parser.parse_args(argv)
+    if not _has_display():
+        print(_no_display_message(), file=sys.stderr)
+        return 2
+
+    # Qt's loop would never let Python see Ctrl+C.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = create_application()
+    from .log import start_log
+
+    start_log()
+    if arguments.self_check:
+        from .shell.self_check import check_and_print
+
+        return check_and_print()
+
+    from .shell.window import MainWindow
+
+    window = MainWindow()
+    sys.excepthook = window.report_unexpected
+    window.start(arguments.file)
+    return application.exec()
+
+
+def prepare_qt() -> None:
+    """What Qt and Chromium must be told before the application exists."""
+    from PySide6.QtCore import QCoreApplication, Qt
+
+    flags = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
+    if _CHROMIUM_FLAGS not in flags:
+        os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_CHROMIUM_FLAGS} {flags}"
+    if sys.platform == "linux" and os.geteuid() == 0:
+        os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium refuses to sandbox root.
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+
+
+def create_application() -> "QApplication":
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from .widgets.graphics import choose_graphics
+    from .widgets.theme import apply_chosen_theme
+
+    application = QApplication.instance()
+    if not isinstance(application, QApplication):
+        prepare_qt()
+        application = QApplication(["blanket-desktop"])
+    application.setApplicationName("Blanket Desktop")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("blanket-desktop")
+    application.setWindowIcon(QIcon(str(resource("icons", "blanket.svg"))))
+    application.setStyle("Fusion")
+    choose_graphics()
+    apply_chosen_theme()
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_chosen_theme())
+    return application
+
+
+def _has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def _no_display_message() -> str:
+    from_checkout = Path(sys.argv[0]).name == "main.py"
+    return _NO_DISPLAY.format(
+        command="packaging/run.sh" if from_checkout else "blanket",
+        texts=resource("samples", "icd9_diagnoses.csv"),
+        patients=resource("samples", "pima_diabetes.arff"),
+    )

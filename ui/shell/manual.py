@@ -1,0 +1,157 @@
+"""Help that works offline: the pages under docs/, shown as they are."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from blanket_desktop.locations import resource
+
+from ..widgets.theme import colours
+
+_FIRST_PAGES = ("clustering", "diabetes", "formats", "projects")
+_IMAGE_WIDTH = 740
+
+
+def manual_pages() -> list[Path]:
+    """The walk-throughs first, then the reference."""
+    pages = sorted((resource().parent / "docs").glob("*.md"))
+    return sorted(pages, key=lambda page: (*_FIRST_PAGES, page.stem).index(page.stem))
+
+
+def show_manual(window: QWidget, page_name: str) -> None:
+    manual = window.findChild(Manual) or Manual(window)
+    manual.open_page(page_name)
+    manual.show()
+    manual.raise_()
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Blanket Desktop Manual")
+        self.resize(1080, 680)
+        self._texts = {page: page.read_text(encoding="utf-8") for page in manual_pages()}
+        self._pages = list(self._texts)
+        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        self.contents = QListWidget(wordWrap=True, spacing=3)
+        self.contents.addItems(
+            [text.partition("\n")[0].strip("# ") for text in self._texts.values()]
+        )
+        self.reader = _Reader(openLinks=False)
+
+        side = QVBoxLayout()
+        for widget in (self.search, self.contents):
+            widget.setFixedWidth(230)
+            side.addWidget(widget)
+        layout = QHBoxLayout(self)
+        layout.addLayout(side)
+        layout.addWidget(self.reader, 1)
+
+        self.contents.currentRowChanged.connect(self._show_row)
+        self.reader.anchorClicked.connect(self._follow_link)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+
+    def open_page(self, name: str) -> None:
+        for row, page in enumerate(self._pages):
+            if page.stem == name:
+                self.contents.setCurrentRow(row)
+
+    def _show_row(self, row: int) -> None:
+        self.reader.show_page(self._pages[row])
+        self._find_next()
+
+    def _follow_link(self, link: QUrl) -> None:
+        """Only within the manual: nothing here opens the network."""
+        if link.scheme() in ("", "file"):
+            self.open_page(Path(link.path()).stem)
+            self.reader.scrollToAnchor(link.fragment())
+
+    def _filter(self, query: str) -> None:
+        found = [query.casefold() in text.casefold() for text in self._texts.values()]
+        for row, is_found in enumerate(found):
+            self.contents.setRowHidden(row, not is_found)
+        if any(found) and not found[self.contents.currentRow()]:
+            self.contents.setCurrentRow(found.index(True))
+        else:
+            self.reader.moveCursor(QTextCursor.MoveOperation.Start)
+            self._find_next()
+
+    def _find_next(self) -> None:
+        if (query := self.search.text()) and not self.reader.find(query):
+            self.reader.moveCursor(QTextCursor.MoveOperation.Start)
+            self.reader.find(query)
+
+
+class _Reader(QTextBrowser):
+    def show_page(self, page: Path) -> None:
+        self.setSearchPaths([str(page.parent)])
+        document = self.document()
+        document.setMarkdown(page.read_text(encoding="utf-8"))
+        document.setDocumentMargin(20)
+        block = document.begin()
+        while block.isValid():
+            _lay_out(block)
+            block = block.next()
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                _rule(frame)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        loaded = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource.value or not loaded:
+            return loaded
+        image = QImage.fromData(loaded)
+        scale = self.devicePixelRatioF()
+        width = round(min(image.width(), _IMAGE_WIDTH) * scale)
+        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(scale)
+        return image
+
+
+def _lay_out(block: QTextBlock) -> None:
+    """Qt's Markdown has no style sheet, and gives its headings neither room nor anchors."""
+    cursor = QTextCursor(block)
+    layout = block.blockFormat()
+    if layout.headingLevel():
+        layout.setTopMargin(18 if block.position() else 0)
+        layout.setBottomMargin(8)
+        words = "".join(each for each in block.text().lower() if each.isalnum() or each in " -")
+        cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        heading = cursor.charFormat()
+        heading.setAnchor(True)
+        heading.setAnchorNames([words.replace(" ", "-")])
+        cursor.mergeCharFormat(heading)
+    elif layout.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+        layout.setLeftMargin(16)
+        layout.setNonBreakableLines(False)
+    cursor.setBlockFormat(layout)
+
+
+def _rule(table: QTextTable) -> None:
+    layout = table.format()
+    layout.setCellPadding(5)
+    layout.setBorderBrush(QColor(colours().border))
+    layout.setTopMargin(6)
+    layout.setBottomMargin(10)
+    table.setFormat(layout)

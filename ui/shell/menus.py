@@ -1,0 +1,142 @@
+"""The menu bar. Its commands go to whichever tab is in sight."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from ..widgets.plain import menu_text
+from ..widgets.theme import THEMES, choose_theme, chosen_theme
+from . import about
+from .manual import show_manual
+from .recent import clear_recent, recent_files
+from .tab import Tab
+
+if TYPE_CHECKING:
+    from .window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    """`actions` finds a command by its plain name, such as "Save As"."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        self._conditions: dict[QAction, Callable[[Tab], object]] = {}
+        self._tab_edits: list[QAction] = []
+        bar = window.menuBar()
+        self._add_file_menu(bar.addMenu("&File"))
+        self._add_edit_menu(bar.addMenu("&Edit"))
+        self._add_analysis_menu(bar.addMenu("&Analysis"))
+        self._add_view_menu(bar.addMenu("&View"))
+        self._add_help_menu(bar.addMenu("&Help"))
+
+    def follow(self, tab: Tab | None) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(tab is not None and bool(condition(tab)))
+        undone, redone = (tab.undo_label(), tab.redo_label()) if tab else (None, None)
+        self.actions["Undo"].setText(f"&Undo {menu_text(undone or '')}".strip())
+        self.actions["Redo"].setText(f"&Redo {menu_text(redone or '')}".strip())
+
+        exports = tab.export_actions() if tab else []
+        _swap(self.export, self.export.actions(), exports)
+        self.export.setEnabled(bool(exports))
+        edits = list(tab.edit_actions()) if tab else []
+        _swap(self.edit, self._tab_edits, edits)
+        self._tab_edits = edits
+
+    def _add_file_menu(self, menu: QMenu) -> None:
+        self._add(menu, "&Open…", self._window.choose_file, Key.Open)
+        self.recent = menu.addMenu("Open &Recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        examples = menu.addMenu("Open an E&xample")
+        for page in self._window.pages.pages:
+            self._add(examples, page.example, partial(self._open_example, page.name))
+        menu.addSeparator()
+        self._add_for_tab(menu, "&Save", Key.Save, "save", lambda tab: tab.can_save())
+        self._add_for_tab(menu, "Save &As…", "Ctrl+Shift+S", "save_as", lambda tab: tab.can_save())
+        self.export = menu.addMenu("&Export")
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _add_edit_menu(self, menu: QMenu) -> None:
+        self.edit = menu
+        self._add_for_tab(menu, "&Undo", Key.Undo, "undo", lambda tab: tab.undo_label() is not None)
+        self._add_for_tab(menu, "&Redo", Key.Redo, "redo", lambda tab: tab.redo_label() is not None)
+        menu.addSeparator()
+        self._add_for_tab(menu, "&Paste a Table", "Ctrl+Shift+V", "paste_table", lambda tab: True)
+        self._add_for_tab(menu, "&Find", Key.Find, "focus_search", lambda tab: tab.can_search())
+        menu.addSeparator()
+
+    def _add_analysis_menu(self, menu: QMenu) -> None:
+        self._add_for_tab(
+            menu, "&Run", "Ctrl+R", "run", lambda tab: tab.can_run() and not tab.is_running()
+        )
+        self._add_for_tab(menu, "&Cancel", "Ctrl+.", "cancel", lambda tab: tab.is_running())
+
+    def _add_view_menu(self, menu: QMenu) -> None:
+        for number, page in enumerate(self._window.pages.pages, 1):
+            show = partial(self._window.show_tab, page.name)
+            self._add(menu, f"&{page.title}", show, f"Ctrl+{number}")
+        menu.addSeparator()
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(themes)
+        for name, title in THEMES.items():
+            action = group.addAction(self._add(themes, title, partial(choose_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == chosen_theme())
+
+    def _add_help_menu(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Manual", lambda: show_manual(window, window.pages.current_name), "F1")
+        menu.addSeparator()
+        self._add(menu, "A&dd-ons…", window.add_ons.show_dialog)
+        self._add(menu, "Run the &Self-Check", self._check)
+        self._add(menu, "Open the &Log", lambda: about.show_log(window))
+        menu.addSeparator()
+        self._add(menu, "&About Blanket Desktop", lambda: about.show_about(window))
+
+    def _add(
+        self, menu: QMenu, text: str, command: Callable[[], object], keys: Key | str = ""
+    ) -> QAction:
+        action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
+        if isinstance(keys, str):
+            action.setShortcut(keys)
+        else:
+            action.setShortcuts(keys)
+        action.triggered.connect(lambda: command())
+        return action
+
+    def _add_for_tab(
+        self, menu: QMenu, text: str, keys: Key | str, method: str, when: Callable[[Tab], object]
+    ) -> None:
+        action = self._add(menu, text, lambda: getattr(self._window.tab, method)(), keys)
+        self._conditions[action] = when
+
+    def _open_example(self, name: str) -> None:
+        self._window.show_tab(name).open_example()
+
+    def _check(self) -> None:
+        from .self_check import check_and_show
+
+        check_and_show(self._window)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        files = recent_files()
+        for path, tab_name in files.items():
+            action = self.recent.addAction(menu_text(f"{path.name}  –  {path.parent}"))
+            action.triggered.connect(partial(self._window.open_file, path, tab_name))
+        self.recent.addSeparator()
+        self.recent.addAction("Clear the List", clear_recent).setEnabled(bool(files))
+
+
+def _swap(menu: QMenu, old: list[QAction], new: list[QAction]) -> None:
+    if old != new:
+        for action in old:
+            menu.removeAction(action)
+        menu.addActions(new)

@@ -1,0 +1,101 @@
+"""The window's tabs. Each is built when first shown, so that the window itself appears at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from ..preferences import preferences
+from ..widgets.plain import label
+from .tab import Tab
+
+
+@dataclass(frozen=True)
+class Page:
+    """`name` is also the kind of the projects that the tab saves."""
+
+    name: str
+    title: str
+    example: str
+    build: Callable[[], Tab]
+
+
+def _clustering_tab() -> Tab:
+    from ..clustering.tab import ClusteringTab
+
+    return ClusteringTab()
+
+
+def _diabetes_tab() -> Tab:
+    from ..diabetes.tab import DiabetesTab
+
+    return DiabetesTab()
+
+
+PAGES = (
+    Page("clustering", "Clustering", "ICD-9 Diagnoses", _clustering_tab),
+    Page("diabetes", "Diabetes", "Pima Diabetes", _diabetes_tab),
+)
+
+
+class Pages(QTabWidget):
+    built = Signal(str)
+
+    def __init__(self, pages: tuple[Page, ...]) -> None:
+        super().__init__()
+        self.pages = pages
+        self.tabs: dict[str, Tab] = {}
+        self.tabBar().setObjectName("jobs")
+        for page in pages:
+            holder = QWidget()
+            layout = QVBoxLayout(holder)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.addWidget(label("Starting…", "muted"), 0, Qt.AlignmentFlag.AlignCenter)
+            self.addTab(holder, page.title)
+        self.currentChanged.connect(self._build_current)
+
+    @property
+    def current_name(self) -> str:
+        return self.pages[self.currentIndex()].name
+
+    def show_tab(self, name: str) -> Tab:
+        self.setCurrentIndex([page.name for page in self.pages].index(name))
+        self._build_current()
+        return self.tabs[name]
+
+    def remember_layout(self) -> None:
+        saved = preferences()
+        saved.setValue("tab", self.current_name)
+        for name, tab in self.tabs.items():
+            for key, splitter in _splitters(name, tab).items():
+                if splitter.property("moved"):
+                    saved.setValue(key, splitter.saveState())
+
+    def _build_current(self) -> None:
+        page = self.pages[self.currentIndex()]
+        if page.name in self.tabs:
+            return
+        tab = self.tabs[page.name] = page.build()
+        holder = self.currentWidget()
+        for placeholder in holder.findChildren(QWidget):
+            placeholder.hide()
+        layout = holder.layout()
+        assert layout is not None
+        layout.addWidget(tab)
+        tab.show()
+        for key, splitter in _splitters(page.name, tab).items():
+            _restore(splitter, key)
+        self.built.emit(page.name)
+
+
+def _splitters(name: str, tab: Tab) -> dict[str, QSplitter]:
+    named = (splitter for splitter in tab.findChildren(QSplitter) if splitter.objectName())
+    return {f"splitters/{name}/{splitter.objectName()}": splitter for splitter in named}
+
+
+def _restore(splitter: QSplitter, key: str) -> None:
+    # Only what the user dragged is kept: a splitter that was never shown has no real sizes.
+    splitter.splitterMoved.connect(lambda: splitter.setProperty("moved", True))
+    if state := preferences().value(key):
+        splitter.restoreState(state)

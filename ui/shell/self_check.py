@@ -1,0 +1,162 @@
+"""Runs both examples through a window of its own, and says what works on this machine."""
+
+import platform
+import sys
+import time
+from collections.abc import Callable, Iterator
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer, Signal, qVersion
+from PySide6.QtWidgets import QApplication, QWidget
+
+from blanket_desktop import __version__
+from blanket_desktop.assets import ASSETS
+from blanket_desktop.errors import BlanketError
+
+from ..log import log
+from ..widgets.graphics import has_opengl
+from ..workers.job import Failure
+from .about import TextDialog
+from .manual import manual_pages
+from .pages import PAGES, Page
+from .tab import CheckStep
+from .window import MainWindow
+
+_PATIENCE_SECONDS = 600
+_POLL_MILLISECONDS = 50
+
+
+class SelfCheck(QObject):
+    """Takes one step per tick of a timer, so the window runs as it does for a user."""
+
+    found = Signal(str)
+    finished = Signal()
+
+    def __init__(self, parent: QObject | None = None, pages: tuple[Page, ...] = PAGES) -> None:
+        super().__init__(parent)
+        self.problems = 0
+        self._window = MainWindow(pages, remembers=False)
+        self._unexpected: list[BaseException] = []
+        self._steps = self._all_steps()
+        self._timer = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def verdict(self) -> str:
+        if self.problems:
+            return f"The self-check found {self.problems} problem{'s' * (self.problems > 1)}."
+        return "The self-check passed."
+
+    def start(self) -> None:
+        self._excepthook, sys.excepthook = sys.excepthook, self._catch
+        self._window.show()
+        self._timer.start()
+
+    def _catch(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        self._unexpected.append(error)
+
+    def _tick(self) -> None:
+        if next(self._steps, False):
+            self._timer.start()
+            return
+        sys.excepthook = self._excepthook
+        self._window.close()
+        self._window.deleteLater()
+        log.info(self.verdict)
+        self.finished.emit()
+
+    def _all_steps(self) -> Iterator[bool]:
+        yield from self._part("This computer", _describe_machine())
+        for page in self._window.pages.pages:
+            yield from self._part(page.title, self._check_tab(page))
+        yield from self._part("Reports and help", _check_documents())
+
+    def _check_tab(self, page: Page) -> Iterator[CheckStep]:
+        started = time.monotonic()
+        yield from self._window.show_tab(page.name).self_check()
+        yield f"Finished in {time.monotonic() - started:.1f} s."
+
+    def _part(self, title: str, steps: Iterator[CheckStep]) -> Iterator[bool]:
+        self.found.emit(title)
+        try:
+            for step in steps:
+                if isinstance(step, str):
+                    self.found.emit(f"  {step}")
+                else:
+                    yield from self._wait_until(step)
+        except Exception as error:
+            failure = Failure.of(error)
+            log.error("Self-check, %s: %s", title, failure.log_entry)
+            self.problems += 1
+            self.found.emit(f"  PROBLEM: {failure.message}")
+            if tab := self._window.tab:
+                tab.banner.clear()
+
+    def _wait_until(self, condition: Callable[[], object]) -> Iterator[bool]:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            yield True
+            tab = self._window.tab
+            if self._unexpected:
+                raise self._unexpected.pop()
+            if not self._window.isVisible():
+                raise BlanketError("The window was closed before this was checked.")
+            if tab is not None and tab.banner.has_error:
+                raise BlanketError(tab.banner.text())
+            if condition():
+                return
+            if time.monotonic() > deadline:
+                raise BlanketError(f"The next step did not finish in {_PATIENCE_SECONDS} seconds.")
+
+
+def check_and_print() -> int:
+    """The exit code."""
+    check = SelfCheck()
+    loop = QEventLoop()
+    check.found.connect(lambda line: print(line, flush=True))
+    check.finished.connect(loop.quit)
+    QApplication.setQuitOnLastWindowClosed(False)
+    check.start()
+    loop.exec()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    print(check.verdict)
+    return 1 if check.problems else 0
+
+
+def check_and_show(parent: QWidget) -> None:
+    if parent.findChild(SelfCheck):
+        return
+    lines: list[str] = []
+    check = SelfCheck(parent)
+    check.found.connect(lines.append)
+    check.finished.connect(
+        lambda: TextDialog(parent, "Self-check", check.verdict, "\n".join(lines)).show()
+    )
+    check.finished.connect(check.deleteLater)
+    check.start()
+
+
+def _describe_machine() -> Iterator[CheckStep]:
+    yield (
+        f"Blanket Desktop {__version__} on {platform.system()} {platform.machine()}, "
+        f"Python {platform.python_version()}, Qt {qVersion()}."
+    )
+    yield "OpenGL works." if has_opengl() else "There is no OpenGL, so scatter plots are flat."
+    for asset in ASSETS.values():
+        yield (
+            f"Found {asset.title}."
+            if asset.folder()
+            else f"Missing: {asset.title}. {asset.without}"
+        )
+
+
+def _check_documents() -> Iterator[CheckStep]:
+    from ..widgets.pdf import html_to_pdf
+
+    html_to_pdf("<h1>Self-check</h1>")
+    yield "Printing to PDF works."
+    if not (pages := manual_pages()):
+        raise BlanketError("The manual is missing. Install Blanket Desktop again.")
+    yield f"The manual has {len(pages)} pages."

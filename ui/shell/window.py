@@ -1,0 +1,192 @@
+"""The main window: it hands files and menu commands to the tabs, and looks after their edits."""
+
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
+
+from blanket_desktop.errors import BlanketError
+
+from ..log import log
+from ..preferences import preferences
+from ..widgets import dialogs
+from ..widgets.banner import Banner
+from ..widgets.graphics import has_opengl
+from ..workers.job import Failure
+from ..workers.runner import Runner
+from .add_ons import AddOns
+from .menus import Menus
+from .pages import PAGES, Page, Pages
+from .recent import add_recent
+from .tab import PROJECT_FILTER, PROJECT_SUFFIX, Tab
+
+TITLE = "Blanket Desktop"
+
+_FIRST_SIZE = (1360, 860)
+_FILTERS = f"All files (*);;{PROJECT_FILTER};;Tables (*.csv *.tsv *.txt *.xlsx *.xls *.arff)"
+
+
+class MainWindow(QMainWindow):
+    """Unless it `remembers`, it leaves the layout and the recent files alone."""
+
+    def __init__(self, pages: tuple[Page, ...] = PAGES, remembers: bool = True) -> None:
+        super().__init__()
+        self._remembers = remembers
+        self._is_starting = False
+        self._first_file: Path | None = None
+        self.banner = Banner()
+        self.pages = Pages(pages)
+        self.add_ons = AddOns(self, self.banner)
+        self.menus = Menus(self)
+
+        centre = QWidget()
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.pages, 1)
+        layout.addWidget(self.banner)
+        self.setCentralWidget(centre)
+        if has_opengl():
+            # Qt would destroy and recreate the window when its first OpenGL widget arrived later.
+            QOpenGLWidget(centre).hide()
+        self.setAcceptDrops(True)
+        self._restore_size()
+
+        self.pages.built.connect(self._connect_tab)
+        self.pages.currentChanged.connect(self._follow_tab)
+        self.add_ons.arrived.connect(self._announce_assets)
+        self._follow_tab()
+
+    @property
+    def tab(self) -> Tab | None:
+        """The tab in sight, once it is built."""
+        return self.pages.tabs.get(self.pages.current_name)
+
+    def show_tab(self, name: str) -> Tab:
+        return self.pages.show_tab(name)
+
+    def start(self, path: Path | None = None) -> None:
+        """Show the frame now, and fill it once it has been painted."""
+        self._is_starting, self._first_file = True, path
+        self.show()
+
+    def choose_file(self) -> None:
+        if path := dialogs.choose_file(self, "Open data or a project", _FILTERS):
+            self.open_file(path)
+
+    def open_file(self, path: Path, tab_name: str | None = None) -> None:
+        """A project goes to the tab that saved it, and data to the tab named or in sight."""
+        self.banner.clear()
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            from blanket_desktop.outputs.archive import archive_kind
+
+            try:
+                tab_name = archive_kind(path)
+            except BlanketError as error:
+                self.show_tab(self.pages.current_name).banner.show_error(str(error))
+                return
+        known = any(page.name == tab_name for page in self.pages.pages)
+        self.show_tab(tab_name if tab_name and known else self.pages.current_name).open_file(path)
+
+    def offer_recovery(self) -> bool:
+        """Ask about the edits that a crash left behind; true if some are being restored."""
+        from blanket_desktop.outputs.recovery import abandoned
+
+        for left in abandoned():
+            answer = dialogs.ask(
+                self,
+                "Restore your unsaved corrections?",
+                f"Blanket Desktop closed unexpectedly while you were working on “{left.source}”. "
+                f"Your corrections up to {left.when:%H:%M on %d %B %Y} were kept.",
+                ["Restore", "Discard", "Later"],
+            )
+            if answer == "Restore":
+                self.show_tab("clustering").restore(left)
+                return True
+            if answer == "Discard":
+                left.discard()
+        return False
+
+    def report_unexpected(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """For `sys.excepthook`: the window stays open, so that the user can still save."""
+        failure = Failure.of(error)
+        log.error("Unexpected %s", failure.log_entry)
+        self.banner.show_error(failure.message)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._is_starting:
+            self._is_starting = False
+            QTimer.singleShot(0, self, self._fill)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            # A question asked inside the drop would freeze the file manager too.
+            QTimer.singleShot(0, self, lambda: self.open_file(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for name, tab in self.pages.tabs.items():
+            if tab.is_modified() and not self.show_tab(name).confirm_discard():
+                event.ignore()
+                return
+        if self._remembers:
+            preferences().setValue("geometry", self.saveGeometry())
+            self.pages.remember_layout()
+        self.hide()
+        for runner in self.findChildren(Runner):
+            runner.shut_down()
+        for tab in self.pages.tabs.values():
+            tab.discard_edits()
+        if sys.excepthook == self.report_unexpected:
+            sys.excepthook = sys.__excepthook__
+
+    def _fill(self) -> None:
+        names = [page.name for page in self.pages.pages]
+        path = self._first_file
+        if path is None:
+            last = str(preferences().value("tab"))
+            self.show_tab(last if last in names else names[0])
+        if not self.offer_recovery() and path is not None:
+            for_diabetes = path.suffix.lower() in (".arff", ".json")
+            self.open_file(path, "diabetes" if for_diabetes else None)
+
+    def _restore_size(self) -> None:
+        saved = preferences().value("geometry") if self._remembers else None
+        if not (saved and self.restoreGeometry(saved)):
+            room = self.screen().availableGeometry()
+            self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height() - 40))
+
+    def _connect_tab(self, name: str) -> None:
+        tab = self.pages.tabs[name]
+        tab.changed.connect(self._follow_tab)
+        for runner in tab.findChildren(Runner):
+            runner.busy_changed.connect(self._follow_tab)
+        if self._remembers:
+            tab.file_used.connect(lambda path: add_recent(path, name))
+        self._follow_tab()
+
+    def _follow_tab(self) -> None:
+        tab = self.tab
+        self.menus.follow(tab)
+        project = f"{tab.project_path.name} – " if tab and tab.project_path else ""
+        self.setWindowTitle(f"{'• ' if tab and tab.is_modified() else ''}{project}{TITLE}")
+        if tab and self.pages.current_name == "clustering" and (tab.can_run() or tab.can_save()):
+            self.add_ons.need_foamtree()
+
+    def _announce_assets(self) -> None:
+        for tab in self.pages.tabs.values():
+            tab.assets_changed()
+
+
+def _dropped_file(dropped: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()), None)

@@ -1,0 +1,1 @@
+"""Small parts that both tabs are built from."""

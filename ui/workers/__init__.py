@@ -1,0 +1,1 @@
+"""Runs work away from the window's thread."""

@@ -1,0 +1,35 @@
+"""The child process: runs jobs until the window goes away."""
+
+import contextlib
+import importlib
+import multiprocessing
+import os
+import pickle
+import signal
+import socket
+import threading
+from io import BufferedIOBase
+
+from .wire import EventWriter
+
+
+def serve(connection: socket.socket, preload: tuple[str, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    for module in preload:
+        importlib.import_module(module)
+    with contextlib.suppress(EOFError, ConnectionError), connection.makefile("rwb") as stream:
+        while True:
+            _serve_one(stream)
+
+
+def _serve_one(stream: BufferedIOBase) -> None:
+    """A function of its own, so that the job's arrays are freed before the next wait."""
+    job = pickle.load(stream)
+    job.run(EventWriter(stream, job).send)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,120 @@
+"""Long work in a child process, which, unlike a thread, can be stopped inside a library call."""
+
+import contextlib
+import multiprocessing
+import pickle
+import socket
+import threading
+
+from PySide6.QtCore import QObject
+
+from .child import serve
+from .job import Event, Failure, Job
+from .runner import JobThread, Runner
+from .wire import EventReader, send_job
+
+_KILLED = -9
+
+
+class Worker(Runner):
+    """Keeps a child waiting, with the modules in `preload` imported, so that Run starts at once."""
+
+    def __init__(self, parent: QObject | None = None, preload: tuple[str, ...] = ()) -> None:
+        super().__init__(parent, _Supervisor(preload))
+        self._thread.launch()
+
+
+class _Child:
+    def __init__(self, preload: tuple[str, ...]) -> None:
+        ours, theirs = socket.socketpair()
+        with ours, theirs:  # The stream keeps our end open.
+            self.process = multiprocessing.get_context("spawn").Process(
+                target=serve, args=(theirs, preload), name="blanket-worker", daemon=True
+            )
+            self.process.start()
+            self.stream = ours.makefile("rwb")
+
+    def end(self) -> int | None:
+        self.process.kill()
+        self.process.join()
+        with contextlib.suppress(OSError):
+            self.stream.close()
+        return self.process.exitcode
+
+
+class _Supervisor(JobThread):
+    def __init__(self, preload: tuple[str, ...]) -> None:
+        super().__init__()
+        self._preload = preload
+        self._child: _Child | None = None
+        # Guards the two below, which say whether a Cancel must kill the child, and whether one did.
+        self._lock = threading.Lock()
+        self._working: _Child | None = None
+        self._killed = False
+
+    def run(self) -> None:
+        super().run()
+        self._end_child()
+
+    def prepare(self) -> None:
+        with contextlib.suppress(OSError):  # The next request tries again, and reports it.
+            self._live_child()
+
+    def perform(self, number: int, job: Job) -> None:
+        try:
+            child = self._live_child()
+            with self._lock:
+                if number != self.wanted:
+                    return
+                self._working = child
+            last = self._converse(child, number, job)
+        except (EOFError, ConnectionError, pickle.UnpicklingError):
+            last = (Event.FAILED, _death(self._end_child()))
+        except Exception as error:
+            self._end_child()  # Half a message may be left in the stream.
+            last = (Event.FAILED, Failure.of(error))
+        with self._lock:
+            self._working = None
+            killed, self._killed = self._killed, False
+        if killed:
+            self._end_child()
+        self.happened.emit(number, last)
+
+    def abandon(self) -> None:
+        with self._lock:
+            self.wanted = 0
+            if self._working is not None:
+                self._working.process.kill()
+                self._killed = True
+
+    def _converse(self, child: _Child, number: int, job: Job) -> tuple[Event, object]:
+        send_job(child.stream, job)
+        reader = EventReader(child.stream, job)
+        while True:
+            event, value = reader.load()
+            if event.is_last:
+                return event, value
+            self.happened.emit(number, (event, value))
+
+    def _live_child(self) -> _Child:
+        if self._child is None or not self._child.process.is_alive():
+            self._end_child()
+            self._child = _Child(self._preload)
+        return self._child
+
+    def _end_child(self) -> int | None:
+        child, self._child = self._child, None
+        return None if child is None else child.end()
+
+
+def _death(exit_code: int | None) -> Failure:
+    cause = (
+        "was ended by the system, most likely because memory ran out. Close other programs, or "
+        "use fewer rows"
+        if exit_code == _KILLED
+        else f"stopped unexpectedly (exit code {exit_code}). Please try again"
+    )
+    return Failure(
+        f"The background process {cause}. Nothing in the window was lost.",
+        f"the worker died with exit code {exit_code}",
+    )

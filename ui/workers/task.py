@@ -1,0 +1,32 @@
+"""Short work in a thread of the window's own process."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from .job import Event, Job
+from .runner import JobThread, Runner
+
+
+class Task(Runner):
+    """For NumPy work that frees the GIL. A cancelled job stops at its next progress or yield."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent, _TaskThread())
+
+
+class _Unwanted(BaseException):
+    """Not an `Exception`, so that it passes through the job's own handlers."""
+
+
+class _TaskThread(JobThread):
+    def perform(self, number: int, job: Job) -> None:
+        def send(event: Event, value: Any) -> None:
+            if number != self.wanted:
+                raise _Unwanted
+            self.happened.emit(number, (event, value))
+
+        try:
+            job.run(send)
+        except _Unwanted:
+            return

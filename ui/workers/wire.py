@@ -1,0 +1,71 @@
+"""How one job and its events cross between the window and the child.
+
+Pickle's protocol 5 writes an array from its own memory to the socket and reads it straight into
+its new home, and the socket gives up the GIL at every frame, so nothing is copied and the window
+keeps moving. Both ends are this program: no pickle ever comes from a file.
+"""
+
+import dataclasses
+import pickle
+import threading
+from collections.abc import Iterable
+from io import BufferedIOBase
+from typing import Any
+
+from .job import Event, Job
+
+
+def send_job(stream: BufferedIOBase, job: Job) -> None:
+    pickle.dump(job, stream, protocol=5)
+    stream.flush()
+
+
+class EventWriter(pickle.Pickler):
+    """One per job. Its memo lasts between events, so whatever was sent once is not sent again."""
+
+    def __init__(self, stream: BufferedIOBase, job: Job) -> None:
+        super().__init__(stream, protocol=5)
+        self._stream = stream
+        self._lock = threading.Lock()
+        self._parts = _parts_of(job)
+        self._places = {id(part): place for place, part in enumerate(self._parts)}
+
+    def reducer_override(self, value: Any) -> Any:
+        place = self._places.get(id(value))
+        return NotImplemented if place is None else (_PartOfJob, (place,))
+
+    def send(self, event: Event, value: Any) -> None:
+        with self._lock:  # The engine may report progress from several threads.
+            self.dump((event, value))
+            self._stream.flush()
+
+
+class EventReader(pickle.Unpickler):
+    """Reads what an `EventWriter` wrote; parts of the job come back as the very same objects."""
+
+    def __init__(self, stream: BufferedIOBase, job: Job) -> None:
+        super().__init__(stream)
+        self._parts = _parts_of(job)
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == (__name__, _PartOfJob.__name__):
+            return self._parts.__getitem__
+        return super().find_class(module, name)
+
+
+class _PartOfJob:
+    """Stands in the stream for something that the window already has."""
+
+
+def _parts_of(job: Job) -> list[Any]:
+    """The job's arguments and, for frozen dataclasses, their fields, in a fixed order."""
+    parts: list[Any] = []
+
+    def collect(values: Iterable[Any]) -> None:
+        for value in values:
+            parts.append(value)
+            if dataclasses.is_dataclass(value) and not isinstance(value, type):
+                collect(getattr(value, field.name) for field in dataclasses.fields(value))
+
+    collect([*job.arguments, *job.keywords.values()])
+    return parts
