@@ -1,0 +1,31 @@
+"""Give each patient in a table a risk from a saved model."""
+
+import argparse
+from pathlib import Path
+
+from . import options
+from .diabetes import add_patient_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="model.json from blanket diabetes")
+    add_patient_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ..diabetes.model_file import load_risk_model
+    from ..diabetes.scoring import score_table
+    from ..diabetes.wording import scoring_summary
+    from ..inputs.tables import read_table
+    from ..outputs.diabetes_results import RISK_FILES, write_risk_results
+    from ..outputs.files import check_folder
+
+    inputs = [arguments.model, arguments.table]
+    check_folder(arguments.out, RISK_FILES, inputs)
+    model = load_risk_model(arguments.model)
+    table = read_table(arguments.table, **options.read_input_options(arguments))
+    scoring = score_table(model, table, arguments.outcome_column, arguments.positive)
+    write_risk_results(scoring, arguments.out, inputs)
+    print(*map(options.printable, [*scoring_summary(scoring), model.origin]), sep="\n")
+    options.print_notices(scoring.notices)
+    print(f"Wrote {', '.join(RISK_FILES)} to {arguments.out}")
