@@ -1,0 +1,137 @@
+"use strict";
+
+/** The renderer that explorer.js expects, on Carrot Search FoamTree. */
+function createFoamTreeRenderer(element, on) {
+  const SETTINGS = {
+    // FoamTree's defaults silently drop small cells; with these, none is lost.
+    groupMinDiameter: 0,
+    groupBorderWidth: 1,
+    groupInsetWidth: 1,
+    groupBorderRadius: 0,
+    groupBorderWidthScaling: 0.3,
+    groupStrokeWidth: 0.5,
+
+    // Children are unlabelled texture, so that a name is never drawn over other names.
+    maxGroupLevelsDrawn: 2,
+    maxGroupLabelLevelsDrawn: 1,
+    maxGroupLevelsAttached: 1,
+    parentFillOpacity: 0.72,
+    parentOpacityBalancing: false,
+    groupFillType: "plain",
+    groupHoverFillLightnessShift: 8,
+    groupSelectionOutlineWidth: 3,
+    groupLabelFontFamily: "system-ui, sans-serif",
+    groupLabelMinFontSize: 6,
+    groupLabelMaxFontSize: 17,
+    groupLabelLineHeight: 1.12,
+    groupLabelHorizontalPadding: 0.6,
+    groupLabelVerticalPadding: 0.4,
+    groupLabelDarkColor: "#14181d",
+    maxLabelSizeForTitleBar: 0,
+
+    relaxationQualityThreshold: 3,
+    relaxationMaxDuration: 300,
+    rolloutDuration: 0,
+    pullbackDuration: 0,
+    fadeDuration: 0,
+    wireframeToFinalFadeDuration: 0,
+    wireframeToFinalFadeDelay: 0,
+    finalToWireframeFadeDuration: 0,
+    finalCompleteDrawMaxDuration: 1000,
+    wireframeLabelDrawing: "always",
+    zoomMouseWheelDuration: 150,
+    resizeTransform: "initialize",
+  };
+  const TEXTURE_DELAY_MS = 40;
+  const RESIZE_DELAY_MS = 60;
+  let foam = null;
+  let shown = null;
+  let marked = null;
+  let textureTimer, resizeTimer;
+
+  // The maker's logo is a cell too, and is left to behave as they made it.
+  const ours = (event) => {
+    const cell = event.topmostClosedGroup;
+    return cell && !cell.attribution ? cell : null;
+  };
+  const instead = (action) => (event) => {
+    if (event.group?.attribution) return;
+    event.preventDefault();
+    if (ours(event) && !event.secondary) action(ours(event));
+  };
+  const hasRoom = () => element.clientWidth > 0 && element.clientHeight > 0;
+
+  function create() {
+    return new CarrotSearchFoamTree({
+      ...SETTINGS,
+      element,
+      pixelRatio: window.devicePixelRatio,
+      wireframePixelRatio: window.devicePixelRatio,
+      groupColorDecorator(options, properties, colours) {
+        if (!properties.group.color) return;
+        colours.groupColor = properties.group.color;
+        colours.labelColor = "auto";
+      },
+      onGroupClick: instead(on.click),
+      onGroupDoubleClick: instead(on.open),
+      onGroupHold: (event) => event.preventDefault(),
+      onGroupHover: (event) => on.hover(ours(event)),
+      onKeyUp: (event) => event.preventDefault(),
+    });
+  }
+
+  // The named cells appear first; laying out their children takes several times as long.
+  function addTexture() {
+    if (!hasRoom()) return;
+    foam.attach(shown.group.groups.filter((cell) => cell.groups), 1);
+    foam.redraw();
+  }
+
+  function render() {
+    clearTimeout(textureTimer);
+    // FoamTree throws in an element of zero size; `resize` draws once there is room.
+    if (!shown || !hasRoom()) return;
+    foam ??= create();
+    foam.set({
+      groupSelectionOutlineColor: shown.dark ? "#ffffff" : "#14181d",
+      attributionTheme: shown.dark ? "dark" : "light",
+      dataObject: { groups: [...shown.group.groups] },
+    });
+    shown.drawn = true;
+    mark(marked);
+    textureTimer = setTimeout(addTexture, TEXTURE_DELAY_MS);
+  }
+
+  function mark(id) {
+    marked = id;
+    if (!shown?.drawn) return;
+    const cells = shown.group.groups.filter((cell) => cell.id === id);
+    foam.select({ groups: cells, keepPrevious: false });
+  }
+
+  return {
+    mark,
+    draw(group, dark) {
+      shown = { group, dark };
+      marked = null;
+      render();
+    },
+    resize() {
+      clearTimeout(resizeTimer);
+      resizeTimer = setTimeout(() => {
+        if (!hasRoom()) return;
+        foam?.resize();
+        if (!shown?.drawn) render();
+      }, RESIZE_DELAY_MS);
+    },
+    image: (pixelRatio) => foam.get("imageData", { format: "image/png", pixelRatio }),
+    cells() {
+      if (!shown?.drawn) return [];
+      return shown.group.groups.flatMap((cell) => {
+        const shape = foam.get("geometry", cell, true);
+        if (!shape?.polygon?.length) return [];
+        return [{ id: cell.id, x: shape.polygonCenterX, y: shape.polygonCenterY }];
+      });
+    },
+  };
+}

@@ -1,0 +1,78 @@
+"""The scatter's legend, on screen and in exported images."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+
+from ..widgets.plain import tooltip
+
+_ROW = 18
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    colour: str
+    hollow: bool = False
+
+
+def _paint_dot(painter: QPainter, box: QRectF, colour: str, hollow: bool) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(colour), box.width() / 6))
+    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else QColor(colour))
+    painter.drawEllipse(box.center(), box.width() / 3, box.width() / 3)
+
+
+@lru_cache(maxsize=1024)
+def swatch(colour: str, hollow: bool = False) -> QIcon:
+    """A dot of one colour, which keeps that colour in a selected row."""
+    picture = QPixmap(36, 36)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        _paint_dot(painter, QRectF(picture.rect()), colour, hollow)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon
+
+
+class Legend(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[Entry] = ()
+        self.setAccessibleName("Legend")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setStyleSheet("QListWidget { border: 0; } QListWidget::item { padding: 0; }")
+        self.setIconSize(QSize(12, 12))
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.9)
+        self.setFont(font)
+
+    def set_entries(self, entries: Sequence[Entry]) -> None:
+        if entries == self.entries:
+            return
+        self.entries = entries
+        self.clear()
+        for entry in entries:
+            row = QListWidgetItem(swatch(entry.colour, entry.hollow), entry.name, self)
+            row.setToolTip(tooltip(entry.name))
+            row.setSizeHint(QSize(0, max(_ROW, self.fontMetrics().height())))
+
+    def full_size(self) -> QSize:
+        """The room that `paint_in_full` needs, in logical pixels."""
+        widths = (self.fontMetrics().horizontalAdvance(entry.name) for entry in self.entries)
+        return QSize(min(max(widths, default=0), 400) + 2 * _ROW, _ROW * (len(self.entries) + 1))
+
+    def paint_in_full(self, painter: QPainter, left: float, ink: QColor) -> None:
+        painter.setFont(self.font())
+        for place, entry in enumerate(self.entries):
+            top = _ROW * (place + 0.5)
+            _paint_dot(painter, QRectF(left, top + 3, 12, 12), entry.colour, entry.hollow)
+            painter.setPen(ink)
+            box = QRectF(left + _ROW, top, 400, _ROW)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, entry.name)

@@ -1,0 +1,142 @@
+"""A treemap of one opened cluster: FoamTree where it is installed, else the built-in one."""
+
+import base64
+import json
+from typing import Any
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer, QUrl, QUrlQuery, Signal, Slot
+from PySide6.QtGui import QImage
+from PySide6.QtWebChannel import QWebChannel
+
+from blanket_desktop import assets
+from blanket_desktop.errors import BlanketError
+from blanket_desktop.locations import resource
+
+from ..widgets.theme import is_dark
+from ..widgets.web import LockedView
+
+_PATIENCE_MILLISECONDS = 20_000
+
+
+class _Host(QObject):
+    """All that the page can call."""
+
+    def __init__(self, view: "TreemapView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    @Slot(bool)
+    def ready(self, has_foamtree: bool) -> None:
+        self._view.start_drawing(has_foamtree)
+
+    @Slot(str)
+    def open(self, cell: str) -> None:
+        self._view.cell_opened.emit(cell)
+
+    @Slot(str)
+    def select(self, cell: str) -> None:
+        self._view.cell_clicked.emit(cell)
+
+    @Slot(str)
+    def menu(self, cell: str) -> None:
+        self._view.menu_requested.emit(cell)
+
+
+class TreemapView(LockedView):
+    """Cells are named by their ids; resources/treemap/explorer.js describes a view."""
+
+    cell_opened = Signal(str)
+    cell_clicked = Signal(str)
+    menu_requested = Signal(str)
+    loaded = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(folders=[resource("treemap")])
+        self.setAccessibleName("Treemap; the list of clusters shows the same by keyboard")
+        self.is_ready = self.has_foamtree = False
+        self._view: dict[str, Any] | None = None
+        self._marked: str | None = None
+        self._drawing = self._stale = self._dark = False
+        channel = QWebChannel(self)
+        channel.registerObject("host", _Host(self))
+        self.page().setWebChannel(channel)
+        self.renderProcessTerminated.connect(self._revive)
+        self.load_page()
+
+    def load_page(self) -> None:
+        """Also called when FoamTree arrives later."""
+        self.is_ready = self._drawing = False
+        address = QUrl.fromLocalFile(resource("treemap", "page.html"))
+        if script := assets.foamtree_script():
+            self.locked_page.allow_folder(script.parent)
+            query = QUrlQuery()
+            query.addQueryItem("foamtree", QUrl.toPercentEncoding(script.as_uri()).toStdString())
+            address.setQuery(query)
+        self.page().setBackgroundColor(self.palette().base().color())
+        self.load(address)
+
+    def start_drawing(self, has_foamtree: bool) -> None:
+        self.is_ready, self.has_foamtree = True, has_foamtree
+        self._draw()
+        self.loaded.emit()
+
+    def show_view(self, view: dict[str, Any], marked: str | None) -> None:
+        """`view` has a `trail` and a `group`; the same view again only moves the mark."""
+        self._marked = marked
+        if view != self._view:
+            self._view = view
+            self._draw()
+        elif self.is_ready:
+            self.page().runJavaScript(f"explorer.mark({json.dumps(marked)})")
+
+    def cells(self) -> dict[str, tuple[float, float]]:
+        """The centre in this widget of every cell that has a shape."""
+        script = """JSON.stringify(explorer.renderer.cells().map(({id, x, y}) =>
+            [id, [x, y + document.querySelector(".explorer-canvas").offsetTop]]))"""
+        return {cell: (x, y) for cell, (x, y) in json.loads(self.evaluate(script) or "[]")}
+
+    def image(self, scale: float = 3) -> QImage:
+        address = self.evaluate(f"explorer.renderer.image({scale})")
+        if not address:
+            raise BlanketError("The treemap is not in sight. Give it some room, and try again.")
+        return QImage.fromData(base64.b64decode(address.partition(",")[2]))
+
+    def evaluate(self, script: str) -> Any:
+        """Wait for a script's value; None if the page is not ready."""
+        answers: list[Any] = []
+        loop = QEventLoop()
+
+        def take(value: Any) -> None:
+            answers.append(value)
+            loop.quit()
+
+        if self.is_ready:
+            self.page().runJavaScript(script, 0, take)
+            QTimer.singleShot(_PATIENCE_MILLISECONDS, loop, loop.quit)
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        return answers[0] if answers else None
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self.page().setBackgroundColor(self.palette().base().color())
+            if self._dark != is_dark():
+                self._draw()
+
+    def _draw(self) -> None:
+        # While the user runs down the list by keyboard, only the newest view is worth drawing.
+        self._stale = self._drawing
+        if self.is_ready and self._view is not None and not self._drawing:
+            self._drawing, self._dark = True, is_dark()
+            view = json.dumps({**self._view, "marked": self._marked, "dark": self._dark})
+            self.page().runJavaScript(f"explorer.show({view})", 0, self._drawn)
+
+    def _drawn(self, _: object) -> None:
+        self._drawing = False
+        if self._stale:
+            self._draw()
+
+    def _revive(self) -> None:
+        if self.is_ready:
+            self.is_ready = False
+            QTimer.singleShot(0, self, self.load_page)
