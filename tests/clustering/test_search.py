@@ -1,0 +1,33 @@
+from dataclasses import replace
+
+import numpy as np
+
+from blanket_desktop.clustering.search import Search, clusters_named
+from tests.projects import clustered, top_of, topic_dataset, topics, vector_dataset
+
+
+def test_every_word_must_occur_whatever_its_case_or_accents():
+    texts = ["Ménière's disease", "MENIERE (left ear)", "Straße .*", "ear disease"]
+    result = clustered(vector_dataset(np.eye(4), texts))
+    search = Search(result.dataset, result.embedding)
+    expected = {
+        "menière": [0, 1],
+        "disease  EAR": [3],
+        "strasse": [2],
+        ".*": [2],
+        "k0001": [1],
+        " ": [],
+    }
+    assert {query: search.containing(query).tolist() for query in expected} == expected
+    assert not search.has_meaning and len(search.by_meaning("ear")) == 0
+
+
+def test_meaning_ranks_the_items_and_finds_none_for_an_unknown_word():
+    result = clustered(replace(topic_dataset(), kind="texts", vectors=None), embedding="word2vec")
+    search = Search(result.dataset, result.embedding)
+    assert search.by_meaning(result.dataset.texts[40].upper(), 5)[0] == 40
+    assert len(search.by_meaning("zebra")) == 0
+
+
+def test_clusters_are_found_by_name():
+    assert clusters_named(topics(), "POISON")[0] == top_of(topics(), 3)
