@@ -75,7 +75,7 @@ function inkOn(color) {
 }
 
 /** Draws one group's cells on a canvas in `element`, and tells `on` about clicks and hovers. */
-function createBuiltinRenderer(element, on) {
+function createBuiltinRenderer(element, on, fixedPixelRatio) {
   const canvas = element.appendChild(document.createElement("canvas"));
   const outlines = element.appendChild(document.createElement("canvas"));
   for (const layer of [canvas, outlines]) {
@@ -143,7 +143,7 @@ function createBuiltinRenderer(element, on) {
   function resize() {
     const { clientWidth: width, clientHeight: height } = element;
     tiles = width && height ? squarify(group?.groups ?? [], { x: 0, y: 0, width, height }) : [];
-    paint(blank(canvas, devicePixelRatio));
+    paint(blank(canvas, fixedPixelRatio ?? devicePixelRatio));
     paintOutlines();
   }
 

@@ -1,0 +1,53 @@
+"""The folder that `blanket compare` writes: the ranking, and the best algorithm's results."""
+
+import numpy as np
+
+from ..clustering.compare import Comparison
+from ..progress import Progress, silent
+from .files import Inputs, Location, check_folder, output_folder, write_bytes
+from .methods import methods_paragraph
+from .pages import render_page
+from .results import check_results_folder, stage_results
+from .spreadsheets import Column, write_csv
+
+RANKING, PAGE = "comparison.csv", "comparison.html"
+
+
+def check_comparison_folder(folder: Location, inputs: Inputs = ()) -> None:
+    """Raise now what `write_comparison` would raise after the runs."""
+    check_results_folder(folder, inputs)
+    check_folder(folder, (RANKING, PAGE), inputs)
+
+
+def write_comparison(
+    comparison: Comparison,
+    folder: Location,
+    *,
+    inputs: Inputs = (),
+    workbook: bool | None = None,
+    progress: Progress = silent,
+) -> list[str]:
+    """Write all the files or none, and return their names."""
+    check_comparison_folder(folder, inputs)
+    with output_folder(folder, inputs) as staging:
+        write_csv(staging / RANKING, comparison_columns(comparison))
+        write_bytes(staging / PAGE, comparison_html(comparison).encode(errors="xmlcharrefreplace"))
+        return [RANKING, PAGE, *stage_results(comparison.best, staging, folder, workbook, progress)]
+
+
+def comparison_columns(comparison: Comparison) -> list[Column]:
+    (label, algorithms), *measures = comparison.table().items()
+    return [
+        Column(label, [str(name) for name in algorithms]),
+        *(Column(name, np.array(values, dtype=np.float64).round(4)) for name, values in measures),
+    ]
+
+
+def comparison_html(comparison: Comparison) -> str:
+    """It holds no item's text or key."""
+    return render_page(
+        "comparison.html",
+        comparison=comparison,
+        source=comparison.best.dataset.source,
+        methods=methods_paragraph(comparison.best),
+    )

@@ -1,0 +1,84 @@
+"""How a result was made, in words fit for a paper."""
+
+from pathlib import PureWindowsPath
+
+from .. import __version__
+from ..clustering.result import Clustering
+from ..clustering.settings import ClusterSettings
+from ..settings import AUTO
+
+_METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
+
+
+def settings_used(result: Clustering) -> list[tuple[str, str]]:
+    """The label and value of each setting that had an effect, with what "auto" came to."""
+    values = result.settings.values() | {
+        "metric": result.embedding.metric,
+        "smoothing": "on" if _is_smoothed(result) else "off",
+        "word_vectors": PureWindowsPath(result.settings.word_vectors).name,
+    }
+    if result.count_choice is not None:
+        values["clusters"] = f"{result.count_choice.chosen} (chosen automatically)"
+    embedder = result.embedding.embedder
+    values["embedding"] = "" if embedder is None else embedder.description
+    return [
+        (setting.label, (setting.choices or {}).get(values[name], str(values[name])))
+        for name, setting in ClusterSettings.declared().items()
+        if values[name] != ""
+        and (setting.only_when is None or values[setting.only_when[0]] in setting.only_when[1])
+    ]
+
+
+def methods_paragraph(result: Clustering) -> str:
+    settings, tree, choice = result.settings, result.tree, result.count_choice
+    top = settings.clusters if choice is None else f"{choice.chosen}, chosen automatically"
+    sentences = [
+        _representation(result),
+        counted(len(result.embedding.set_aside), "item") + " could not be placed."
+        if result.embedding.set_aside
+        else "",
+        f"Principal component analysis kept up to {settings.pca} dimensions."
+        if settings.pca
+        else "",
+        "Each vector was averaged with its nearest neighbours before clustering."
+        if _is_smoothed(result)
+        else "",
+        f"The items were split recursively by {settings.method} under "
+        f"{_METRICS[result.embedding.metric]} distance, following Bogdanoski, Mishev and Trajanov "
+        f"(2022, doi:10.5220/0011276000003277), in Blanket Desktop {__version__} with seed "
+        f"{settings.seed}. The number of top-level clusters asked for was {top}; a cluster of more "
+        f"than {counted(settings.max_items, 'item')} was split again, to a depth of at most "
+        f"{settings.max_depth}.",
+        f"The tree was then corrected by hand in {counted(len(result.edits), 'step')}; the scores "
+        "describe the corrected tree."
+        if result.edits
+        else "",
+        f"It has {counted(tree.levels, 'level')} and "
+        f"{counted(int(tree.is_leaf.sum()), 'final cluster')}.",
+        "Silhouettes set all clusters of a level against each other, before any smoothing or "
+        "reduction of the vectors.",
+        "The known groups played no part in the automatic clustering; agreement with them is "
+        "measured at the top level."
+        if result.dataset.group_names
+        else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _representation(result: Clustering) -> str:
+    items, embedder = counted(len(result.dataset), "item"), result.embedding.embedder
+    dimensions = counted(result.embedding.vectors.shape[1], "dimension")
+    if embedder is not None:
+        return f"The texts of {items} were embedded in {dimensions} by {embedder.description}."
+    if result.dataset.kind == "measurements":
+        return f"The measurements of {items} were standardised, giving {dimensions}."
+    return f"The data were ready-made vectors of {dimensions} for {items}."
+
+
+def _is_smoothed(result: Clustering) -> bool:
+    smoothing = result.settings.smoothing
+    return smoothing == "on" or (smoothing == AUTO and result.embedding.embedder is not None)

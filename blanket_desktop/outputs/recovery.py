@@ -1,0 +1,150 @@
+"""Unsaved edits survive a crash in a private folder, one per running window.
+
+The data and vectors are written once; after that, each edit rewrites only the small tree file.
+The window looks for abandoned folders as it starts, so this module imports nothing heavy.
+"""
+
+import json
+import os
+import shutil
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+
+from ..errors import BlanketError
+from ..locations import data_folder
+from .files import atomic_file
+
+if TYPE_CHECKING:
+    from ..clustering.embedding import Embedding
+    from ..clustering.result import Clustering
+
+_PROJECT, _TREE, _ABOUT = "project.blanket", "tree.blanket", "about.json"
+_TREE_KIND = "recovery"
+_OWNER_ONLY = 0o600
+# A process's start time, as the system reports it, shifts a little when the clock is corrected.
+_CLOCK_SLACK_SECONDS = 5
+
+
+class Recovery:
+    """Writes in a thread of its own, from which it calls `on_failure` with a message."""
+
+    def __init__(self, on_failure: Callable[[str], object] = lambda _: None) -> None:
+        started = int(psutil.Process().create_time())
+        self._folder = _home() / f"{os.getpid()}-{started}-{os.urandom(4).hex()}"
+        self._on_failure = on_failure
+        self._lock = threading.Lock()
+        self._waiting: tuple[Clustering, Path | None] | None = None
+        self._writer: threading.Thread | None = None
+        self._written: Embedding | None = None
+
+    def keep(self, result: "Clustering", project_path: Path | None = None) -> None:
+        """Returns at once. If edits come faster than they are written, only the last one is."""
+        with self._lock:
+            self._waiting = result, project_path
+            if self._writer is None:
+                self._writer = threading.Thread(target=self._write_waiting, name="recovery")
+                self._writer.start()
+
+    def flush(self) -> None:
+        """Wait until the last result is on disk."""
+        if (writer := self._writer) is not None:
+            writer.join()
+
+    def clear(self) -> None:
+        """For when the edits were saved or discarded, and for a clean exit."""
+        with self._lock:
+            self._waiting = None
+        self.flush()
+        self._written = None
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _write_waiting(self) -> None:
+        while True:
+            with self._lock:
+                waiting, self._waiting = self._waiting, None
+                if waiting is None:
+                    self._writer = None
+                    return
+            try:
+                self._write(*waiting)
+            except (BlanketError, OSError, MemoryError) as error:
+                self._on_failure(f"Your edits would not survive a crash, so save soon. {error}")
+
+    def _write(self, result: "Clustering", project_path: Path | None) -> None:
+        from .archive import write_archive
+        from .project import KIND, project_state, tree_state
+
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if result.embedding is self._written:
+            write_archive(self._folder / _TREE, _TREE_KIND, *tree_state(result), mode=_OWNER_ONLY)
+        else:
+            self._written = None
+            (self._folder / _TREE).unlink(missing_ok=True)
+            write_archive(self._folder / _PROJECT, KIND, *project_state(result), mode=_OWNER_ONLY)
+            self._written = result.embedding
+        about = {"source": result.dataset.source, "project": str(project_path or "")}
+        with atomic_file(self._folder / _ABOUT, mode=_OWNER_ONLY) as file:
+            file.write(json.dumps(about).encode())
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """The edits of a window that did not close cleanly."""
+
+    folder: Path
+    source: str
+    when: datetime
+    project_path: Path | None
+
+    def open(self) -> "Clustering":
+        from .archive import read_archive
+        from .project import open_project, restore_tree_state
+
+        first = open_project(self.folder / _PROJECT)
+        if not (self.folder / _TREE).exists():
+            return first
+        with read_archive(self.folder / _TREE, _TREE_KIND) as saved:
+            latest = restore_tree_state(saved, first.dataset, first.embedding)
+        return replace(latest, positions=first.positions)
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def abandoned() -> list[Abandoned]:
+    """Newest first. What a crash left too early to be of use is deleted."""
+    found = []
+    for folder in _home().glob("*-*-*"):
+        if _has_living_owner(folder):
+            continue
+        try:
+            when = datetime.fromtimestamp((folder / _ABOUT).stat().st_mtime)
+            about = json.loads((folder / _ABOUT).read_bytes())
+            project = Path(about["project"]) if about["project"] else None
+            found.append(Abandoned(folder, about["source"], when, project))
+        except FileNotFoundError:
+            shutil.rmtree(folder, ignore_errors=True)
+        except (OSError, ValueError, LookupError, TypeError):
+            found.append(Abandoned(folder, "an unknown file", datetime.now(), None))
+    return sorted(found, key=lambda each: each.when, reverse=True)
+
+
+def _home() -> Path:
+    return data_folder() / "recovery"
+
+
+def _has_living_owner(folder: Path) -> bool:
+    """The start time tells the owner from a later process that was given the same number."""
+    try:
+        number, started = map(int, folder.name.split("-")[:2])
+        owner = psutil.Process(number)
+        is_same = abs(owner.create_time() - started) < _CLOCK_SLACK_SECONDS
+        return is_same and owner.status() != psutil.STATUS_ZOMBIE
+    except (psutil.Error, ValueError):
+        return False
