@@ -1,0 +1,100 @@
+"""Opening a user's file, so that whatever goes wrong ends in a `BlanketError`."""
+
+import unicodedata
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import BlanketError
+from . import limits
+from .wording import quoted
+
+_CHUNK_BYTES = 1 << 20
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Parsers raise every kind of exception on damaged bytes, so all of them are translated."""
+    try:
+        yield
+    except BlanketError:
+        raise
+    except FileNotFoundError as error:
+        raise BlanketError(f"There is no file {path}. Check its name and folder.") from error
+    except PermissionError as error:
+        raise BlanketError(
+            f"{path.name} is locked or you may not read it. Close it in any other program, "
+            "such as Excel, and check its permissions."
+        ) from error
+    except MemoryError as error:
+        raise BlanketError(
+            f"{path.name} needs more memory than is free. Use a part of it."
+        ) from error
+    except Exception as error:
+        raise BlanketError(
+            f"{path.name} is damaged or cut off ({quoted(error, 90)}). Save or copy it again."
+        ) from error
+
+
+def checked_size(path: Path, limit: int) -> int:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise BlanketError(f"{path} is a folder or a device. Choose a file.")
+    if size == 0:
+        raise BlanketError(f"{path.name} is empty.")
+    limits.check_size(path.name, size, limit)
+    return size
+
+
+def count_lines(path: Path) -> int:
+    """At least the number of lines; a file past the limits is refused without being held."""
+    lines = unbroken = 0
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            breaks = _count_breaks(chunk)
+            lines += breaks
+            unbroken = 0 if breaks else unbroken + len(chunk)
+            limits.check_count(path.name, lines - 1_000, limits.MAX_ROWS, "rows")
+            limits.check_count(path.name, unbroken, limits.MAX_LINE_BYTES, "bytes in one line")
+    return lines + 1
+
+
+def _count_breaks(chunk: bytes) -> int:
+    return max(chunk.count(end) if end in chunk else 0 for end in (b"\n", b"\r"))
+
+
+def encoding_of(data: bytes, source: str) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise BlanketError(
+            f"{source} is not a kind of file that can be read, or is damaged. "
+            "Save the data as CSV or as an Excel workbook (.xlsx)."
+        )
+    return encoding
+
+
+def read_text(path: Path) -> str:
+    checked_size(path, limits.MAX_TABLE_BYTES)
+    count_lines(path)
+    data = path.read_bytes()
+    return tidy_text(data.decode(encoding_of(data, path.name)))
+
+
+def tidy_text(text: str) -> str:
+    """One spelling for line ends and accents, and none of the padding that exports leave."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for padding in "\0\ufeff\x1a":
+        if padding in text:
+            text = text.replace(padding, "")
+    return unicodedata.normalize("NFC", text)
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, source: str, limit: int) -> None:
+    """zipfile never unpacks more than a member declares, so the declared sizes can be trusted."""
+    limits.check_size(
+        source, sum(part.file_size for part in archive.infolist()), limit, "unpacks to"
+    )

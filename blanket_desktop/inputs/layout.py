@@ -1,0 +1,42 @@
+"""How a table lies in its file: what the user asked for, and what was found."""
+
+from dataclasses import dataclass
+
+from ..errors import BlanketError
+
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "bar": "|",
+    "space": " ",
+    "code": "code",
+    "none": "none",
+}
+"""By name. "code" splits a line at its first gap only, and "none" keeps the line whole."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """None stands for "find out", or for "does not apply".
+
+    `header` is the line or row that holds the column names, counted from 1, or 0 if none does.
+    """
+
+    sheet: str | None = None
+    separator: str | None = None
+    header: int | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.separator is not None:
+            separator = (SEPARATORS | {"\\t": "\t"}).get(self.separator.lower(), self.separator)
+            if separator in ('"', "\n") or (len(separator) != 1 and separator not in SEPARATORS):
+                raise BlanketError(
+                    f"The separator must be one character or one of: {', '.join(SEPARATORS)}."
+                )
+            object.__setattr__(self, "separator", separator)
+        if self.decimal not in (None, ".", ","):
+            raise BlanketError("The decimal mark must be “.” or “,”.")
+        if self.header is not None and self.header < 0:
+            raise BlanketError("The header line is counted from 1; give 0 if there is none.")

@@ -1,0 +1,82 @@
+"""What a column's name says about its content."""
+
+import re
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_KEY = _words("key id identifier code uuid guid mrn icd range ranges codes sku doi pmid seqn")
+_NUMBERED = _words(
+    "patient subject participant case record row sample study serial person respondent item "
+    "hospital nhs account order encounter chart s sl sr"
+)
+_NUMBER = _words("no nr nbr num number")
+_LONE_KEY = _NUMBER | _words("index idx row patient subject participant case record pid serial")
+_LONE_KEY |= _words("patientid subjectid caseid recordid userid usubjid subjid rownames")
+_TEXT_RANKS = (
+    _words("text texts sentence utterance tweet document narrative abstract content body"),
+    _words("description descriptions desc descr definition value beschreibung descripción texto"),
+    _words("title term phrase question answer response message review complaint summary query"),
+    _words("name names label diagnosis diagnoses procedure disease condition item word"),
+    _words("comment comments note notes remark remarks feedback"),
+)
+_GROUP_RANKS = (
+    _words("group groups grouping gruppe groupe grupo"),
+    _words("class chapter category outcome target species cluster"),
+    _words("label section topic domain department specialty speciality cohort arm"),
+)
+_OTHER = _words(
+    "long short full primary main free parent column field data clinical medical first last "
+    "age sex gender date start end from to low high type result status cm"
+)
+_KNOWN = _KEY.union(_NUMBERED, _LONE_KEY, _OTHER, *_TEXT_RANKS, *_GROUP_RANKS)
+
+CONTENT_RANK = 2
+"""Texts ranked up to here are what a table is about; later ones may be mere labels."""
+REMARK_RANK = 4
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """PatientID, patient_id and "Patient ID (2)" all give ("patient", "id")."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name[:100]))
+    return tuple(re.findall(r"[^\W\d_]+", spaced.casefold()))
+
+
+def is_known_name(name: str) -> bool:
+    """Whether the text is made only of words that column names are made of."""
+    words = words_of(name)
+    return 0 < len(words) <= 4 and all(word in _KNOWN for word in words)
+
+
+def names_key(name: str) -> bool:
+    words = words_of(name)
+    if len(words) < 2:
+        return name == "#" or bool(words and words[0] in _KEY | _LONE_KEY | {"unnamed"})
+    if words[0] in _NUMBERED and words[-1] in _NUMBER:
+        return True
+    return words[-1] in _KEY or words[0] == "id" or words == ("icd", "cm")
+
+
+def text_rank(name: str) -> int | None:
+    """How surely the name announces the text to cluster: 0 is surest."""
+    return _rank(name, _TEXT_RANKS)
+
+
+def group_rank(name: str) -> int | None:
+    """How surely the name announces known groups. "Blood group" is a measurement, not one."""
+    words = [word for word in words_of(name) if word not in {"name", "title", "id", "code"}]
+    words = [word for word in words if word not in {"true", "known", "icd", "variable", "main"}]
+    if name[-1:].isdigit() and not name.casefold().startswith("group"):
+        return None
+    if words == ["class", "label"]:
+        return 1
+    return _rank(words[0], _GROUP_RANKS) if len(words) == 1 else None
+
+
+def _rank(name: str, ranks: tuple[frozenset[str], ...]) -> int | None:
+    words = words_of(name)
+    return next((rank for rank, known in enumerate(ranks) if known.intersection(words)), None)
