@@ -2,6 +2,7 @@
 
 import multiprocessing
 import sys
+from pathlib import Path
 
 
 def main() -> int:
@@ -9,8 +10,9 @@ def main() -> int:
     from blanket_desktop import cli
     from ui import app
 
-    wants_command_line = len(sys.argv) > 1 and sys.argv[1] in (*cli.COMMANDS, "-h", "--help")
-    return cli.main() if wants_command_line else app.main()
+    has_subcommand = len(sys.argv) > 1 and sys.argv[1] in (*cli.COMMANDS, "-h", "--help")
+    is_bundled_command = Path(sys.argv[0]).stem == "blanket"
+    return cli.main() if has_subcommand or is_bundled_command else app.main()
 
 
 if __name__ == "__main__":

@@ -52,12 +52,16 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return check_and_print()
 
+    import shiboken6
+
     from .shell.window import MainWindow
 
     window = MainWindow()
     sys.excepthook = window.report_unexpected
     window.start(arguments.file)
-    return application.exec()
+    status = application.exec()
+    shiboken6.delete(window)  # Its web pages must go before the application's profile does.
+    return status
 
 
 def prepare_qt() -> None:

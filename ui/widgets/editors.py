@@ -17,9 +17,11 @@ from PySide6.QtWidgets import (
 
 from blanket_desktop.settings import AUTO, Setting
 
-from .plain import menu_text
+from . import dialogs
+from .plain import button, menu_text
 
 _NO_LIMIT = 2**31 - 1
+_FIRST_COUNT = 10
 
 
 class Editor(QWidget):
@@ -88,6 +90,8 @@ class SwitchEditor(Editor):
 
 class _NumberBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
+        if self.testAttribute(Qt.WidgetAttribute.WA_ForceDisabled):
+            return "–"  # A greyed-out number would read as the one that Auto chose.
         text = super().textFromValue(value)
         point = self.locale().decimalPoint()
         return text.rstrip("0").removesuffix(point) if point in text else text
@@ -106,6 +110,8 @@ class NumberEditor(Editor):
         self._box.setMinimumWidth(64)
         if declared.kind is float:
             self._box.setSingleStep(0.05 if high - low <= 2 else 0.1)
+        if declared.allows_auto:
+            self._box.setValue(_FIRST_COUNT if declared.kind is int else 1)
         self._box.valueChanged.connect(self.changed)
         self.automatic = QCheckBox("Auto")
         self.automatic.setAccessibleName(f"{declared.label}: automatic")
@@ -122,11 +128,8 @@ class NumberEditor(Editor):
             self._box.setValue(value)
 
     def _follow_automatic(self, automatic: bool) -> None:
-        # A greyed-out number would read as the one that Auto chose.
-        self._box.setSpecialValueText("–" if automatic else "")
-        if automatic:
-            self._box.setValue(self._box.minimum())
         self._box.setEnabled(not automatic)
+        self._box.setValue(self._box.value())
         self.changed.emit()
 
 
@@ -141,6 +144,21 @@ class TextEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         self._line.setText(value)
+
+
+class FileEditor(TextEditor):
+    def __init__(self, declared: Setting) -> None:
+        super().__init__()
+        self._title = declared.label
+        self._line.setPlaceholderText("None")
+        self._line.setClearButtonEnabled(True)
+        self.browse = button("…", self._choose)
+        self.browse.setAccessibleName(f"Choose a file: {declared.label}")
+        self.row.addWidget(self.browse)
+
+    def _choose(self) -> None:
+        if path := dialogs.choose_file(self, self._title):
+            self.set_value(str(path))
 
 
 class NamesEditor(Editor):
@@ -183,4 +201,6 @@ def editor_for(declared: Setting) -> Editor:
         return SwitchEditor(declared)
     if declared.kind in (int, float):
         return NumberEditor(declared)
+    if declared.is_file:
+        return FileEditor(declared)
     return NamesEditor() if declared.kind is tuple else TextEditor()

@@ -2,6 +2,7 @@
 
 import json
 
+import shiboken6
 from PySide6.QtCore import QByteArray, QEventLoop, QLocale, QMarginsF, QTimer
 from PySide6.QtGui import QPageLayout, QPageSize
 
@@ -34,7 +35,7 @@ def html_to_pdf(html: str) -> bytes:
     QTimer.singleShot(_PATIENCE_MILLISECONDS, loop, loop.quit)
     page.setHtml("<!doctype html>")
     loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    page.deleteLater()
+    shiboken6.delete(page)  # Now, since a page must not outlive its profile.
     if not any(printed):
         raise BlanketError(
             "The report could not be printed to PDF. Export it as HTML, and print that from a "
