@@ -1,4 +1,4 @@
-"""What stays out of the bundle. Qt is chosen by naming what to keep, so nothing GPL-only slips in."""
+"""What stays out of the bundle. Qt's parts are named to be kept, so nothing GPL-only slips in."""
 
 import re
 import sys

@@ -1,20 +1,27 @@
 """The child process: runs jobs until the window goes away."""
 
 import contextlib
+import ctypes
 import importlib
 import multiprocessing
 import os
 import pickle
 import signal
 import socket
+import sys
 import threading
 from io import BufferedIOBase
 
 from .wire import EventWriter
 
+_PR_SET_PDEATHSIG = 1
+
 
 def serve(connection: socket.socket, preload: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        # The watcher below needs the GIL, which a library call may hold for minutes.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     for module in preload:
         importlib.import_module(module)

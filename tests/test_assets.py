@@ -1,0 +1,123 @@
+import base64
+import hashlib
+import io
+import subprocess
+import tarfile
+import zipfile
+
+import huggingface_hub
+import pytest
+
+from blanket_desktop import assets, cli
+from blanket_desktop.assets import FOAMTREE, TEXT_MODEL
+from blanket_desktop.errors import BlanketError
+
+SCRIPT = b"function CarrotSearchFoamTree() { /* a stand-in for the library */ }"
+MODEL = {assets.TOKENIZER_FILE: b"tokens", assets.MODEL_FILE: b"weights"}
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    """An empty data folder, no npm, and a tiny model in place of the real one."""
+    monkeypatch.setenv("BLANKET_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.delenv("BLANKET_OFFLINE", raising=False)
+    monkeypatch.setattr(assets.shutil, "which", lambda name: None)
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in MODEL.items()}
+    monkeypatch.setattr(assets, "MODEL_SHA256", checksums)
+    return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def downloads(monkeypatch):
+    asked = []
+
+    def download(repository, name, *, revision, local_dir, token):
+        asked.append((name, revision, token))
+        (local_dir / name).parent.mkdir(exist_ok=True)
+        (local_dir / name).write_bytes(MODEL[name])
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    return asked
+
+
+def tarball():
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, content in {
+            "package/foamtree.js": SCRIPT,
+            "package/LICENSE.txt": b"terms",
+        }.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def test_the_model_is_fetched_visibly_once_at_its_revision_and_without_a_token(downloads):
+    stages = []
+    assert assets.text_model_folder() is None
+    for _ in range(2):
+        folder = TEXT_MODEL.obtain(lambda stage, done: stages.append(done))
+    assert (folder / assets.MODEL_FILE).read_bytes() == b"weights"
+    assert downloads == [(name, assets.MODEL_REVISION, False) for name in MODEL]
+    assert stages == [0, 1]
+
+
+def test_offline_nothing_is_asked_and_the_message_has_the_remedy(monkeypatch, downloads):
+    monkeypatch.setenv("BLANKET_OFFLINE", "1")
+    with pytest.raises(BlanketError, match=r"Word2Vec.*blanket setup"):
+        TEXT_MODEL.obtain()
+    assert downloads == []
+
+
+def test_a_different_model_is_refused_whole(tmp_path):
+    (tmp_path / "tokenizer.json").write_bytes(b"tokens")
+    (tmp_path / "model_quantized.onnx").write_bytes(b"other weights")
+    with pytest.raises(BlanketError, match=r"model_quantized\.onnx"):
+        TEXT_MODEL.adopt(tmp_path)
+    assert not (tmp_path / "data").exists()
+    (tmp_path / "model_quantized.onnx").write_bytes(b"weights")
+    assert TEXT_MODEL.adopt(tmp_path) == assets.text_model_folder()
+
+
+def test_foamtree_from_npm_must_match_its_checksum(monkeypatch):
+    packed = tarball()
+    monkeypatch.setattr(assets.shutil, "which", lambda name: name)
+    monkeypatch.setattr(subprocess, "run", lambda _, cwd, **__: (cwd / "a.tgz").write_bytes(packed))
+    with pytest.raises(BlanketError, match="checksum"):
+        FOAMTREE.obtain()
+    assert assets.foamtree_script() is None
+
+    checksum = base64.b64encode(hashlib.sha512(packed).digest())
+    monkeypatch.setattr(assets, "FOAMTREE_SHA512", checksum)
+    assert (FOAMTREE.obtain() / "LICENSE.txt").read_bytes() == b"terms"
+    assert assets.foamtree_script().read_bytes() == SCRIPT
+
+
+@pytest.mark.parametrize("name", ["renamed (1).js", "foamtree.tgz", "foamtree.zip"])
+def test_a_copy_of_foamtree_is_adopted_unchanged(tmp_path, name, downloads):
+    copy = tmp_path / name
+    copy.write_bytes(tarball() if name.endswith("tgz") else SCRIPT)
+    if name.endswith("zip"):
+        with zipfile.ZipFile(copy, "w") as archive:
+            archive.writestr("demos/demo.foamtree.js", "new CarrotSearchFoamTree()")
+            archive.writestr("3.6/carrotsearch.foamtree.js", SCRIPT)
+    assert cli.main(["setup", "--foamtree", str(copy)]) == 0
+    assert assets.foamtree_script().read_bytes() == SCRIPT
+    assert downloads == []
+
+
+@pytest.mark.parametrize("content", [b"", b"alert(1)", tarball()[:60], None])
+@pytest.mark.parametrize("name", ["a.js", "a.tgz"])
+def test_anything_else_is_refused_by_name(tmp_path, name, content):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(BlanketError, match=name):
+        FOAMTREE.adopt(tmp_path / name)
+    assert assets.foamtree_script() is None
+
+
+def test_setup_fetches_what_it_can_and_names_what_is_missing(capsys):
+    assert cli.main(["setup"]) == 2
+    assert "npm" in capsys.readouterr().err
+    assert assets.text_model_folder() is not None
