@@ -1,5 +1,7 @@
 """Any table file, or pasted text, to a `Table`."""
 
+import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +37,17 @@ def read_table(
     path = Path(path)
     with reading(path):
         return table_in(path, format_of(path), layout)
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    """Empty for anything but an intact .xlsx workbook."""
+    from .xlsx import sheet_parts
+
+    with suppress(BlanketError), reading(path):
+        if format_of(path) is Format.XLSX:
+            with zipfile.ZipFile(path) as archive:
+                return tuple(sheet_parts(archive, path.name)[0])
+    return ()
 
 
 def pasted_table(pasted: Pasted, layout: Layout) -> Table:

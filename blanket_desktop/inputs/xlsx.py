@@ -29,11 +29,10 @@ _COUNTED_BYTES = 200_000
 
 def read_xlsx(path: Path, wanted: str | None) -> Sheet:
     with zipfile.ZipFile(path) as archive:
-        check_unpacked_size(archive, path.name, limits.MAX_UNPACKED_WORKBOOK_BYTES)
+        parts, visible = sheet_parts(archive, path.name)
         # calamine ends the whole process on some damage, so the checksums are tested first.
         if damaged := archive.testzip():
             raise zipfile.BadZipFile(f"bad checksum in {damaged}")
-        parts, visible = _sheet_parts(archive)
         if wanted is None:
             name = likely_sheet(path.name, {each: _cells(archive, parts[each]) for each in visible})
         else:
@@ -52,8 +51,9 @@ def read_xlsx(path: Path, wanted: str | None) -> Sheet:
     return Sheet(name, tuple(parts), rows, _cell_formats(xml, codes), merged)
 
 
-def _sheet_parts(archive: zipfile.ZipFile) -> tuple[dict[str, str], list[str]]:
+def sheet_parts(archive: zipfile.ZipFile, source: str) -> tuple[dict[str, str], list[str]]:
     """Each worksheet's file in the archive by its name, and the names of the visible ones."""
+    check_unpacked_size(archive, source, limits.MAX_UNPACKED_WORKBOOK_BYTES)
     targets = {
         link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"]).lstrip("/")
         for link in ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))

@@ -1,0 +1,1 @@
+"""Choosing a data file, and seeing and correcting what was understood."""
