@@ -69,7 +69,10 @@ def _print_summary(analysis: "Analysis") -> None:
         f"{len(cohort):,} patients, {cohort.class_sizes[1]:,} with {cohort.outcome.column} = "
         f"{cohort.outcome.values[1]}; {len(cohort.predictors)} predictors"
         + (f"; patient ID “{cohort.id_column}”" if cohort.id_column else ""),
-        *(f"  {each.title:<28}{each.figure:>6}  {each.detail}" for each in wording.headlines(analysis)),
+        *(
+            f"  {each.title:<28}{each.figure:>6}  {each.detail}"
+            for each in wording.headlines(analysis)
+        ),
         wording.verdict(analysis),
         f"Risk model: {wording.risk_summary(analysis.risk_check)}.",
         wording.at_threshold(analysis.results["risk_model"], analysis.model.threshold),

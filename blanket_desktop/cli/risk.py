@@ -8,7 +8,9 @@ from .diabetes import add_patient_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help="model.json from blanket diabetes")
+    parser.add_argument(
+        "model", type=Path, metavar="MODEL", help="model.json from blanket diabetes"
+    )
     add_patient_arguments(parser)
 
 

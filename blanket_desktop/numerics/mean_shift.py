@@ -4,20 +4,22 @@ A step costs O(starts x rows x columns) in constant memory. Starts that reach a 
 visited share the rest of that path, so most of them drop out after a few steps.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from ..parallel import blocks, map_threads
 from ..progress import Progress, silent
+from .rows import squared_norms
 
 EXACT_ROWS = 10_000
 MAX_STEPS = 300
 STOP_SHIFT = 1e-3
-# Up to here double precision is cheap, and a row on a window's edge falls as in scikit-learn.
 _DOUBLE_PRECISION_ROWS = 2_000
 _BLOCK_CELLS = 1 << 18
+_BLOCKS_PER_TASK = 4
 _SMALLEST_SAMPLED_WINDOW = 10
 
 
@@ -34,36 +36,35 @@ class Modes:
 class _Cloud:
     """Centred rows, laid out so that one product gives squared distances and one gives means."""
 
-    def __init__(self, rows: Floats) -> None:
-        self.dtype = np.float64 if len(rows) <= _DOUBLE_PRECISION_ROWS else np.float32
-        ones, squares = np.ones(len(rows)), np.square(rows).sum(axis=1)
+    def __init__(self, rows: Floats, precise: bool = False) -> None:
+        self.dtype = np.float64 if precise or len(rows) <= _DOUBLE_PRECISION_ROWS else np.float32
+        ones, squares = np.ones(len(rows)), squared_norms(rows)
         self.for_distances = np.vstack([-2 * rows.T, squares, ones]).astype(self.dtype, order="C")
         self.for_sums = np.column_stack([rows, ones]).astype(self.dtype)
         self.rounding = float(4 * np.finfo(self.dtype).eps * squares.mean()) + 1e-30
 
-    def squared_distances(self, positions: Floats) -> Iterator[tuple[slice, Array]]:
-        """Blocks of positions by rows, in one buffer that the caller may overwrite."""
-        left = np.column_stack(
-            [positions, np.ones(len(positions)), np.square(positions).sum(axis=1)]
-        ).astype(self.dtype)
+    def scan(self, positions: Floats, summarise: Callable[[Array], Array]) -> Array:
+        """`summarise` each block of squared distances, positions by rows; it may overwrite it."""
+        left = np.column_stack([positions, np.ones(len(positions)), squared_norms(positions)])
         height = max(16, _BLOCK_CELLS // len(self.for_sums))
-        buffer = np.empty((min(height, len(left)), len(self.for_sums)), self.dtype)
-        for start in range(0, len(left), height):
-            block = left[start : start + height]
-            out = buffer[: len(block)]
-            yield slice(start, start + height), np.matmul(block, self.for_distances, out=out)
+
+        def scan_part(part: slice) -> list[Array]:
+            own = left[part].astype(self.dtype)
+            buffer = np.empty((min(height, len(own)), len(self.for_sums)), self.dtype)
+            return [
+                summarise(np.matmul(block, self.for_distances, out=buffer[: len(block)]))
+                for block in np.split(own, range(height, len(own), height))
+            ]
+
+        parts = map_threads(scan_part, blocks(len(left), _BLOCKS_PER_TASK * height))
+        return np.concatenate([summary for part in parts for summary in part])
 
     def nearest(self, positions: Floats) -> Ints:
-        found = np.empty(len(positions), np.intp)
-        for part, squared in self.squared_distances(positions):
-            found[part] = squared.argmin(axis=1)
-        return found
+        return self.scan(positions, lambda squared: squared.argmin(axis=1))
 
     def reach(self, positions: Floats, rank: int) -> Floats:
         """The distance from each position to its `rank`-th nearest row, counted from 0."""
-        found = np.empty(len(positions))
-        for part, squared in self.squared_distances(positions):
-            found[part] = _ranked(squared, rank)
+        found = self.scan(positions, lambda squared: _ranked(squared, rank)).astype(np.float64)
         return np.sqrt(np.where(found > self.rounding, found, 0))
 
 
@@ -77,25 +78,25 @@ class _Window:
 
     def shift(self, cloud: _Cloud, positions: Floats) -> tuple[Floats, Floats]:
         """Each position's next one, and a figure that is larger where rows lie denser."""
-        sums = np.empty((len(positions), positions.shape[1] + 1))
-        edges = np.empty(len(positions))
-        for part, squared in cloud.squared_distances(positions):
-            edge: Array | float
+
+        def sums_and_density(squared: Array) -> Array:
             if self.radius is None:
-                edges[part] = ranked = _ranked(squared, self.neighbours)
-                edge = np.maximum(ranked[:, None], 0) + cloud.rounding
+                edge = np.maximum(_ranked(squared, self.neighbours)[:, None], 0) + cloud.rounding
             else:
-                edge = max(self.radius**2, cloud.rounding)
+                edge = cloud.dtype(max(self.radius**2, cloud.rounding))
             if self.gaussian:
                 # The bell's standard deviation is half the radius; the floor avoids slow denormals.
                 np.multiply(squared, -2 / edge, out=squared)
                 np.exp(np.clip(squared, -60, 0, out=squared), out=squared)
             else:
                 np.copyto(squared, squared <= edge)
-            sums[part] = squared @ cloud.for_sums
-        weight = sums[:, -1:]
-        moved = np.divide(sums[:, :-1], weight, out=positions.copy(), where=weight > 0)
-        return moved, -edges if self.radius is None else weight[:, 0]
+            sums = squared @ cloud.for_sums
+            return np.hstack([sums, -edge if self.radius is None else sums[:, -1:]])
+
+        found = cloud.scan(positions, sums_and_density).astype(np.float64)
+        weight = found[:, -2:-1]
+        moved = np.divide(found[:, :-2], weight, out=positions.copy(), where=weight > 0)
+        return moved, found[:, -1]
 
 
 def mean_shift(
@@ -116,13 +117,14 @@ def mean_shift(
     """
     origin = points.mean(axis=0, dtype=np.float64)
     everyone = points - origin
-    rows = _sample(everyone, exact_rows, seed)
+    rows = sample_rows(everyone, exact_rows, seed)
     sampled = len(rows) if len(rows) < len(points) else None
     count = neighbours or round(len(points) ** 0.5)
     if sampled:  # The window keeps its share of the rows, and so its size.
         count = max(round(count * sampled / len(points)), _SMALLEST_SAMPLED_WINDOW)
     window = _Window(radius, min(count, len(rows) - 1), gaussian)
-    cloud = _Cloud(rows)
+    # Double precision puts a row at the edge of a fixed window on the side where scikit-learn does.
+    cloud = _Cloud(rows, precise=radius is not None and not gaussian)
     scale = float(np.median(cloud.reach(rows, window.neighbours))) if radius is None else radius
     floor = cloud.rounding**0.5
     ends, density, end_of_row = _climb(cloud, window, rows, STOP_SHIFT * scale + floor, progress)
@@ -139,15 +141,16 @@ def mean_shift(
 
 def typical_radius(points: Array, share: float, seed: int = 0) -> float:
     """The mean radius of a ball that holds `share` of the rows, as `estimate_bandwidth` has it."""
-    rows = _sample(points, _DOUBLE_PRECISION_ROWS, seed).astype(np.float64)
+    rows = sample_rows(points, _DOUBLE_PRECISION_ROWS, seed).astype(np.float64)
     rows -= rows.mean(axis=0)
     return float(_Cloud(rows).reach(rows, max(int(len(rows) * share), 1) - 1).mean())
 
 
-def _sample(points: Array, size: int, seed: int) -> Array:
+def sample_rows(points: Array, size: int, seed: int) -> Array:
+    """At most `size` of the rows, drawn at random but left in order."""
     if len(points) <= size:
         return points
-    return points[np.random.default_rng(seed).choice(len(points), size, replace=False)]
+    return points[np.sort(np.random.default_rng(seed).choice(len(points), size, replace=False))]
 
 
 def _ranked(values: Array, rank: int) -> Array:
@@ -206,6 +209,5 @@ def _merge(ends: Floats, density: Floats, distance: float) -> Floats:
     centres = []
     while len(left):
         centres.append(left[0].copy())
-        gaps = left - left[0]
-        left = left[np.einsum("ij,ij->i", gaps, gaps) > distance**2]
+        left = left[squared_norms(left - left[0]) > distance**2]
     return np.array(centres)

@@ -1,0 +1,204 @@
+"""One whole analysis: the pipeline under both protocols, its control, and the risk model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import BlanketError
+from ..numerics.mean_shift import sample_rows
+from ..progress import Progress, silent
+from . import pima
+from .calibration import RiskCheck
+from .cohort import Cohort
+from .comparison import Compared, compare_methods
+from .equation import fit_equation, score_risks
+from .folds import TRAINING_ROWS, Predictions, cross_validate, make_folds, survivor_folds
+from .hardness import learner_hardness
+from .learners import logistic, logit, naive_bayes
+from .performance import Performance, assess, assess_folds, independent_share
+from .pipeline import Filtering, apply_filters, pipeline_learner
+from .predictors import encode, measured
+from .risk import RiskModel
+from .settings import DiabetesSettings
+
+METHODS = ("naive_bayes", "pipeline", "pipeline_paper_protocol", "risk_model")
+_USUAL_THRESHOLD = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The out-of-fold `predictions` of each of `METHODS`, and how good they are."""
+
+    predictions: Mapping[str, Predictions]
+    classifiers: Mapping[str, Performance]
+    risk_check: RiskCheck
+
+    @classmethod
+    def of(cls, predictions: Mapping[str, Predictions], groups: Ints) -> "Validation":
+        risks = predictions["risk_model"]
+        return cls(
+            predictions,
+            {name: assess(predictions[name], groups) for name in METHODS[:-1]},
+            RiskCheck(risks.labels, logistic(risks.scores), independent_share(groups)),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """`control` is the pipeline with shuffled outcomes.
+
+    `comparison` and `learner_hardness` are empty until `add_extras` has run.
+    """
+
+    cohort: Cohort
+    settings: DiabetesSettings
+    filtering: Filtering
+    validation: Validation
+    control: Compared
+    model: RiskModel
+    comparison: tuple[Compared, ...] = ()
+    learner_hardness: Floats | None = None
+
+    @property
+    def predictions(self) -> Mapping[str, Predictions]:
+        return self.validation.predictions
+
+    @property
+    def folds(self) -> Ints:
+        return self.predictions["pipeline"].folds
+
+    @property
+    def risk_check(self) -> RiskCheck:
+        return self.validation.risk_check
+
+    @property
+    def results(self) -> dict[str, Performance]:
+        """For each of `METHODS`; the risk model is cut at its threshold."""
+        at_threshold = self.risk_check.at(self.model.threshold)
+        return {**self.validation.classifiers, "risk_model": at_threshold}
+
+    def by_fold(self, method: str) -> list[Performance]:
+        cut = float(logit(np.array(self.model.threshold))) if method == "risk_model" else 0.0
+        return assess_folds(self.predictions[method], self.cohort.groups, cut)
+
+    def with_threshold(self, threshold: float) -> "Analysis":
+        settings = replace(self.settings, threshold=threshold)
+        return replace(self, settings=settings, model=replace(self.model, threshold=threshold))
+
+
+def analyse(
+    cohort: Cohort,
+    settings: DiabetesSettings,
+    progress: Progress = silent,
+    folds: Ints | None = None,
+) -> Analysis:
+    """Everything but the slower extras. `folds` replaces our own, to match another program's."""
+    values, labels, groups = cohort.matrix(), cohort.labels, cohort.groups
+    clustered = cohort.clustered_columns(settings.attributes)
+    if folds is None:
+        _check_size(cohort, settings.folds)
+        folds = make_folds(labels, groups, settings.folds, settings.seed)
+    filtering, honest, paper = _both_protocols(
+        values, labels, groups, folds, clustered, settings, progress
+    )
+
+    progress("Repeating with shuffled outcomes", 0)
+    rows = sample_rows(np.arange(len(labels)), TRAINING_ROWS, settings.seed)
+    shuffled = _shuffled(labels, len(rows), settings.seed)
+    shuffled_folds = make_folds(shuffled, groups[rows], settings.folds, settings.seed)
+    _, *controls = _both_protocols(
+        values[rows], shuffled, groups[rows], shuffled_folds, clustered, settings, silent
+    )
+    control = Compared("Shuffled outcomes", *(assess(each, groups[rows]) for each in controls))
+
+    inputs = encode(cohort.predictors, measured(cohort.predictors, cohort.values))
+    learner = partial(score_risks, kind=settings.risk_model)
+    stage = "Testing the risk model"
+    risks = cross_validate(learner, inputs, labels, folds, progress=progress, stage=stage)
+    plain = cross_validate(naive_bayes, values, labels, folds)
+    predictions = dict(zip(METHODS, (plain, honest, paper, risks), strict=True))
+    validation = Validation.of(predictions, groups)
+    model = _deploy(cohort, inputs, settings, validation.risk_check)
+    return Analysis(cohort, settings, filtering, validation, control, model)
+
+
+def add_extras(analysis: Analysis, progress: Progress = silent) -> Analysis:
+    """The comparison table and learner-based hardness, where the settings ask for them."""
+    cohort, settings, folds = analysis.cohort, analysis.settings, analysis.folds
+    comparison, hardness = analysis.comparison, analysis.learner_hardness
+    if settings.compare:
+        results = analysis.results
+        own = Compared(
+            "The paper's pipeline", results["pipeline"], results["pipeline_paper_protocol"]
+        )
+        comparison = compare_methods(cohort, folds, settings, own, progress)
+    if settings.learner_hardness:
+        hardness = learner_hardness(cohort.matrix(), cohort.labels, folds, progress)
+    return replace(analysis, comparison=comparison, learner_hardness=hardness)
+
+
+def _both_protocols(
+    values: Floats,
+    labels: Bools,
+    groups: Ints,
+    folds: Ints,
+    clustered: Bools,
+    settings: DiabetesSettings,
+    progress: Progress,
+) -> tuple[Filtering, Predictions, Predictions]:
+    filtering = apply_filters(values, labels, clustered, settings, progress)
+    survivors = survivor_folds(labels, groups, filtering.kept, settings.folds, settings.seed)
+    honest = cross_validate(
+        pipeline_learner(clustered, settings),
+        values,
+        labels,
+        folds,
+        most_rows=TRAINING_ROWS,
+        progress=progress,
+        stage="Testing the pipeline on all patients",
+    )
+    if filtering.kept.all():
+        survivors = folds
+    return filtering, honest, cross_validate(naive_bayes, values, labels, survivors)
+
+
+def _shuffled(labels: Bools, count: int, seed: int) -> Bools:
+    """`count` labels in random order, with the classes in the same proportion."""
+    positives = np.clip(round(labels.mean() * count), 1, count - 1)
+    return np.asarray(np.random.default_rng([seed, 1]).permutation(count) < positives)
+
+
+def _check_size(cohort: Cohort, folds: int) -> None:
+    for label, name in enumerate(cohort.outcome.values):
+        count = len(np.unique(cohort.groups[cohort.labels == label]))
+        if count < folds:
+            remedy = f"Add patients, or set Folds (--folds) to {count} or fewer."
+            raise BlanketError(
+                f"Too few rows for {folds} folds: each class needs at least {folds} different "
+                f"patients, and “{cohort.outcome.column}” = “{name}” has {count} in "
+                f"{cohort.table.source}. {remedy if count > 1 else 'Add patients.'}"
+            )
+
+
+def _deploy(
+    cohort: Cohort, inputs: Floats, settings: DiabetesSettings, check: RiskCheck
+) -> RiskModel:
+    threshold = settings.threshold
+    if isinstance(threshold, str):
+        threshold = min(_USUAL_THRESHOLD, max(round(float(cohort.labels.mean()), 2), 0.01))
+    unknown = f"those in {cohort.table.source}"
+    estimates = {"auc": check.auc, "brier": check.brier, "calibration_slope": check.slope}
+    return RiskModel(
+        settings.risk_model,
+        cohort.outcome,
+        cohort.predictors,
+        fit_equation(inputs, cohort.labels, settings.risk_model),
+        threshold,
+        settings.population.strip(" .") or (pima.POPULATION if cohort.is_pima else unknown),
+        len(cohort),
+        cohort.class_sizes[1],
+        {name: each.value if each else None for name, each in estimates.items()},
+    )

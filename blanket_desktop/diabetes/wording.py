@@ -1,0 +1,272 @@
+"""The sentences and tables that the window, the report and the command line all show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..numerics.mean_shift import EXACT_ROWS
+from ..numerics.neighbours import EXACT_GRAPH_ROWS
+from .analysis import Analysis
+from .calibration import RiskCheck
+from .check import DataCheck
+from .folds import TRAINING_ROWS
+from .performance import RATES, Estimate, Performance
+from .pipeline import Fate
+from .predictors import Outcome
+from .scoring import Scoring
+
+UNDEFINED = "–"
+METHOD_NAMES = {
+    "pipeline": "Pipeline, all patients",
+    "pipeline_paper_protocol": "Pipeline, paper's protocol",
+    "naive_bayes": "Naive Bayes, no filters",
+    "risk_model": "Risk model",
+}
+STAGE_NAMES = ("At the start", "Hardness filter", "Naive Bayes filter", "Cluster filter")
+FATE_REASONS = {
+    Fate.KEPT: "",
+    Fate.OUTVOTED: "Fits the other class better, and so do most neighbours (CLD, DN)",
+    Fate.ISOLATED: "Fits the other class better, and stands alone in the tree (CLD, DS, DCP)",
+    Fate.MISCLASSIFIED: "Naive Bayes predicts the other class",
+    Fate.MINORITY: "In the minority class of its cluster",
+    Fate.NEAR_DUPLICATE: "Nearly repeats an earlier row of its cluster",
+}
+RESULTS_NOTE = (
+    "Brackets hold 95% intervals. A dash is undefined: where fewer than ten patients of a class "
+    "are left, that class has no rates."
+)
+COMPARISON_NOTE = (
+    "Every method predicts the likelier class, so the risk models are cut at 50% here. “After "
+    "K-Means” and “after fuzzy C-means” make two clusters and remove each one's minority class. "
+    "A method with no filter scores everyone under both protocols."
+)
+
+
+@dataclass(frozen=True)
+class TextTable:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Headline:
+    title: str
+    figure: str
+    detail: str
+
+
+def percent(estimate: Estimate | None, interval: bool = True) -> str:
+    if estimate is None:
+        return UNDEFINED
+    value, low, high = estimate
+    return f"{value:.1%}" + (f" ({low * 100:.1f}–{high * 100:.1f})" if interval else "")
+
+
+def decimal(estimate: Estimate | None, places: int = 3, interval: bool = True) -> str:
+    if estimate is None:
+        return UNDEFINED
+    value, low, high = (f"{each:z.{places}f}" for each in estimate)
+    joint = " to " if estimate.low < 0 else "–"
+    return value + (f" ({low}{joint}{high})" if interval else "")
+
+
+def by_class(result: Performance, outcome: Outcome) -> str:
+    negative, positive = (name.lower() for name in outcome.names)
+    return f"{result.positives:,} {positive}, {result.negatives:,} {negative}"
+
+
+def too_few(result: Performance, outcome: Outcome) -> str:
+    """What must be said beside an accuracy when a class has all but vanished."""
+    sizes = zip(outcome.names, (result.negatives, result.positives), strict=True)
+    scarce = " and ".join(name.lower() for name, size in sizes if size < result.fewest)
+    return f"Fewer than {result.fewest} {scarce} patients are left." if scarce else ""
+
+
+def headlines(analysis: Analysis) -> list[Headline]:
+    """The all-patient figure first, then the paper's, then the control of the paper's."""
+    outcome, results = analysis.cohort.outcome, analysis.results
+    honest, paper = results["pipeline"], results["pipeline_paper_protocol"]
+    control = analysis.control.paper_protocol
+
+    def headline(title: str, result: Performance, detail: str) -> Headline:
+        counted = f"{detail} ({by_class(result, outcome)}). {too_few(result, outcome)}"
+        return Headline(title, percent(result.accuracy, interval=False), counted.strip())
+
+    return [
+        headline(
+            "Accuracy on all patients",
+            honest,
+            f"What to expect for a new patient. Scores all {honest.scored:,}",
+        ),
+        headline(
+            "The paper's protocol", paper, f"Scores only the {paper.scored:,} that the filters kept"
+        ),
+        headline(
+            "Control: outcomes shuffled",
+            control,
+            f"The paper's protocol with nothing to learn. Scores {control.scored:,} of "
+            f"{analysis.control.all_patients.scored:,}",
+        ),
+    ]
+
+
+def verdict(analysis: Analysis) -> str:
+    results, cohort = analysis.results, analysis.cohort
+    removed = len(cohort) - int(analysis.filtering.kept.sum())
+    plain = percent(results["naive_bayes"].accuracy, interval=False)
+    guess = max(cohort.class_sizes) / len(cohort)
+    baselines = (
+        f"On all patients, Naive Bayes with no filters scores {plain}, and always answering "
+        f"“{cohort.outcome.names[int(cohort.labels.mean() > 0.5)].lower()}” scores {guess:.1%}."
+    )
+    if not removed:
+        return f"The filters removed nobody. {baselines}"
+    return (
+        f"The paper's protocol first removes {removed:,} patients by looking at their outcomes, "
+        f"which cannot be done for a new patient. {baselines}"
+    )
+
+
+def risk_summary(check: RiskCheck) -> str:
+    return (
+        f"AUC {decimal(check.auc)}, Brier score {decimal(check.brier)}, "
+        f"calibration slope {decimal(check.slope, 2)}"
+    )
+
+
+def at_threshold(result: Performance, threshold: float) -> str:
+    return (
+        f"At a threshold of {threshold * 100:g}%: sensitivity {percent(result.sensitivity)}, "
+        f"specificity {percent(result.specificity)}, precision {percent(result.precision)}."
+    )
+
+
+def scoring_summary(scoring: Scoring) -> list[str]:
+    model, check = scoring.model, scoring.validation
+    lines = [
+        f"{scoring.scored:,} of {len(scoring.table):,} rows have a risk; {scoring.flagged:,} are "
+        f"at or above the threshold of {model.threshold * 100:g}%."
+    ]
+    if check is not None:
+        lines += [
+            f"External validation on the {len(check.labels):,} with a risk and an outcome: "
+            f"{risk_summary(check)}, observed over expected cases "
+            f"{check.observed_over_expected:.2f}. This holds only if the model did not learn "
+            "from these patients.",
+            at_threshold(check.at(model.threshold), model.threshold),
+        ]
+    return lines
+
+
+def approximations(analysis: Analysis) -> list[str]:
+    rows, notes = len(analysis.cohort), []
+    if rows > TRAINING_ROWS:
+        notes.append(
+            f"For speed, the pipeline, the trees and the SVMs learn from at most {TRAINING_ROWS:,} "
+            f"random rows in each fold, and the control uses {TRAINING_ROWS:,} rows. Every patient "
+            "is still scored, and the risk model learns from all."
+        )
+    if (analysis.filtering.clusters >= 0).sum() > EXACT_ROWS:
+        notes.append(f"Mean shift found its clusters on {EXACT_ROWS:,} rows; the rest joined them.")
+    if rows > EXACT_GRAPH_ROWS:
+        notes.append("The neighbours behind kDN and DN were sought among nearby rows only.")
+    return notes
+
+
+def results_table(analysis: Analysis) -> TextTable:
+    """Both protocols side by side, with the control and the two unfiltered models."""
+    results = analysis.results
+    columns = {
+        "Pipeline,\nall patients": results["pipeline"],
+        "Pipeline,\npaper's protocol": results["pipeline_paper_protocol"],
+        "Shuffled,\npaper's protocol": analysis.control.paper_protocol,
+        "Shuffled,\nall patients": analysis.control.all_patients,
+        "Naive Bayes,\nno filters": results["naive_bayes"],
+        f"Risk model,\nflagging at {analysis.model.threshold * 100:g}%": results["risk_model"],
+    }
+    cells = [_counts(result) | _rates(result, interval=True) for result in columns.values()]
+    return TextTable(["", *columns], [[name, *(each[name] for each in cells)] for name in cells[0]])
+
+
+def fold_table(analysis: Analysis, method: str) -> TextTable:
+    cells = [_counts(fold) | _rates(fold, interval=False) for fold in analysis.by_fold(method)]
+    rows = [[str(number), *each.values()] for number, each in enumerate(cells, 1)]
+    return TextTable(["Fold", "Scored", "TP", "FN", "FP", "TN", *RATES.values()], rows)
+
+
+def comparison_table(analysis: Analysis) -> TextTable:
+    header = ["Method", "All patients:\naccuracy", "Sensitivity", "Specificity", "AUC"]
+    header += ["Paper's protocol:\naccuracy", "Patients scored"]
+    rows = []
+    for compared in analysis.comparison:
+        honest, paper = compared.all_patients, compared.paper_protocol
+        is_scarce = min(paper.positives, paper.negatives) < paper.fewest
+        rows.append(
+            [
+                compared.name,
+                percent(honest.accuracy),
+                percent(honest.sensitivity, interval=False),
+                percent(honest.specificity, interval=False),
+                decimal(honest.auc, interval=False),
+                percent(paper.accuracy),
+                f"{paper.scored:,} ({paper.positives:,} positive{'; too few' * is_scarce})",
+            ]
+        )
+    return TextTable(header, rows)
+
+
+def confusion_table(result: Performance, outcome: Outcome) -> TextTable:
+    negative, positive = outcome.names
+    return TextTable(
+        ["", "Flagged", "Not flagged"],
+        [
+            [positive, f"{result.tp:,} found", f"{result.fn:,} missed"],
+            [negative, f"{result.fp:,} false alarms", f"{result.tn:,} cleared"],
+        ],
+    )
+
+
+def flow_table(analysis: Analysis) -> TextTable:
+    survivors = analysis.filtering.survivors(analysis.cohort.labels).tolist()
+    settings = analysis.settings
+    switches = True, settings.hardness_filter, settings.bayes_filter, settings.cluster_filter
+    return TextTable(
+        ["Left after", "Patients", *analysis.cohort.outcome.names],
+        [
+            [name + ("" if is_on else " (off)"), *(f"{each:,}" for each in (sum(left), *left))]
+            for name, is_on, left in zip(STAGE_NAMES, switches, survivors, strict=True)
+        ],
+    )
+
+
+def baseline_table(check: DataCheck, outcome: Outcome, sizes: tuple[int, int]) -> TextTable:
+    classes = [f"{name}\n(n = {size:,})" for name, size in zip(outcome.names, sizes, strict=True)]
+    rows = []
+    for summary in check.summaries:
+        gaps = [
+            f"{count:,} ({count / sum(sizes):.1%})" if count else "0"
+            for count in (summary.blanks, summary.impossible_zeros)
+        ]
+        for line in summary.baseline():
+            rows.append([*line, *gaps])
+            gaps = ["", ""]
+    return TextTable(
+        ["Median (quartiles),\nor count", *classes, "Blank", "Impossible\nzeros"], rows
+    )
+
+
+def _counts(result: Performance) -> dict[str, str]:
+    counts = {
+        "Patients scored": result.scored,
+        "True positives": result.tp,
+        "False negatives": result.fn,
+        "False positives": result.fp,
+        "True negatives": result.tn,
+    }
+    return {name: f"{count:,}" for name, count in counts.items()}
+
+
+def _rates(result: Performance, interval: bool) -> dict[str, str]:
+    return {
+        RATES[name]: decimal(rate, 2, interval) if name == "auc" else percent(rate, interval)
+        for name, rate in result.rates().items()
+    }
