@@ -9,14 +9,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Matrix
+from ..arrays import Bools, Floats, Ints, Matrix, Strings
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
 from ..numerics.neighbours import EXACT_GRAPH_ROWS, nearest, nearest_in_cells
 from ..numerics.rows import distinct_rows
 from ..parallel import blocks
 from ..progress import Progress, silent
-from ..text.scripts import plain
+from ..text.minilm import MiniLM
+from ..text.scripts import pieces, plain, words
+from ..text.token_vectors import TokenVectors
 from .result import Clustering
 from .tree import Tree
 
@@ -25,6 +27,10 @@ UNSURE = "unsure: unlike anything in the project"
 _VOTERS = 10
 _USUAL_SHARE = 0.98
 _GAP_SAMPLE = 2_000
+_MOST_UNKNOWN = 2 / 3
+# MiniLM's distances mean the same in every project, however repetitive or varied its texts are.
+# These are the cosine similarities 0.7, of rewordings, and 0.25, of unrelated texts.
+_MINILM_ALIKE, _MINILM_UNLIKE = 0.6**0.5, 1.5**0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,33 +67,42 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
     known = result.embedding.placed
     known = known[np.argsort(~np.isin(known, list(result.reviewed)), kind="stable")]
     closest = _copied_items(result, known, dataset)
-    confidence, unsure = (closest >= 0).astype(np.float64), np.zeros(len(dataset), dtype=bool)
-    notes: dict[int, str] = {}
-
+    agreement, strangeness = (closest >= 0).astype(np.float64), np.zeros(len(dataset))
     fresh = np.flatnonzero(closest < 0)
+    set_aside: dict[int, str] = {}
     if len(fresh):
         embedding = result.embedding.embed_like(_only(dataset, fresh), progress)
-        notes = {int(fresh[row]): reason for row, reason in embedding.set_aside.items()}
-        # A text in which the model knows no word is as unlike the project as a text can be.
-        unsure[
-            [item for item in notes if dataset.vectors is None and plain(dataset.texts[item])]
-        ] = True
-        notes |= {item: f"unsure: {notes[item]}" for item in np.flatnonzero(unsure).tolist()}
-        fresh, queries = fresh[embedding.placed], embedding.points[embedding.placed]
-    if len(fresh):
-        known = known[
-            np.unique(distinct_rows(result.embedding.points)[1][known], return_index=True)[1]
-        ]
-        points = result.embedding.points[known]
-        found, distances = _neighbours(queries, points, progress)
-        strangeness = _strangeness(distances[:, 0], points)
-        closest[fresh] = known[found[:, 0]]
-        agreement = _agreement(result.tree, result.tree.leaf_of[known[found]], distances)
-        confidence[fresh] = agreement * 0.5 ** (strangeness**2)
-        unsure[fresh] = strangeness > 1
-        notes |= dict.fromkeys(fresh[unsure[fresh]].tolist(), UNSURE)
-    leaf_of = np.where((closest >= 0) & ~unsure, result.tree.leaf_of[closest], -1)
-    return Assignment(dataset, leaf_of, confidence, unsure, closest, notes)
+        set_aside = {int(fresh[row]): reason for row, reason in embedding.set_aside.items()}
+        strangeness[fresh] = _unknown_wording(result, dataset.texts[fresh])
+        if len(rows := fresh[embedding.placed]):
+            queries = embedding.points[embedding.placed]
+            closest[rows], agreement[rows], remoteness = _located(result, known, queries, progress)
+            strangeness[rows] = np.maximum(strangeness[rows], remoteness)
+    unsure = strangeness > 1
+    return Assignment(
+        dataset,
+        leaf_of=np.where((closest >= 0) & ~unsure, result.tree.leaf_of[closest], -1),
+        confidence=agreement * 0.5 ** np.minimum(strangeness, 10) ** 2,
+        unsure=unsure,
+        nearest=closest,
+        notes=set_aside | dict.fromkeys(np.flatnonzero(unsure).tolist(), UNSURE),
+    )
+
+
+def _located(
+    result: Clustering, known: Ints, queries: Matrix, progress: Progress
+) -> tuple[Ints, Floats, Floats]:
+    """Each query's nearest known item, how far its neighbours agree, and its remoteness."""
+    point_of = distinct_rows(result.embedding.points)[1]
+    known = known[np.unique(point_of[known], return_index=True)[1]]
+    points = result.embedding.points[known]
+    found, distances = _neighbours(queries, points, progress)
+    usual, widest = _gaps(result, points)
+    return (
+        known[found[:, 0]],
+        _agreement(result.tree, result.tree.leaf_of[known[found]], distances),
+        np.maximum(distances[:, 0].astype(np.float64) - usual, 0) / (widest - usual),
+    )
 
 
 def _copied_items(result: Clustering, known: Ints, dataset: Dataset) -> Ints:
@@ -133,14 +148,29 @@ def _neighbours(queries: Matrix, points: Matrix, progress: Progress) -> tuple[In
     return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
 
-def _strangeness(distances: Matrix, points: Matrix) -> Floats:
-    """0 up to the usual gap between the project's own items, and 1 at nearly the widest."""
-    if len(points) < 2:
-        return np.full(len(distances), np.inf)
-    gaps = nearest(points[:: len(points) // _GAP_SAMPLE + 1], points, 2)[1][:, 1]
-    usual, widest = np.quantile(gaps.astype(np.float64), [0.5, _USUAL_SHARE], method="higher")
-    widest = max(widest, 1.1 * usual, 1e-30)
-    return np.asarray(np.maximum(distances - usual, 0) / (widest - usual))
+def _gaps(result: Clustering, points: Matrix) -> tuple[float, float]:
+    """The usual distance from one of the project's items to the next, and nearly the widest."""
+    gaps = nearest(points[:: len(points) // _GAP_SAMPLE + 1], points, 2)[1][:, -1]
+    usual, widest = np.quantile(gaps, [0.5, _USUAL_SHARE], method="higher").tolist()
+    widest = max(widest, 1e-30)
+    if isinstance(result.embedding.embedder, MiniLM):
+        widest = min(max(widest, _MINILM_ALIKE), _MINILM_UNLIKE)
+    return min(usual, widest / 1.1), widest
+
+
+def _unknown_wording(result: Clustering, texts: Strings) -> Floats:
+    """Above 1 for a text that word vectors mostly ignore, so that a stray word would place it."""
+    embedder = result.embedding.embedder
+    if not isinstance(embedder, TokenVectors):
+        return np.zeros(len(texts))
+    split, vocabulary = pieces if embedder.splitter == "pieces" else words, set(embedder.tokens)
+
+    def unknown_share(text: str) -> float:
+        tokens = split(plain(text))
+        unknown = sum(len(token) for token in tokens if token not in vocabulary)
+        return unknown / max(sum(map(len, tokens)), 1)
+
+    return np.array([unknown_share(text) for text in texts]) / _MOST_UNKNOWN
 
 
 def _agreement(tree: Tree, leaves: Ints, distances: Matrix) -> Floats:

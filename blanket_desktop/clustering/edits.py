@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import BlanketError
+from ..inputs.wording import counted
 from ..numerics.neighbours import nearest
 from ..settings import AUTO
 from .explore import namer_for
@@ -230,4 +231,4 @@ def _placed(result: Clustering, items: Numbers) -> Ints:
 
 
 def _counted(things: Numbers, noun: str) -> str:
-    return noun if len(things) == 1 else f"{len(things):,} {noun}s"
+    return noun if len(things) == 1 else counted(len(things), noun)

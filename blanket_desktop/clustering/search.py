@@ -47,6 +47,8 @@ class Search:
     @cached_property
     def _lines(self) -> list[str]:
         pairs = zip(self._dataset.keys.tolist(), self._dataset.texts.tolist(), strict=True)
+        if not self._dataset.has_keys:  # Row numbers would answer to the 2 of "type 2".
+            return [_folded(text or key) for key, text in pairs]
         return [_folded(f"{key} {text}") for key, text in pairs]
 
 

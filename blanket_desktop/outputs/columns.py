@@ -3,15 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array, Floats
 from ..errors import BlanketError
-
-if TYPE_CHECKING:
-    from ..inputs.table import Table
+from ..inputs.spelling import readings
+from ..inputs.table import Table
+from .number_formats import day_number
 
 # Excel would drop the zero or plus of `007` and `+4420`, and keeps only 15 digits.
 _CODE = re.compile(r"^\s*(?:\+\d|-?0\d|\d{16})", re.MULTILINE)
@@ -21,7 +20,7 @@ _CODE = re.compile(r"^\s*(?:\+\d|-?0\d|\d{16})", re.MULTILINE)
 class Column:
     """`values` is texts, or an array of numbers (NaN is blank) or of yes/no.
 
-    For texts that spell numbers, `numbers` gives what a workbook stores, NaN where the text stays.
+    For texts that spell numbers or dates, `numbers` has their values, NaN where a text stays one.
     """
 
     name: str
@@ -48,10 +47,10 @@ class Column:
         return list(np.where(np.isfinite(distinct), np.array(spelled, object), "")[which].tolist())
 
 
-def table_columns(table: "Table", as_text: Collection[str | None] = ()) -> list[Column]:
+def table_columns(table: Table, as_text: Collection[str | None] = ()) -> list[Column]:
     """The user's columns, cell for cell. Those in `as_text`, such as the key, are never numbers."""
     return [
-        Column(name, table.texts(name), None if name in as_text else _quantities(table, name))
+        Column(name, table.texts(name), None if name in as_text else _stored_numbers(table, name))
         for name in table.columns
     ]
 
@@ -70,14 +69,15 @@ def beside(first: Sequence[Column], second: Sequence[Column]) -> list[Column]:
     return columns
 
 
-def _quantities(table: "Table", name: str) -> Floats | None:
+def _stored_numbers(table: Table, name: str) -> Floats | None:
     texts = table.texts(name)
-    if not table.is_numeric(name) or _CODE.search("\n".join(texts)):
+    if not table.is_numeric(name):
+        has_dates = not np.isnan([day_number(text) for text in table.content[name].sample()]).all()
+        return np.array([day_number(text) for text in texts]) if has_dates else None
+    if _CODE.search("\n".join(texts)):
         return None
     try:
         return table.numbers(name)
     except BlanketError:
-        import pandas as pd
-
         # A few remarks, such as "<5", should not turn the rest of the column into text.
-        return np.asarray(pd.to_numeric(texts, errors="coerce"), dtype=np.float64)
+        return np.array([readings(text).get(table.decimal or ".", np.nan) for text in texts])

@@ -23,7 +23,7 @@ class Disclosure:
         self._result = result
         dataset = result.dataset
         self._texts = [_spaced(text) for text in dataset.texts.tolist()]
-        keys = {plain(key) for key in dataset.keys.tolist()}
+        keys = {plain(key) for key in dataset.keys.tolist() if dataset.has_keys}
         self._whole = {*self._texts, *map(_spaced, keys)}
         self._keys = {key for key in keys if len(key) >= _SHORTEST_KEY}
 

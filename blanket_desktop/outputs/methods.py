@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
+from ..inputs.wording import counted
 from ..settings import AUTO
 
 _METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
@@ -63,10 +64,6 @@ def methods_paragraph(result: Clustering) -> str:
         else "",
     ]
     return " ".join(filter(None, sentences))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _representation(result: Clustering) -> str:

@@ -67,13 +67,10 @@ def after_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]
 
 
 def before_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]:
-    """The layout that scripts rely on: `key`, `text`, `group` and `cluster` come first.
-
-    The user's further columns follow, except for the hundreds that ready-made vectors take.
-    """
+    """The layout that scripts rely on: `key`, `text`, `group` and `cluster` come first."""
     items = _item_columns(dataset)
-    own = _own_columns(dataset, with_vectors=False)
-    return beside([*items, *added], [each for each in own if not _repeats(each, items)])
+    further = [each for each in _own_columns(dataset) if not _repeats(each, items)]
+    return beside([*items, *added], further)
 
 
 def workbook_sheets(result: Clustering, items: Sequence[Column]) -> dict[str, Sequence[Column]]:
@@ -105,14 +102,9 @@ def _item_columns(dataset: Dataset) -> list[Column]:
     return [Column("key", dataset.keys), Column("text", dataset.texts), Column("group", groups)]
 
 
-def _own_columns(dataset: Dataset, with_vectors: bool = True) -> list[Column]:
-    table, roles = dataset.table, dataset.roles
-    if table is None or roles is None:
-        return []
-    if dataset.kind == "vectors" and not with_vectors:
-        vector_columns = set(roles.measurements)
-        table = table.select([name for name in table.columns if name not in vector_columns])
-    return table_columns(table, as_text=[roles.key])
+def _own_columns(dataset: Dataset) -> list[Column]:
+    key = dataset.roles.key if dataset.roles else None
+    return [] if dataset.table is None else table_columns(dataset.table, as_text=[key])
 
 
 def _repeats(column: Column, others: Sequence[Column]) -> bool:

@@ -12,6 +12,7 @@ from html import escape
 from typing import BinaryIO
 
 from .columns import Column
+from .number_formats import GENERAL, stored_as
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -20,10 +21,9 @@ _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _BLOCK_CELLS = 200_000
 _ZIP32_CELLS = 30_000_000
 
-# Positions in the list of cell styles. `_LITERAL` stays text even when the cell is edited, and
-# `_DECIMALS + n` shows n decimals.
-_GENERAL, _HEADER, _LITERAL, _DECIMALS = range(4)
-_MOST_DECIMALS = 15
+# The first cell styles; one per number format follows. `_LITERAL` stays text even when edited.
+_PLAIN, _HEADER, _LITERAL, _FORMATTED = range(4)
+_FIRST_CUSTOM_FORMAT = 164
 
 # What XML cannot hold, and text that already looks like the escape for it.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -31,17 +31,39 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0
 
 def write_xlsx(file: BinaryIO, sheets: Mapping[str, Sequence[Column]]) -> None:
     """The sheets must be within Excel's limits."""
-    strings: dict[str, int] = {}
+    shared = _Shared()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in _fixed_parts(list(sheets)).items():
             archive.writestr(name, _DECLARATION + content)
         for number, columns in enumerate(sheets.values(), 1):
             huge = len(columns) * len(columns[0]) > _ZIP32_CELLS
             with archive.open(f"xl/worksheets/sheet{number}.xml", "w", force_zip64=huge) as part:
-                for piece in _sheet(columns, strings):
+                for piece in _sheet(columns, shared):
                     part.write(piece.encode())
-        entries = "".join(f'<si><t xml:space="preserve">{_xml(text)}</t></si>' for text in strings)
-        archive.writestr("xl/sharedStrings.xml", f"{_DECLARATION}<sst {_MAIN}>{entries}</sst>")
+        archive.writestr("xl/sharedStrings.xml", _DECLARATION + _strings(list(shared.strings)))
+        archive.writestr("xl/styles.xml", _DECLARATION + _styles(list(shared.formats)))
+
+
+class _Shared:
+    """Numbers the texts and number formats, which cells refer to."""
+
+    def __init__(self) -> None:
+        self.strings: dict[str, int] = {}
+        self.formats: dict[str, int] = {}
+
+    def text_cell(self, text: str, style: int) -> str:
+        return f's="{style}" t="s"><v>{self.strings.setdefault(text, len(self.strings))}</v></c>'
+
+    def number_cell(self, number: float, code: str) -> str:
+        style = _PLAIN
+        if code != GENERAL:
+            style = _FORMATTED + self.formats.setdefault(code, len(self.formats))
+        return f's="{style}"><v>{number!r}</v></c>'
+
+
+def _strings(texts: Sequence[str]) -> str:
+    entries = "".join(f'<si><t xml:space="preserve">{_xml(text)}</t></si>' for text in texts)
+    return f"<sst {_MAIN}>{entries}</sst>"
 
 
 def _xml(text: str) -> str:
@@ -52,7 +74,7 @@ def _letters(index: int) -> str:
     return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def _sheet(columns: Sequence[Column], strings: dict[str, int]) -> Iterator[str]:
+def _sheet(columns: Sequence[Column], shared: _Shared) -> Iterator[str]:
     letters = [_letters(index) for index in range(len(columns))]
     count = len(columns[0])
     extent = f"A1:{letters[-1]}{count + 1}"
@@ -61,7 +83,7 @@ def _sheet(columns: Sequence[Column], strings: dict[str, int]) -> Iterator[str]:
         for number, column in enumerate(columns, 1)
     )
     header = "".join(
-        f'<c r="{letter}1" {_text_cell(column.name, _HEADER, strings)}'
+        f'<c r="{letter}1" {shared.text_cell(column.name, _HEADER)}'
         for letter, column in zip(letters, columns, strict=True)
     )
     yield (
@@ -77,7 +99,7 @@ def _sheet(columns: Sequence[Column], strings: dict[str, int]) -> Iterator[str]:
         cells = [
             [
                 body and f'<c r="{letter}{line}" {body}'
-                for line, body in zip(lines, _cells(column, rows, strings), strict=True)
+                for line, body in zip(lines, _cells(column, rows, shared), strict=True)
             ]
             for letter, column in zip(letters, columns, strict=True)
         ]
@@ -95,7 +117,7 @@ def _width(column: Column) -> int:
     return min(60, max(len(column.name) + 5, max(map(len, sample), default=0) + 2))
 
 
-def _cells(column: Column, rows: slice, strings: dict[str, int]) -> Iterator[str]:
+def _cells(column: Column, rows: slice, shared: _Shared) -> Iterator[str]:
     """Each cell's XML after its address, or nothing for a blank."""
     texts = column.texts(rows)
     bodies = {"": ""}
@@ -103,41 +125,30 @@ def _cells(column: Column, rows: slice, strings: dict[str, int]) -> Iterator[str
         bodies |= {text: f"><v>{text}</v></c>" for text in set(texts) if text}
     elif column.numbers is not None:
         for text, number in dict(zip(texts, column.numbers[rows].tolist(), strict=True)).items():
-            if math.isfinite(number):
-                bodies[text] = f's="{_number_style(text, number)}"><v>{number!r}</v></c>'
+            if math.isfinite(number) and (stored := stored_as(text, number)):
+                bodies[text] = shared.number_cell(*stored)
     for text in dict.fromkeys(texts):
         if text not in bodies:
-            bodies[text] = _text_cell(text, _GENERAL if text[0].isalpha() else _LITERAL, strings)
+            bodies[text] = shared.text_cell(text, _PLAIN if text[0].isalpha() else _LITERAL)
     return map(bodies.__getitem__, texts)
 
 
-def _text_cell(text: str, style: int, strings: dict[str, int]) -> str:
-    return f's="{style}" t="s"><v>{strings.setdefault(text, len(strings))}</v></c>'
-
-
-def _number_style(text: str, number: float) -> int:
-    """The style that shows a number with the decimals that it was typed with."""
-    typed = text.strip().replace(",", ".")
-    decimals = len(typed.partition(".")[2])
-    shown = decimals <= _MOST_DECIMALS and f"{number:.{decimals}f}" == typed
-    return _DECIMALS + decimals if shown else _GENERAL
-
-
-def _styles() -> str:
-    places = range(_MOST_DECIMALS + 1)
-    formats = "".join(f'<numFmt numFmtId="{164 + n}" formatCode="{0:.{n}f}"/>' for n in places)
+def _styles(codes: Sequence[str]) -> str:
+    # The list of formats is never left empty, as Excel itself never writes it so.
+    numbered = dict(enumerate(codes or ["0.0"], _FIRST_CUSTOM_FORMAT))
+    formats = "".join(
+        f'<numFmt numFmtId="{number}" formatCode="{escape(code)}"/>'
+        for number, code in numbered.items()
+    )
     styles = [
         '<xf numFmtId="0" fontId="0" fillId="0"/>',
         '<xf numFmtId="0" fontId="1" fillId="2" quotePrefix="1" applyFont="1" applyFill="1"/>',
         '<xf numFmtId="0" fontId="0" fillId="0" quotePrefix="1"/>',
-        *(
-            f'<xf numFmtId="{164 + n}" fontId="0" fillId="0" applyNumberFormat="1"/>'
-            for n in places
-        ),
+        *(f'<xf numFmtId="{n}" fontId="0" fillId="0" applyNumberFormat="1"/>' for n in numbered),
     ]
     font = '<sz val="11"/><name val="Calibri"/><family val="2"/>'
     return (
-        f'<styleSheet {_MAIN}><numFmts count="{len(places)}">{formats}</numFmts>'
+        f'<styleSheet {_MAIN}><numFmts count="{len(numbered)}">{formats}</numFmts>'
         f'<fonts count="2"><font>{font}</font><font><b/>{font}</font></fonts>'
         '<fills count="3"><fill><patternFill patternType="none"/></fill>'
         '<fill><patternFill patternType="gray125"/></fill>'
@@ -184,5 +195,4 @@ def _fixed_parts(names: Sequence[str]) -> dict[str, str]:
             f"<sheets>{listed}</sheets></workbook>"
         ),
         "xl/_rels/workbook.xml.rels": _relationships(parts),
-        "xl/styles.xml": _styles(),
     }

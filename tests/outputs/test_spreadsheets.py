@@ -1,12 +1,15 @@
 import csv
+from datetime import datetime
 
 import numpy as np
 import openpyxl
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 from python_calamine import CalamineWorkbook
 
+from blanket_desktop.inputs.table import table_from
 from blanket_desktop.inputs.tables import read_table
 from blanket_desktop.outputs import spreadsheets
 from blanket_desktop.outputs.spreadsheets import (
@@ -74,13 +77,33 @@ def test_codes_stay_text_and_quantities_become_numbers(tmp_path):
     assert [cell.number_format for cell in sheet["D"][1:]] == ["0.00", "0", "0.000"]
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@pytest.mark.parametrize(
+    ("text", "value", "code"),
+    [
+        ("12.5%", 0.125, "0.0%"),
+        ("-$1,234.50", -1234.5, '"$"#,##0.00'),
+        ("1.234,5 €", 1234.5, '#,##0.0" €"'),
+        ("1,234,567", 1234567, "#,##0"),
+        ("1e-7", 1e-7, "General"),
+        ("2024-02-29", datetime(2024, 2, 29), "yyyy-mm-dd"),
+        ("2024-02-29 18:30", datetime(2024, 2, 29, 18, 30), "yyyy-mm-dd hh:mm"),
+        ("2023-02-29", "2023-02-29", "General"),
+        ("1899-01-01", "1899-01-01", "General"),
+        ("01/02/2024", "01/02/2024", "General"),
+    ],
+)
+def test_numbers_and_dates_keep_their_meaning_and_their_look(tmp_path, text, value, code):
+    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(table_from({"cell": [text]}))})
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx")["Rows"]["A2"]
+    assert (cell.value, cell.number_format) == (value, code)
+
+
 @given(st.lists(st.text() | st.sampled_from(["_x0041_", " a\r\nb ", "<&>"]), min_size=1))
 def test_any_text_reads_back_from_a_workbook(tmp_path_factory, texts):
     path = tmp_path_factory.mktemp("book") / "out.xlsx"
     write_workbook(path, {"Rows": [Column("row", np.arange(len(texts))), Column("text", texts)]})
-    rows = CalamineWorkbook.from_path(path).get_sheet_by_name("Rows").to_python()
-    for (_, found), text in zip(rows[1:], texts, strict=True):
+    sheet = CalamineWorkbook.from_path(path).get_sheet_by_name("Rows", load_merged_cells=False)
+    for (_, found), text in zip(sheet.to_python()[1:], texts, strict=True):
         assert text in (found, unescape(found))
 
 

@@ -1,0 +1,78 @@
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.inputs.load import dataset_from
+from blanket_desktop.inputs.table import table_from
+from blanket_desktop.outputs.disclosure import Disclosure
+from blanket_desktop.outputs.report import report_html
+from tests.projects import clustered, leaf_of, top_of, topic_vectors, topics, vector_dataset
+
+MARKUP = '</script><img src="x"><!--'
+
+
+def embedded(page):
+    return re.search(r'<script id="tree" type="application/json">(.*?)</script>', page)[1]
+
+
+def with_texts(changes):
+    texts = topics().dataset.texts.copy()
+    for item, text in changes.items():
+        texts[item] = text
+    return clustered(replace(topics().dataset, texts=texts))
+
+
+def test_users_text_is_escaped_everywhere_and_nothing_is_fetched():
+    result = edits.rename(with_texts({0: MARKUP}), 1, MARKUP)
+    page = report_html(replace(result, dataset=replace(result.dataset, source=MARKUP)), True)
+    assert "<img" not in page and "<" not in embedded(page)
+    data = json.loads(embedded(page))
+    assert MARKUP in data["items"]["texts"] and data["titles"][1] == MARKUP
+    assert sorted(data["items"]["keys"]) == result.dataset.keys[:96].tolist()
+    assert "default-src 'none'" in page and not re.search(r"https?://", page)
+
+
+@pytest.mark.parametrize("for_print", [False, True])
+def test_by_default_no_item_is_given_away(for_print):
+    result = with_texts(dict.fromkeys(range(8), "Jane Roe, HIV") | {30: "John Doe"})
+    result = edits.move_to_new_cluster(result, [30], ROOT)
+    notices = ("No group for K0096.",)
+    result = replace(result, dataset=replace(result.dataset, notices=notices), notices=notices)
+    assert "jane" in " ".join(result.titles).lower() and "john" in " ".join(result.titles).lower()
+    page = report_html(result, for_print=for_print).lower()
+    assert not re.search(r"jane|john|\bhiv\b|k00\d\d|case\d", page)
+    assert result.titles[top_of(result, 2)].lower() in page and "corrected by hand" in page
+
+
+def test_typed_names_are_shown_and_whole_texts_are_not():
+    result = edits.rename(with_texts({50: "Neoplasm"}), leaf_of(topics(), 0, 0), "Mine")
+    disclosure, node = Disclosure(result), top_of(result, 2)
+    assert disclosure.title(leaf_of(result, 0, 0)) == "Mine"
+    assert result.titles[node] == "Neoplasm"
+    assert disclosure.title(node) == f"Cluster {result.tree.paths[node]}"
+
+
+def test_names_made_from_keys_or_rare_groups_are_withheld():
+    dataset = replace(
+        vector_dataset(topic_vectors(), groups=range(96)),
+        group_names=tuple(f"Patient {number}" for number in range(96)),
+    )
+    for naming in ("keywords", "groups"):
+        assert not re.search(r"K00\d\d|Patient \d", report_html(clustered(dataset, naming=naming)))
+
+
+def test_measurements_keep_their_names():
+    table = table_from(
+        {"glucose": [*range(80, 86), *range(180, 186)], "ward": ["a"] * 6 + ["b"] * 6}
+    )
+    dataset = dataset_from(table, kind="measurements", key_column="", group_column="")
+    result = clustered(dataset, clusters=2)
+    assert [Disclosure(result).title(node) for node in (1, 2)] == list(result.titles[1:])
+
+
+def test_a_tree_with_no_levels_has_a_report():
+    assert json.loads(embedded(report_html(clustered(vector_dataset([[1, 2]])))))["sizes"] == [1]
