@@ -83,7 +83,7 @@ function createFoamTreeRenderer(element, on) {
   // The named cells appear first; laying out their children takes several times as long.
   function addTexture() {
     if (!hasRoom()) return;
-    foam.attach(shown.group.groups.filter((cell) => cell.groups), 1);
+    for (const cell of shown.group.groups) if (cell.groups) foam.attach(cell, 1);
     foam.redraw();
   }
 

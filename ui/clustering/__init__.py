@@ -1,0 +1,1 @@
+"""The Clustering tab: one session, and the panels that follow it."""

@@ -1,0 +1,161 @@
+"""The commands that change the tree. They act on the selection, from any menu or from a drop."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCursor
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QWidget
+
+from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.result import Clustering
+from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.errors import BlanketError
+from blanket_desktop.settings import AUTO
+
+from ..widgets import dialogs
+from ..widgets.plain import label
+from ..workers.task import Task
+from ..workers.waiting import wait_for
+from .cluster_tree import ClusterList
+from .panel import column
+from .session import Change, Session
+
+_LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
+
+
+def choose_cluster(parent: QWidget, session: Session, prompt: str) -> int | None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Choose a cluster")
+    dialog.resize(480, 520)
+    clusters = ClusterList()
+    clusters.show_session(session)
+    clusters.setCurrentIndex(clusters.clusters.index_of(ROOT))
+    standard = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setLayout(column(label(prompt), clusters, buttons, margin=12))
+    chosen = clusters.currentIndex().internalId() if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+class Corrections(QObject):
+    """`actions` finds a command by its plain name. While `locked`, edits are refused."""
+
+    failed = Signal(str)
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._widget = session, parent
+        self.locked = False
+        self._scoring = Task(self)
+        self.menu = QMenu(parent)
+        self.actions: dict[str, QAction] = {}
+        for text, keys, command in (
+            ("Re&name…", "F2", self._rename),
+            ("&Merge", "Ctrl+M", self._merge),
+            ("&Split Again…", "Ctrl+K", self._split),
+            ("Move &To…", "Ctrl+T", self._move),
+            ("Move to a Ne&w Cluster", "Ctrl+N", self._move_to_new),
+        ):
+            action = self.actions[text.replace("&", "").rstrip("…")] = self.menu.addAction(text)
+            action.setShortcut(keys)
+            action.setEnabled(False)
+            action.triggered.connect(command)
+        session.subscribe(Change.SELECTION, self._follow)
+
+    def offer_menu(self) -> None:
+        self.menu.popup(QCursor.pos())
+
+    def offer_menu_in(self, view: QWidget) -> None:
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(lambda at: self.menu.popup(view.mapToGlobal(at)))
+
+    def apply(self, edit: Callable[..., Clustering], *arguments: Any) -> None:
+        if self.locked:
+            self.failed.emit(_LOCKED)
+            return
+        result = self._session.result
+
+        def edited() -> Clustering:
+            changed = edit(result, *arguments)
+            _ = changed.groups, changed.tree.sizes  # Ready for the views, off the window's thread.
+            return changed
+
+        try:
+            self._session.apply(wait_for(self._widget, "Changing the clusters…", edited))
+        except BlanketError as error:
+            self.failed.emit(str(error))
+
+    def drop_on(self, target: int) -> None:
+        # The drag must end before the tree under it changes.
+        QTimer.singleShot(0, self, lambda: self._move_to(target))
+
+    def _follow(self, change: Change) -> None:
+        selection, result = self._session.selection, self._session.result
+        has_nodes = bool(selection.nodes) and ROOT not in selection.nodes
+        has_items = len(selection.items) > 0
+        self.actions["Rename"].setEnabled(has_nodes and selection.node is not None)
+        self.actions["Merge"].setEnabled(has_nodes)
+        self.actions["Merge"].setText("&Merge With…" if selection.node else "&Merge")
+        self.actions["Split Again"].setEnabled(selection.node is not None)
+        self.actions["Move To"].setEnabled(has_nodes or has_items)
+        self.actions["Move to a New Cluster"].setEnabled(has_items)
+        if Change.TREE in change:
+            self._scoring.cancel()
+            if result.scores is None:
+                add = self._session.add_scores
+                self._scoring.start(scored, result, on_done=add, on_failed=self.failed.emit)
+
+    def _rename(self) -> None:
+        node = self._session.selection.nodes[0]
+        prompt = "The cluster’s name. Leave it blank for an automatic one."
+        title = dialogs.ask_text(self._widget, "Rename", prompt, self._session.result.titles[node])
+        if title is not None:
+            self.apply(edits.rename, node, title)
+
+    def _merge(self) -> None:
+        nodes = self._session.selection.nodes
+        if len(nodes) == 1:
+            prompt = f"Merge “{self._session.result.titles[nodes[0]]}” with:"
+            if (other := choose_cluster(self._widget, self._session, prompt)) is None:
+                return
+            nodes = (other, *nodes)
+        self.apply(edits.merge, nodes)
+
+    def _split(self) -> None:
+        node = self._session.selection.nodes[0]
+        prompt = "Into how many parts? Type a number, or leave it at auto."
+        if (answer := dialogs.ask_text(self._widget, "Split again", prompt, AUTO)) is not None:
+            self.apply(_split_into, node, answer.strip().lower() or AUTO)
+
+    def _move(self) -> None:
+        prompt = "Move the selection into:"
+        if (target := choose_cluster(self._widget, self._session, prompt)) is not None:
+            self._move_to(target)
+
+    def _move_to(self, target: int) -> None:
+        selection = self._session.selection
+        if selection.nodes:
+            self.apply(edits.move_clusters, selection.nodes, target)
+        else:
+            self.apply(edits.move_items, selection.items, target)
+
+    def _move_to_new(self) -> None:
+        """The new cluster goes into the smallest one that has clusters and holds all the items."""
+        tree, items = self._session.result.tree, self._session.selection.items
+        leaves = tree.leaf_of[items]
+        last = leaves.max()
+        line = tree.lineage(leaves.min(where=leaves >= 0, initial=max(last, ROOT)))[:-1]
+        parent = max((node for node in line if last < tree.end[node]), default=ROOT)
+        self.apply(edits.move_to_new_cluster, items, parent)
+
+
+def _split_into(result: Clustering, node: int, typed: str) -> Clustering:
+    allowed = result.settings.declared()["clusters"]
+    return edits.split_again(
+        result, node, allowed.checked(int(typed) if typed.isdecimal() else typed)
+    )

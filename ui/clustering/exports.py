@@ -1,0 +1,122 @@
+"""Everything under File > Export."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtGui import QAction, QImage
+
+from blanket_desktop.errors import BlanketError
+from blanket_desktop.outputs.files import check_output, write_bytes
+
+from ..widgets import dialogs
+from ..workers.waiting import wait_for
+
+if TYPE_CHECKING:
+    from .tab import ClusteringTab
+    from .workspace import Workspace
+
+_WORKBOOK, _CSV = "Excel workbook (*.xlsx)", "CSV table (*.csv)"
+_PICTURE = "PNG image (*.png)"
+_WITHOUT, _WITH = "Leave the items out", "Include the items"
+_IMAGE_WIDTH = 3_000
+
+
+class Exports(QObject):
+    """`actions` finds a command by its plain name."""
+
+    def __init__(self, tab: "ClusteringTab", workspace: "Workspace") -> None:
+        super().__init__(tab)
+        self._tab, self._workspace = tab, workspace
+        self.actions: dict[str, QAction] = {}
+        for text, ending, filters, write in (
+            ("&Excel Workbook…", "clusters.xlsx", _WORKBOOK, self._write_table),
+            ("&CSV Table…", "clusters.csv", _CSV, self._write_table),
+            ("&HTML Report…", "report.html", "Web page (*.html)", self._write_page),
+            ("&PDF Report…", "report.pdf", "PDF document (*.pdf)", self._write_pdf),
+            ("&Treemap Image…", "treemap.png", _PICTURE, self._write_treemap),
+            ("&Map Image…", "map.png", _PICTURE, self._write_map),
+        ):
+            action = self.actions[text.replace("&", "").rstrip("…")] = QAction(text, self)
+            command = partial(self._export, ending, filters, write)
+            action.triggered.connect(lambda _=False, command=command: command())
+
+    def export_new_items(self) -> None:
+        self._export("new items.xlsx", f"{_WORKBOOK};;{_CSV}", self._write_new_items)
+
+    def _export(self, ending: str, filters: str, write: Callable[[Path], None]) -> None:
+        tab = self._tab
+        path = dialogs.choose_save_path(tab, "Export", f"{tab.suggested_name()} {ending}", filters)
+        if path is None:
+            return
+        try:
+            check_output(path, [*tab.input_paths(), tab.project_path])
+            write(path)
+        except _Declined:
+            return
+        except BlanketError as error:
+            tab.banner.show_error(str(error))
+        else:
+            tab.banner.show_success(f"Exported “{path.name}”.")
+
+    def _write_table(self, path: Path) -> None:
+        from blanket_desktop.outputs.tables import export_table
+
+        result = self._workspace.session.result
+        wait_for(self._tab, "Writing the table…", lambda: export_table(result, path))
+
+    def _write_new_items(self, path: Path) -> None:
+        from blanket_desktop.outputs.tables import export_assignment
+
+        placed = self._workspace.new_items.placed
+        assert placed is not None
+        write = partial(export_assignment, placed.result, placed.assignment, path)
+        wait_for(self._tab, "Writing the table…", write)
+
+    def _write_page(self, path: Path) -> None:
+        write_bytes(path, self._report(for_print=False).encode())
+
+    def _write_pdf(self, path: Path) -> None:
+        from ..widgets.pdf import html_to_pdf
+
+        write_bytes(path, html_to_pdf(self._report(for_print=True)))
+
+    def _report(self, for_print: bool) -> str:
+        from blanket_desktop.outputs.report import report_html
+
+        answer = dialogs.ask(
+            self._tab,
+            "Should the report include the items’ own texts and IDs?",
+            "They may be patient data. Without them it has the scores and the clusters, whose "
+            "names are made of words from the texts.",
+            [_WITHOUT, _WITH, "Cancel"],
+        )
+        if answer not in (_WITHOUT, _WITH):
+            raise _Declined
+        result = self._workspace.session.result
+        write = partial(report_html, result, include_texts=answer == _WITH, for_print=for_print)
+        return wait_for(self._tab, "Writing the report…", write)
+
+    def _write_treemap(self, path: Path) -> None:
+        view = self._workspace.treemap.view
+        write_bytes(path, _png(view.image(_scale(view.width()))))
+
+    def _write_map(self, path: Path) -> None:
+        view = self._workspace.map.scatter
+        write_bytes(path, _png(view.image(_scale(view.width()))))
+
+
+class _Declined(Exception):
+    """The user cancelled a question halfway through an export."""
+
+
+def _scale(width: int) -> int:
+    return min(max(2, -(-_IMAGE_WIDTH // max(width, 1))), 8)
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

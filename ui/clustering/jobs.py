@@ -1,0 +1,75 @@
+"""The tab's long work. A worker's child process imports this, so: no Qt."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+
+from blanket_desktop.clustering.assign import Assignment, assign
+from blanket_desktop.clustering.compare import Comparison, compare_algorithms
+from blanket_desktop.clustering.embedding import Embedding, embed_dataset
+from blanket_desktop.clustering.layout import map_positions, pca_positions
+from blanket_desktop.clustering.result import Clustering
+from blanket_desktop.clustering.run import check_memory, run_clustering
+from blanket_desktop.clustering.settings import ClusterSettings
+from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.inputs.load import load_dataset
+from blanket_desktop.progress import Progress
+
+from .known import Known
+
+
+def cluster(
+    dataset: Dataset, settings: ClusterSettings, known: Known | None, progress: Progress
+) -> Generator[Known | Clustering, None, None]:
+    """Yields whatever is ready: the vectors, their outline, the tree, and last the map."""
+    check_memory(dataset, settings)
+    started = perf_counter()
+    known = _embedded(dataset, settings, known, progress)
+    embedding_time = perf_counter() - started
+    yield known
+    result = run_clustering(dataset, settings, progress, known.embedding)
+    yield (known := _outlined(known, result.embedding))
+    yield replace(result, seconds={**result.seconds, "embed": embedding_time})
+    yield _mapped(known, settings.seed, progress)
+
+
+def compare(
+    dataset: Dataset, settings: ClusterSettings, known: Known | None, progress: Progress
+) -> Generator[Known | Comparison, None, None]:
+    check_memory(dataset, replace(settings, algorithm="kmeans"))
+    yield (known := _embedded(dataset, settings, known, progress))
+    comparison = compare_algorithms(dataset, settings, progress, known.embedding)
+    yield (known := _outlined(known, comparison.best.embedding))
+    yield comparison
+    yield _mapped(known, settings.seed, progress)
+
+
+def draw_map(known: Known, seed: int, progress: Progress) -> Generator[Known, None, None]:
+    yield (known := _outlined(known, known.embedding))
+    yield _mapped(known, seed, progress)
+
+
+def assign_file(result: Clustering, path: Path, progress: Progress) -> Assignment:
+    return assign(result, load_dataset(path, like=result.dataset, progress=progress), progress)
+
+
+def _embedded(
+    dataset: Dataset, settings: ClusterSettings, known: Known | None, progress: Progress
+) -> Known:
+    embedding = embed_dataset(dataset, settings, progress, known and known.embedding)
+    return known if known and known.fits(embedding) else Known(dataset, embedding)
+
+
+def _outlined(known: Known, embedding: Embedding) -> Known:
+    """Takes the run's own embedding, whose unit-length copy of the vectors is already made."""
+    outline = known.positions if known.outline is None else known.outline
+    if outline is None:
+        outline = pca_positions(embedding)
+    return replace(known, embedding=embedding, outline=outline)
+
+
+def _mapped(known: Known, seed: int, progress: Progress) -> Known:
+    if known.positions is not None:
+        return known
+    return replace(known, positions=map_positions(known.embedding.points, seed, progress))

@@ -1,0 +1,30 @@
+"""What no clustering setting changes, and so is kept from one run to the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from blanket_desktop.arrays import Matrix
+from blanket_desktop.clustering.embedding import Embedding
+from blanket_desktop.inputs.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """A dataset's vectors, with their PCA `outline` and their map once those are ready."""
+
+    dataset: Dataset
+    embedding: Embedding
+    outline: Matrix | None = None
+    positions: Matrix | None = None
+
+    def fits(self, embedding: Embedding) -> bool:
+        own = self.embedding
+        return own.vectors is embedding.vectors and own.metric == embedding.metric
+
+
+def same_items(one: Dataset, other: Dataset) -> bool:
+    """Whether they give the same vectors; keys and groups may differ."""
+    if one.vectors is not None or other.vectors is not None:
+        return one.vectors is other.vectors
+    return one.texts is other.texts or np.array_equal(one.texts, other.texts)

@@ -1,0 +1,56 @@
+"""What the tab's panels share."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from .session import Change, Session
+
+
+class Panel(QWidget):
+    """Follows the session while in sight; a hidden panel catches up when it is shown."""
+
+    def __init__(self, session: Session, interests: Change) -> None:
+        super().__init__()
+        self.session = session
+        self._missed = ~Change(0) if session.has_result else Change(0)
+        session.subscribe(interests, self.notice)
+
+    def refresh(self, change: Change) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._missed:
+            self.notice(self._missed)
+
+    def notice(self, change: Change) -> None:
+        self._missed |= change
+        if self.isVisible() and self.session.has_result:
+            change, self._missed = self._missed, Change(0)
+            self.refresh(change)
+
+
+Part = QWidget | QBoxLayout | tuple[QWidget | QBoxLayout, int] | None
+"""A widget or layout, perhaps with its stretch; None is empty stretch."""
+
+
+def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for part in parts:
+        content, stretch = part if isinstance(part, tuple) else (part, 0)
+        if content is None:
+            layout.addStretch(1)
+        elif isinstance(content, QWidget):
+            layout.addWidget(content, stretch)
+        else:
+            layout.addLayout(content, stretch)
+    return layout

@@ -1,0 +1,120 @@
+"""Items that deserve a second look, each with a suggestion to accept in one click."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem
+
+from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.review import Review, Reviewer, accept, dismiss
+from blanket_desktop.inputs.wording import counted
+
+from ..widgets.plain import button, label
+from ..widgets.table import ArrayTable, Index, TableColumn
+from ..widgets.theme import colours
+from ..workers.task import Task
+from .corrections import Corrections
+from .panel import Panel, column, row
+from .session import Change, Selection, Session
+from .wording import cluster_of
+
+_WIDTHS = (0.065, 0.07, 0.24, 0.14, 0.245)
+
+
+class _Link(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.font.setUnderline(True)
+        for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
+            option.palette.setColor(role, QColor(colours().accent))
+
+
+class ReviewPanel(Panel):
+    def __init__(self, session: Session, corrections: Corrections) -> None:
+        super().__init__(session, Change.TREE)
+        self._corrections = corrections
+        self.review: Review | None = None
+        self.status = label(role="muted")
+        self.kind = QComboBox()
+        self.kind.setAccessibleName("Kind of finding")
+        self.kind.addItems(["All findings", "Poor fits", "Possibly miscoded"])
+        self.kind.currentIndexChanged.connect(self._list)
+        self.table = ArrayTable()
+        self.table.setAccessibleName("Items to review")
+        self.table.setItemDelegateForColumn(0, _Link(self))
+        self.table.clicked.connect(self._accept_clicked)
+        self.table.selectionModel().selectionChanged.connect(self._announce)
+        self.accept_button = button("Accept selected", self._accept_selected, primary=True)
+        self.dismiss_button = button("Leave as it is", self._dismiss_selected)
+        header = row((self.status, 1), self.kind, self.dismiss_button, self.accept_button)
+        self.setLayout(column(header, (self.table, 1), margin=6))
+        self._task = Task(self)
+
+    def refresh(self, change: Change) -> None:
+        result = self.session.result
+        if Change.RESULT in change:
+            self._reviewer = Reviewer(result.embedding)
+            self.kind.setCurrentIndex(0)
+            self.kind.setVisible(bool(result.dataset.group_names))
+            self.table.set_columns([])
+        # The old rows stay in sight meanwhile, but speak of a tree that is no more.
+        self.review = None
+        self._announce()
+        self.status.setText("Looking for items that do not fit…")
+        self._task.start(
+            self._reviewer.review, result, on_done=self._show, on_failed=self.status.setText
+        )
+
+    def _show(self, review: Review) -> None:
+        self.review = review
+        scrolled = self.table.verticalScrollBar().value()
+        self._list()
+        self.table.verticalScrollBar().setValue(scrolled)
+
+    def _list(self) -> None:
+        if (review := self.review) is None:
+            return
+        result, items, kind = review.result, review.items, self.kind.currentIndex()
+        rows = np.flatnonzero(review.miscoded == (kind == 2)) if kind else np.arange(len(review))
+        self.table.set_columns(
+            [
+                TableColumn("", lambda _: "Accept", help="Click to follow the suggestion."),
+                TableColumn("ID", result.dataset.keys[items]),
+                TableColumn("Item", lambda at: result.dataset.label(items[at])),
+                TableColumn("Now in", lambda at: cluster_of(result, items[at])),
+                TableColumn("Suggestion", review.suggestion),
+                TableColumn("Why", review.reason),
+            ],
+            rows,
+        )
+        for place, share in enumerate(_WIDTHS):
+            self.table.setColumnWidth(place, round(share * self.table.width()))
+        self.table.setColumnWidth(len(_WIDTHS), 100)
+        self.status.setText(
+            f"{counted(len(rows), 'finding')}, the clearest first. Undo takes back any of them."
+            if len(rows)
+            else "Nothing to review: every item sits with its nearest neighbours."
+        )
+        self._announce()
+
+    def _announce(self) -> None:
+        rows = self.table.selected_rows()
+        for each in (self.accept_button, self.dismiss_button):
+            each.setEnabled(self.review is not None and len(rows) > 0)
+        if self.review is not None and len(rows):
+            self.session.select(Selection(items=np.unique(self.review.items[rows])), self)
+
+    def _accept_clicked(self, index: QModelIndex) -> None:
+        if index.column() == 0:
+            self._accept(self.table.source.rows[[index.row()]])
+
+    def _accept_selected(self) -> None:
+        self._accept(self.table.selected_rows())
+
+    def _accept(self, rows: Ints) -> None:
+        if self.review is not None:
+            self._corrections.apply(accept, self.review, rows)
+
+    def _dismiss_selected(self) -> None:
+        if self.review is not None:
+            self._corrections.apply(dismiss, self.review.items[self.table.selected_rows()])

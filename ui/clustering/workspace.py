@@ -1,0 +1,69 @@
+"""The views of a result, side by side around one session."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from .assign_panel import AssignPanel
+from .cluster_tree import ClusterTree
+from .compare_panel import ComparePanel
+from .corrections import Corrections
+from .details_panel import DetailsPanel
+from .items_panel import ItemsPanel
+from .map_panel import MapPanel
+from .panel import column
+from .quality import QualityPanel
+from .review_panel import ReviewPanel
+from .session import Session
+from .treemap_panel import TreemapPanel
+
+
+def _split(name: str, direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction, objectName=name)
+    for widget in shares:
+        splitter.addWidget(widget)
+    # Sizes far above the real ones are kept in proportion when the splitter is laid out.
+    splitter.setSizes([share * 100 for share in shares.values()])
+    return splitter
+
+
+class Workspace(QWidget):
+    failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        session = self.session = Session()
+        self.corrections = Corrections(session, self)
+        self.treemap = TreemapPanel(session)
+        self.map = MapPanel(session)
+        self.tree = ClusterTree(session)
+        self.items = ItemsPanel(session)
+        self.details = DetailsPanel(session)
+        self.quality = QualityPanel(session)
+        self.compare = ComparePanel()
+        self.review = ReviewPanel(session, self.corrections)
+        self.new_items = AssignPanel(session)
+
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        self.explore = QWidget()
+        lists = _split("explore", across, {self.tree: 29, self.items: 43, self.details: 28})
+        self.explore.setLayout(column(lists, margin=6))
+        self.panels = QTabWidget()
+        self.panels.addTab(self.explore, "Clusters and items")
+        self.panels.addTab(self.quality, "Quality")
+        self.panels.addTab(self.compare, "Compare")
+        self.panels.addTab(self.review, "Review")
+        self.panels.addTab(self.new_items, "New items")
+        views = _split("views", across, {self.treemap: 52, self.map: 48})
+        self.setLayout(column(_split("rows", down, {views: 56, self.panels: 44})))
+
+        self.treemap.menu_requested.connect(self.corrections.offer_menu)
+        self.corrections.offer_menu_in(self.tree)
+        self.corrections.offer_menu_in(self.items.table)
+        self.tree.dropped_on.connect(self.corrections.drop_on)
+        self.corrections.failed.connect(self.failed)
+        self.items.failed.connect(self.failed)
+
+    def focus_search(self) -> None:
+        self.panels.setCurrentWidget(self.explore)
+        self.items.query.setFocus()
+        self.items.query.selectAll()
