@@ -70,7 +70,7 @@ def _system_libraries(sources: set[Path]) -> Iterator[tuple[str, str]]:
     names = [
         f"*/{path.name}"
         for path in sources
-        if path.parts[1] in ("lib", "usr") and ".so" in path.name
+        if path.parts[1:2] in (("lib",), ("usr",)) and ".so" in path.name
     ]
     owners = subprocess.run(["dpkg-query", "--search", *names], capture_output=True, text=True)
     for package in sorted({line.partition(":")[0] for line in owners.stdout.splitlines()}):

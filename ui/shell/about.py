@@ -79,8 +79,8 @@ def _library_notices() -> str:
         return bundled.read_text(encoding="utf-8")
     lines = set()
     for library in metadata.distributions():
-        about = library.metadata
-        licence = about.get("License-Expression") or about.get("License") or "see its own files"
+        about = library.metadata.json
+        licence = str(about.get("license_expression") or about.get("license") or "see its files")
         lines.add(f"{library.name} {library.version}: {licence.splitlines()[0][:80]}")
     return "\n".join(["Installed libraries", *sorted(lines, key=str.casefold), ""])
 

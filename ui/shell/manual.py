@@ -52,7 +52,9 @@ class Manual(QDialog):
         self._texts = {page: page.read_text(encoding="utf-8") for page in manual_pages()}
         self._pages = list(self._texts)
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.contents = QListWidget(wordWrap=True, spacing=3)
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
+        self.contents.setSpacing(3)
         self.contents.addItems(
             [text.partition("\n")[0].strip("# ") for text in self._texts.values()]
         )

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
-from .plain import button, label, tooltip
+from .plain import button, label, tool_button, tooltip
 
 Action = tuple[str, Callable[[], object]]
 
@@ -24,8 +24,7 @@ class Banner(QFrame):
         self._label = label()
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.action_button = button("", self._act)
-        dismiss = QToolButton(text="×", autoRaise=True)
-        dismiss.setAccessibleName("Dismiss this message")
+        dismiss = tool_button("×", "Dismiss this message")
         dismiss.clicked.connect(self.clear)
         self._expiry = QTimer(self, singleShot=True, interval=_SUCCESS_MILLISECONDS)
         self._expiry.timeout.connect(self.clear)

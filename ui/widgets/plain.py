@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton, QToolButton
 
 Role = Literal["title", "heading", "muted", "figure"]
 
@@ -40,4 +40,13 @@ def button(text: str, callback: Callable[[], object], primary: bool = False) -> 
     made = QPushButton(text)
     made.setProperty("primary", primary)
     made.clicked.connect(lambda: callback())
+    return made
+
+
+def tool_button(text: str, spoken_name: str, role: str | None = None) -> QToolButton:
+    """A flat button; `spoken_name` is what a screen reader says."""
+    made = QToolButton()
+    made.setText(text)
+    made.setAccessibleName(spoken_name)
+    made.setProperty("role", role)
     return made

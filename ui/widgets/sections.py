@@ -1,9 +1,9 @@
 """The left column of a tab, and the headed and folded groups in it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from .plain import label
+from .plain import label, tool_button
 
 _PANEL_WIDTH = 290
 
@@ -23,21 +23,17 @@ class Fold(QWidget):
 
     def __init__(self, title: str, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.toggle = QToolButton(text=title, checkable=True, autoRaise=True)
-        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toggle.setProperty("role", "fold")
-        self.toggle.toggled.connect(self._show_content)
-        self._content = QWidget()
-        self.body = QVBoxLayout(self._content)
+        self.toggle = tool_button(title, title, "fold")
+        self.toggle.setCheckable(True)
+        content = QWidget()
+        self.toggle.toggled.connect(content.setVisible)
+        self.body = QVBoxLayout(content)
         self.body.setContentsMargins(0, 0, 0, 0)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.toggle)
-        layout.addWidget(self._content)
-        self._show_content(False)
-
-    def _show_content(self, is_open: bool) -> None:
-        self._content.setVisible(is_open)
+        layout.addWidget(content)
+        content.hide()
 
 
 def side_panel(*widgets: QWidget, footer: QWidget | None = None) -> QWidget:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QToolTip, QVBoxLayout, Q
 from blanket_desktop.settings import Setting, Settings
 
 from .editors import Editor, NamesEditor, editor_for
-from .plain import button, label, tooltip
+from .plain import button, label, tool_button, tooltip
 from .sections import Fold
 
 Chosen = TypeVar("Chosen", bound=Settings)
@@ -115,9 +115,7 @@ def _grid() -> QGridLayout:
 
 
 def _help_button(declared: Setting) -> QToolButton:
-    explain = QToolButton(text="?")
-    explain.setProperty("role", "help")
-    explain.setAccessibleName(f"Help on {declared.label}")
+    explain = tool_button("?", f"Help on {declared.label}", "help")
     explain.setCursor(Qt.CursorShape.WhatsThisCursor)
     explain.clicked.connect(
         lambda: QToolTip.showText(
