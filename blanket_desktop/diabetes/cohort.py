@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
+from ..inputs.measurements import levels_of
 from ..inputs.table import Table
 from ..numerics.rows import distinct_rows, renumbered
 from . import pima
@@ -217,7 +218,7 @@ def _groups(table: Table, roles: Roles, rows: Ints, values: Floats, notices: lis
         )
         groups = np.arange(len(rows))
     if roles.id_column:
-        patients = read_answers(table, roles.id_column).codes[rows]
+        patients = levels_of(table.texts(roles.id_column))[0][rows]
         named = np.flatnonzero(patients >= 0)
         if len(np.unique(patients[named])) < len(named):
             from scipy.sparse import coo_array

@@ -34,7 +34,7 @@ _NEGATED = re.compile(r"(?:non?|not)[ -]?(.+)")
 _PERSON_WORDS = _words("patient pt pat subject participant person mrn nhs seqn pid patid ssn")
 _ID_WORDS = _PERSON_WORDS | _words(
     "id identifier patientid subjectid no nr nbr num number code record medical hospital study "
-    "case chart name first last full surname unnamed 0 index row serial s sl key"
+    "case chart name first last full surname unnamed 0 index row serial s sl key ref reference"
 )
 _CODE = re.compile(r"[A-Za-z]{1,6}[-_ /]?\d[\w-]*")
 # In a living patient none of these is zero, so a zero stands for a test that was not done.
@@ -196,6 +196,8 @@ def _identifies(table: Table, column: str, answers: Answers) -> bool:
     if words and words <= _ID_WORDS:
         return bool(unique > 0.05 or words & {"id", *_PERSON_WORDS})
     if "id" in words and words & _PERSON_WORDS:
+        return True
+    if words & {"no", "nr", "nbr", "number"} and "of" not in words and unique > 0.8:
         return True
     if not table.is_numeric(column):
         return unique > 0.2 and all(map(_CODE.fullmatch, answers.spellings))

@@ -17,11 +17,14 @@ from .spelling import answer_key, name_key, read_answers
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`validation` is there if the table has outcomes."""
+    """`others` are the columns that are not inputs. `validation` needs a clear `outcome`."""
 
     model: RiskModel
     table: Table
     risks: Risks
+    others: tuple[str, ...]
+    outcome: str | None
+    positive: str | None
     validation: RiskCheck | None
     notices: tuple[str, ...]
 
@@ -79,14 +82,16 @@ def score_table(
         )
     if partial := int(((risks.blanks != "") & (risks.refusals == "")).sum()):
         notices.append(f"Rows with blank inputs, whose risk has a range: {partial:,}.")
+    others = tuple(column for column in table.columns if column not in columns)
     if outcome_column is None:
-        outcome_column = _find_outcome(model, table, columns)
-    validation = None
-    if outcome_column:
-        labels = _read_outcomes(model, table, table.require(outcome_column), positive, notices)
+        outcome_column = _find_outcome(model, others)
+    outcome, validation = table.require(outcome_column) if outcome_column else None, None
+    if outcome:
+        labels = _read_outcomes(model, table, outcome, positive, notices)
+        positive = next(iter(table.texts(outcome)[labels == 1]), None)
         if (usable := (labels >= 0) & np.isfinite(risks.risk)).any():
             validation = RiskCheck(labels[usable] == 1, risks.risk[usable])
-    return Scoring(model, table, risks, validation, tuple(notices))
+    return Scoring(model, table, risks, others, outcome, positive, validation, tuple(notices))
 
 
 def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
@@ -109,7 +114,9 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
             f"and lies between {risk_text(low)} and {risk_text(high)}."
         )
         if low < model.threshold <= high:
-            notes.append("Measuring it could put this patient on either side of the threshold.")
+            notes.append(
+                "Measuring what is missing could put this patient on either side of the threshold."
+            )
     effects = pushes(model, values[0])
     factors = {
         model.predictors[place].label: float(np.exp(effects[place]))
@@ -155,8 +162,7 @@ def _read_inputs(
     return values, refusals
 
 
-def _find_outcome(model: RiskModel, table: Table, inputs: list[str | None]) -> str | None:
-    others = [column for column in table.columns if column not in inputs]
+def _find_outcome(model: RiskModel, others: tuple[str, ...]) -> str | None:
     same = [column for column in others if name_key(column) == name_key(model.outcome.column)]
     named = same or [column for column in others if names_an_outcome(column)]
     return named[0] if len(named) == 1 else None

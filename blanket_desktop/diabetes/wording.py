@@ -15,6 +15,7 @@ from .predictors import Outcome
 from .scoring import Scoring
 
 UNDEFINED = "–"
+PIPELINE = "The pipeline (Teki et al., 2021) filters out hard patients, then trains Naive Bayes."
 METHOD_NAMES = {
     "pipeline": "Pipeline, all patients",
     "pipeline_paper_protocol": "Pipeline, paper's protocol",
@@ -24,11 +25,11 @@ METHOD_NAMES = {
 STAGE_NAMES = ("At the start", "Hardness filter", "Naive Bayes filter", "Cluster filter")
 FATE_REASONS = {
     Fate.KEPT: "",
-    Fate.OUTVOTED: "Fits the other class better, and so do most neighbours (CLD, DN)",
-    Fate.ISOLATED: "Fits the other class better, and stands alone in the tree (CLD, DS, DCP)",
-    Fate.MISCLASSIFIED: "Naive Bayes predicts the other class",
-    Fate.MINORITY: "In the minority class of its cluster",
-    Fate.NEAR_DUPLICATE: "Nearly repeats an earlier row of its cluster",
+    Fate.OUTVOTED: "most neighbours have the other outcome",
+    Fate.ISOLATED: "an outlier among the other class",
+    Fate.MISCLASSIFIED: "predicted as the other class",
+    Fate.MINORITY: "in the minority class of its cluster",
+    Fate.NEAR_DUPLICATE: "nearly repeats an earlier row of its cluster",
 }
 RESULTS_NOTE = (
     "Brackets hold 95% intervals. A dash is undefined: where fewer than ten patients of a class "
@@ -95,13 +96,13 @@ def headlines(analysis: Analysis) -> list[Headline]:
         headline(
             "Accuracy on all patients",
             honest,
-            f"What to expect for a new patient. Scores all {honest.scored:,}",
+            f"What the pipeline achieves for new patients. Scores all {honest.scored:,}",
         ),
         headline(
             "The paper's protocol", paper, f"Scores only the {paper.scored:,} that the filters kept"
         ),
         headline(
-            "Control: outcomes shuffled",
+            "Shuffled-outcome control",
             control,
             f"The paper's protocol with nothing to learn. Scores {control.scored:,} of "
             f"{analysis.control.all_patients.scored:,}",
@@ -119,10 +120,10 @@ def verdict(analysis: Analysis) -> str:
         f"“{cohort.outcome.names[int(cohort.labels.mean() > 0.5)].lower()}” scores {guess:.1%}."
     )
     if not removed:
-        return f"The filters removed nobody. {baselines}"
+        return f"{PIPELINE} Here the filters removed nobody. {baselines}"
     return (
-        f"The paper's protocol first removes {removed:,} patients by looking at their outcomes, "
-        f"which cannot be done for a new patient. {baselines}"
+        f"{PIPELINE} The paper's protocol also leaves those {removed:,} patients out of the test. "
+        f"That takes knowing their outcomes, so it cannot be done for a new patient. {baselines}"
     )
 
 
@@ -267,6 +268,6 @@ def _counts(result: Performance) -> dict[str, str]:
 
 def _rates(result: Performance, interval: bool) -> dict[str, str]:
     return {
-        RATES[name]: decimal(rate, 2, interval) if name == "auc" else percent(rate, interval)
+        RATES[name]: decimal(rate, 3, interval) if name == "auc" else percent(rate, interval)
         for name, rate in result.rates().items()
     }

@@ -119,9 +119,9 @@ def mean_shift(
     everyone = points - origin
     rows = sample_rows(everyone, exact_rows, seed)
     sampled = len(rows) if len(rows) < len(points) else None
-    count = neighbours or round(len(points) ** 0.5)
-    if sampled:  # The window keeps its share of the rows, and so its size.
-        count = max(round(count * sampled / len(points)), _SMALLEST_SAMPLED_WINDOW)
+    count = neighbours or round(len(rows) ** 0.5)
+    if sampled and neighbours:  # A chosen window keeps its share of the rows, and so its size.
+        count = max(round(neighbours * sampled / len(points)), _SMALLEST_SAMPLED_WINDOW)
     window = _Window(radius, min(count, len(rows) - 1), gaussian)
     # Double precision puts a row at the edge of a fixed window on the side where scikit-learn does.
     cloud = _Cloud(rows, precise=radius is not None and not gaussian)

@@ -100,7 +100,7 @@ def write_patients(analysis: Analysis, path: Location, inputs: Inputs = ()) -> N
     added = [
         *(column(name, values) for name, values in measures.items()),
         column("removed_at", steps, "set_aside"),
-        column("reason", reasons, "It has no outcome"),
+        column("reason", reasons, "it has no outcome"),
         column("cluster", clusters),
         column("fold", analysis.folds + 1),
         column("risk", _rounded(analysis.risk_check.risks)),

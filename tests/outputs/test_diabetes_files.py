@@ -77,6 +77,6 @@ def test_the_report_covers_tripod_and_shows_no_markup_and_no_patient(analysis):
     topics = "Participant flow,Baseline table,missing data,Methods,Discrimination,Calibration"
     for topic in [*topics.split(","), "Threshold", "The full model", "Limits", "&lt;img src=x&gt;"]:
         assert topic in page
-    assert page.index("Accuracy on all patients") < page.index("Control: outcomes shuffled")
+    assert page.index("Accuracy on all patients") < page.index("Shuffled-outcome control")
     for unwanted in (MARKUP, "Secret", "<script", "://"):
         assert unwanted not in page

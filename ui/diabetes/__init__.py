@@ -1,0 +1,1 @@
+"""The Diabetes tab."""

@@ -1,0 +1,123 @@
+"""Risks for a whole file of new patients, and external validation if it has outcomes."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from blanket_desktop.diabetes.risk import RiskModel, risk_text
+from blanket_desktop.diabetes.scoring import Scoring
+
+from ..inputs.picker import TablePicker
+from ..inputs.wording import for_the_window
+from ..widgets.banner import Banner
+from ..widgets.plain import button, label
+from ..widgets.table import ArrayTable, TableColumn
+from ..workers.task import Task
+from . import jobs
+from .choice import Choice
+from .outcome_form import OUTCOME_HELP, POSITIVE_HELP
+
+_OTHER_COLUMNS_SHOWN = 3
+
+
+class FilePage(QWidget):
+    export_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scoring: Scoring | None = None
+        self._model: RiskModel | None = None
+        self._task = Task(self)
+        self.picker = TablePicker()
+        self.needs = label()
+        self.origin = label(role="muted")
+        self.banner = Banner()
+        self.summary = label()
+        self.notices = label(role="muted")
+        self.table = ArrayTable()
+        self.table.setAccessibleName("Risk of each patient")
+        self.export_button = button("Save the risks…", self.export_requested.emit, primary=True)
+        choices = QGridLayout()
+        self.outcome = Choice(choices, "Outcome", OUTCOME_HELP, nothing="None")
+        self.positive = Choice(choices, "Positive value", POSITIVE_HELP)
+
+        top = QHBoxLayout()
+        top.setSpacing(20)
+        top.addWidget(self.picker, 1)
+        top.addLayout(choices, 1)
+        top.addStretch(1)
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.notices, 1)
+        bottom.addWidget(self.export_button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(14, 12, 14, 12)
+        column.addWidget(self.needs)
+        column.addWidget(self.origin)
+        column.addLayout(top)
+        column.addWidget(self.banner)
+        column.addWidget(self.summary)
+        column.addWidget(self.table, 1)
+        column.addLayout(bottom)
+        self.picker.loaded.connect(lambda: self._score())
+        self.outcome.activated.connect(lambda: self._score(self.outcome.currentData() or ""))
+        self.positive.activated.connect(
+            lambda: self._score(self.outcome.currentData(), self.positive.currentData())
+        )
+        self._clear()
+
+    def show_model(self, model: RiskModel) -> None:
+        self._model = model
+        names = ", ".join(predictor.name for predictor in model.predictors)
+        self.needs.setText(
+            f"Choose a table of new patients with these columns, in any order: {names}. If it "
+            "has their outcomes too, the model is tested on them."
+        )
+        self.origin.setText(model.origin)
+        before = self.scoring
+        if before and before.model.equation is model.equation:
+            self._score(before.outcome or "", before.positive)
+        else:
+            self._score()
+
+    def _score(self, outcome: str | None = None, positive: str | None = None) -> None:
+        self._clear()
+        if self.picker.table is not None:
+            self._task.start(
+                jobs.score,
+                self._model,
+                self.picker.table,
+                outcome,
+                positive,
+                on_done=lambda answer: self._show_scoring(*answer),
+                on_failed=lambda message: self.banner.show_error(for_the_window(message)),
+            )
+
+    def _clear(self) -> None:
+        self.scoring = None
+        self.export_button.setEnabled(False)
+        for shown in (self.banner, self.summary, self.notices):
+            shown.clear()
+        for choice in (self.outcome, self.positive):
+            choice.offer([], None)
+        self.table.set_columns([])
+
+    def _show_scoring(self, scoring: Scoring, offer: jobs.OutcomeOffer, lines: list[str]) -> None:
+        self.scoring = scoring
+        self.export_button.setEnabled(True)
+        self.outcome.offer(offer.columns, scoring.outcome)
+        self.positive.offer(offer.values, offer.positive)
+        self.summary.setText("\n".join(lines))
+        self.notices.setText(for_the_window("\n".join(scoring.notices)))
+        risks, table, threshold = scoring.risks, scoring.table, scoring.model.threshold
+        others = scoring.others[:_OTHER_COLUMNS_SHOWN]
+        self.table.set_columns(
+            [
+                TableColumn("Row", np.arange(1, len(table) + 1)),
+                *(TableColumn(name, table.texts(name)) for name in others),
+                TableColumn("Risk", risks.risk, risk_text),
+                TableColumn(
+                    "Flagged", risks.risk, lambda risk: "yes" if risk >= threshold else "no"
+                ),
+                TableColumn("Note", risks.note),
+            ]
+        )
