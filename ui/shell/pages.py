@@ -84,8 +84,9 @@ class Pages(QTabWidget):
         assert layout is not None
         layout.addWidget(tab)
         tab.show()
-        for key, splitter in _splitters(page.name, tab).items():
-            _restore(splitter, key)
+        _restore_splitters(page.name, tab)
+        # A tab builds most of its views later, when it gets data.
+        tab.changed.connect(lambda: _restore_splitters(page.name, tab))
         self.built.emit(page.name)
 
 
@@ -94,8 +95,11 @@ def _splitters(name: str, tab: Tab) -> dict[str, QSplitter]:
     return {f"splitters/{name}/{splitter.objectName()}": splitter for splitter in named}
 
 
-def _restore(splitter: QSplitter, key: str) -> None:
-    # Only what the user dragged is kept: a splitter that was never shown has no real sizes.
-    splitter.splitterMoved.connect(lambda: splitter.setProperty("moved", True))
-    if state := preferences().value(key):
-        splitter.restoreState(state)
+def _restore_splitters(name: str, tab: Tab) -> None:
+    for key, splitter in _splitters(name, tab).items():
+        if splitter.property("moved") is None:
+            splitter.setProperty("moved", False)
+            # Only what the user dragged is kept: a splitter that was never shown has no real sizes.
+            splitter.splitterMoved.connect(lambda *_, it=splitter: it.setProperty("moved", True))
+            if state := preferences().value(key):
+                splitter.restoreState(state)

@@ -143,7 +143,7 @@ def _describe_machine() -> Iterator[CheckStep]:
         f"Blanket Desktop {__version__} on {platform.system()} {platform.machine()}, "
         f"Python {platform.python_version()}, Qt {qVersion()}."
     )
-    yield "OpenGL works." if has_opengl() else "There is no OpenGL, so scatter plots are flat."
+    yield "OpenGL works." if has_opengl() else "There is no OpenGL, so the app draws without it."
     for asset in ASSETS.values():
         yield (
             f"Found {asset.title}."

@@ -101,7 +101,7 @@ class Tab(QWidget):
         raise NotImplementedError
 
     def can_search(self) -> bool:
-        return type(self).focus_search is not Tab.focus_search and self.can_save()
+        return False
 
     def focus_search(self) -> None:
         raise NotImplementedError

@@ -1,0 +1,107 @@
+"""Redraws the manual's pictures by driving the real window. Without a display, use xvfb-run."""
+
+import argparse
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QImage
+
+from blanket_desktop.assets import ASSETS
+from ui.app import create_application
+from ui.shell.window import MainWindow
+from ui.widgets.theme import apply_theme
+
+_SIZE = (1366, 800)
+_PATIENCE_SECONDS = 600
+_SETTLE_SECONDS = 2.5
+_PATIENT = {"preg": 2, "plas": 150, "pres": 72, "skin": 30, "mass": 34.5, "pedi": 0.5, "age": 45}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "docs" / "images")
+    parser.add_argument("--theme", choices=("light", "dark"), default="light")
+    arguments = parser.parse_args()
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as data:
+        # The pictures must not depend on the layout that the developer last used.
+        for asset in ASSETS.values():
+            shutil.copytree(asset.obtain(), Path(data, asset.name))
+        os.environ["BLANKET_DATA_DIR"] = data
+        create_application()
+        apply_theme(arguments.theme)
+        window = MainWindow()
+        window.resize(*_SIZE)
+        window.show()
+        for scenes in (clustering_scenes, diabetes_scenes):
+            for name in scenes(window):
+                pause(_SETTLE_SECONDS)
+                _save_small(window.grab().toImage(), arguments.out / f"{name}.png")
+        window.close()
+
+
+def clustering_scenes(window: MainWindow) -> Iterator[str]:
+    tab = run_example(window, "clustering")
+    workspace = tab.workspace
+    wait(lambda: workspace.treemap.view.is_ready and workspace.treemap.view.cells())
+    yield "clustering"
+    workspace.panels.setCurrentWidget(workspace.quality)
+    workspace.quality.pictures.setCurrentIndex(1)
+    yield "clustering-quality"
+    workspace.panels.setCurrentWidget(workspace.review)
+    pause(5)
+    yield "clustering-review"
+    workspace.panels.setCurrentWidget(workspace.compare)
+    tab.compare()
+    wait(lambda: not tab.is_running())
+    yield "clustering-compare"
+
+
+def diabetes_scenes(window: MainWindow) -> Iterator[str]:
+    pages = run_example(window, "diabetes").pages
+    pages.open_page("results")
+    yield "diabetes"
+    for name in ("check", "filters", "risk"):
+        pages.open_page(name)
+        yield f"diabetes-{name}"
+    form = pages.open_page("patient")
+    for name, value in _PATIENT.items():
+        form.fields[name].setText(str(value))
+    yield "diabetes-patient"
+
+
+def run_example(window: MainWindow, name: str):
+    tab = window.show_tab(name)
+    tab.open_example()
+    wait(tab.can_run)
+    tab.run()
+    wait(lambda: tab.can_save() and not tab.is_running())
+    return tab
+
+
+def pause(seconds: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()
+
+
+def wait(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("The window never reached the next scene.")
+        pause(0.1)
+
+
+def _save_small(image: QImage, path: Path) -> None:
+    image.convertToFormat(QImage.Format.Format_RGB888).save(str(path), quality=0)
+    print(f"{path}: {path.stat().st_size // 1000} kB", flush=True)
+
+
+if __name__ == "__main__":
+    main()
