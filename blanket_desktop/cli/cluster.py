@@ -67,7 +67,8 @@ def _print_summary(result: "Clustering") -> None:
     )
     for node in top[:_SHOWN_CLUSTERS]:
         print(
-            f"  {tree.paths[node]:<4} {tree.sizes[node]:>9,}  {options.printable(result.titles[node])}"
+            f"  {tree.paths[node]:<4} {tree.sizes[node]:>9,} ",
+            options.printable(result.titles[node]),
         )
     if len(top) > _SHOWN_CLUSTERS:
         print(f"  and {len(top) - _SHOWN_CLUSTERS} more")
@@ -79,7 +80,8 @@ def _print_summary(result: "Clustering") -> None:
         )
     if scores and scores.agreement:
         print(
-            f"Agreement with the groups: AMI {scores.agreement.ami:.2f}, purity {scores.agreement.purity:.0%}"
+            f"Agreement with the groups: AMI {scores.agreement.ami:.2f},",
+            f"purity {scores.agreement.purity:.0%}",
         )
     if result.embedding.set_aside:
         print(f"Set aside: {len(result.embedding.set_aside):,} (the note column gives each reason)")

@@ -13,6 +13,8 @@ from .settings import DEEPER_CLUSTERS, ClusterSettings
 from .space import Prepared, prepare
 from .tree import Tree, tidy_tree
 
+_BROAD_LEVELS = 2
+
 
 def grow_tree(
     prepared: Prepared, settings: ClusterSettings, top_count: int, progress: Progress = silent
@@ -30,7 +32,9 @@ def grow_tree(
             break
         stage = f"Clustering level {depth}"
         progress(stage, 0.0)
-        answers = (top if depth == 1 else deeper).split_level(nodes, counts, stage, progress)
+        answers = (top if depth <= _BROAD_LEVELS else deeper).split_level(
+            nodes, counts, stage, progress
+        )
 
         rows, labels = np.concatenate(nodes), np.concatenate(answers)
         order = np.argsort(node_of[rows] * (labels.max() + 2) + labels, kind="stable")
@@ -67,9 +71,7 @@ def split_items(
     Its `leaf_of` has an entry per given item, in their order.
     """
     prepared = prepare(embedding, items, settings)
-    top_count = (
-        count if isinstance(count, int) else choose_count(prepared.broad, settings.seed).chosen
-    )
+    top_count = count if isinstance(count, int) else choose_count(prepared).chosen
     return grow_tree(prepared, settings, top_count)[0]
 
 

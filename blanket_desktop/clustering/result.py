@@ -40,7 +40,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class CountChoice:
-    """Why `auto` chose this many top-level clusters: the best of `scores`, one per count."""
+    """Why `auto` chose this many top-level clusters. `scores` has a silhouette per count."""
 
     counts: tuple[int, ...]
     scores: tuple[float, ...]

@@ -52,14 +52,17 @@ class Run:
             reason = next(iter(self._embedding.set_aside.values()), "no rows")
             raise BlanketError(f"Nothing in {dataset.source} can be clustered: {reason}.")
         progress("Preparing the items", 0.0)
+        texts = dataset.texts if dataset.kind == "texts" else None
         self._choice: CountChoice | None = None
         with _timed(self._seconds, "cluster"):
-            self.prepared: Prepared = prepare(self._embedding, self._embedding.placed, settings)
+            self.prepared: Prepared = prepare(
+                self._embedding, self._embedding.placed, settings, texts
+            )
             if isinstance(settings.clusters, int):
                 self.top_count = settings.clusters
             else:
                 progress("Choosing the number of clusters", 0.0)
-                self._choice = choose_count(self.prepared.broad, settings.seed)
+                self._choice = choose_count(self.prepared)
                 self.top_count = self._choice.chosen
 
     def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Matrix
+from ..arrays import Floats, Ints, Matrix, Strings
+from ..numerics.neighbours import EXACT_GRAPH_ROWS
 from ..numerics.pca import pca
 from ..numerics.rows import distinct_rows, unit_rows
+from ..settings import AUTO
 from .embedding import Embedding
 from .settings import ClusterSettings
-from .smoothing import smoothed
+from .smoothing import FEWEST_ROWS, smooth
+
+_SMOOTHED_STARTS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +32,7 @@ class Space:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`broad` serves the top level and `fine` the rest; they differ only with smoothing."""
+    """`broad` serves the top two levels and `fine` the rest; they differ only with smoothing."""
 
     broad: Space
     fine: Space
@@ -36,8 +40,13 @@ class Prepared:
     notices: tuple[str, ...] = ()
 
 
-def prepare(embedding: Embedding, items: Ints, settings: ClusterSettings) -> Prepared:
-    """The space of some items; `point_of` gives each one's row in it."""
+def prepare(
+    embedding: Embedding, items: Ints, settings: ClusterSettings, texts: Strings | None = None
+) -> Prepared:
+    """The space of some items; `point_of` gives each one's row in it.
+
+    `texts` are those that were embedded, for all items; their words help the smoothing.
+    """
     is_all = len(items) == len(embedding.vectors) and bool((np.diff(items) > 0).all())
     points = embedding.points if is_all else embedding.points[items]
     distinct, point_of = distinct_rows(points)
@@ -47,13 +56,24 @@ def prepare(embedding: Embedding, items: Ints, settings: ClusterSettings) -> Pre
     if 0 < settings.pca < points.shape[1] and len(points) > 1:
         points = pca(points, settings.pca)
         points = unit_rows(points) if cosine else points
-    plain = Space(points, weights, cosine)
-    if settings.smoothing == "off" or (settings.smoothing != "on" and embedding.embedder is None):
+    is_wanted = settings.smoothing == "on" or (
+        settings.smoothing == AUTO and embedding.embedder is not None
+    )
+    if not is_wanted or len(points) < FEWEST_ROWS:
+        plain = Space(points, weights, cosine)
         return Prepared(plain, plain, point_of)
-    broad, fine, influence, notices = smoothed(points, cosine)
+
+    point_texts = None
+    if texts is not None:
+        first_in_alphabet = dict(sorted(zip(point_of.tolist(), texts[items], strict=True))[::-1])
+        point_texts = list(first_in_alphabet.values())[::-1]
+    smoothed = smooth(points, cosine, point_texts)
+    notice = (
+        f"Approximation: smoothing used the neighbours of a sample of {EXACT_GRAPH_ROWS:,} items."
+    )
     return Prepared(
-        Space(broad, weights * influence, cosine, 10),
-        Space(fine, weights, cosine),
+        Space(smoothed.broad, weights * smoothed.influence, cosine, _SMOOTHED_STARTS),
+        Space(smoothed.fine, weights, cosine),
         point_of,
-        notices,
+        (notice,) if len(points) > EXACT_GRAPH_ROWS else (),
     )

@@ -8,7 +8,10 @@ from ..arrays import Ints
 
 
 class Dendrogram:
-    """Every cluster's rows are one stretch of a common order, so a cut costs only its size."""
+    """Every cluster's rows are one stretch of a common order, so a cut costs only its size.
+
+    `places` is each row's place in that order.
+    """
 
     def __init__(self, merges: Ints) -> None:
         self.row_count = len(merges) + 1
@@ -22,7 +25,7 @@ class Dendrogram:
             left, right = self._merges[cluster - self.row_count]
             self._starts[left] = self._starts[cluster]
             self._starts[right] = self._starts[cluster] + self.sizes[left]
-        self._places = np.array(self._starts[: self.row_count])
+        self.places = np.array(self._starts[: self.row_count])
 
     def cut(self, cluster: int, count: int, rows: Ints) -> tuple[list[int], Ints]:
         """Undo the last merges of `cluster` until it has `count` parts, or only single rows.
@@ -36,7 +39,7 @@ class Dendrogram:
             heapq.heappush(latest_first, -right)
         parts = sorted((-part for part in latest_first), key=self._starts.__getitem__)
         starts = [self._starts[part] for part in parts]
-        return parts, np.searchsorted(starts, self._places[rows], side="right") - 1
+        return parts, np.searchsorted(starts, self.places[rows], side="right") - 1
 
     def labels(self, count: int) -> Ints:
         """Each row's cluster when all rows form `count` clusters."""

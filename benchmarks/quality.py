@@ -1,0 +1,70 @@
+"""Agreement with known groups, as the mean of three seeds.
+
+Besides ICD-9, it scores every CSV file in the data folder that has the columns key, text and group.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.embedding import embed_dataset
+from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.settings import ClusterSettings
+from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.inputs.load import load_dataset
+
+from . import data as samples
+from .recursion import peer_tree
+
+_SEEDS = (0, 1, 2)
+
+
+def report(data: Path | None) -> None:
+    print("\nTop-level AMI, with as many clusters as groups unless auto")
+    print(f"  {'':<28}{'defaults':>9}{'auto (N)':>13}{'Word2Vec':>10}{'MiniLM + K-Means':>18}")
+    paths = sorted(data.glob("*.csv")) if data else []
+    labelled = [path for path in paths if path.read_bytes().startswith(b"key,text,group")]
+    _print_row(
+        load_dataset(samples.ICD9, groups=samples.CHAPTERS),
+        load_dataset(samples.ICD9, groups=samples.SECTIONS).groups,
+    )
+    for path in labelled:
+        _print_row(load_dataset(path))
+
+
+def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import adjusted_mutual_info_score as ami
+
+    given = ClusterSettings(clusters=len(dataset.group_names))
+    embedding = embed_dataset(dataset, given)
+
+    def levels(settings: ClusterSettings) -> list[list[Ints]]:
+        runs = (
+            run_clustering(dataset, replace(settings, seed=seed), embedding=embedding)
+            for seed in _SEEDS
+        )
+        return [[run.tree.labels(1), run.tree.labels(2)] for run in runs]
+
+    def peer(seed: int) -> list[Ints]:
+        def split(points: np.ndarray, count: int) -> Ints:
+            count = len(dataset.group_names) if len(points) == len(dataset) else count
+            return KMeans(count, n_init=1, random_state=seed).fit_predict(points)
+
+        return peer_tree(embedding.vectors, split)
+
+    def mean(runs: list[list[Ints]], truth: Ints = dataset.groups, level: int = 0) -> float:
+        return float(np.mean([ami(truth, run[level]) for run in runs]))
+
+    ours, auto = levels(given), levels(ClusterSettings())
+    trained, theirs = levels(replace(given, embedding="word2vec")), list(map(peer, _SEEDS))
+    print(
+        f"  {dataset.source:<28}{mean(ours):>9.3f}{mean(auto):>8.3f} ({len(np.unique(auto[0][0])):>2})"
+        f"{mean(trained):>10.3f}{mean(theirs):>18.3f}",
+        flush=True,
+    )
+    if sections is not None:
+        first, second, third = (mean(runs, sections, 1) for runs in (ours, trained, theirs))
+        print(f"  {'  level 2 against sections':<28}{first:>9.3f}{second:>23.3f}{third:>18.3f}")
