@@ -36,6 +36,7 @@ MODEL_SHA256 = {
 }
 
 _NPM_SECONDS = 120
+_FIRST_ANSWER_SECONDS = 20
 _LARGEST_SCRIPT = 10_000_000
 
 Files = dict[str, bytes]
@@ -126,7 +127,7 @@ def _download_foamtree(scratch: Path) -> Path:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except subprocess.SubprocessError as error:
-        raise BlanketError("npm could not download it; is this computer online?") from error
+        raise BlanketError("npm could not reach its registry") from error
     for tarball in scratch.glob("*.tgz"):
         if hashlib.sha512(tarball.read_bytes()).digest() == base64.b64decode(FOAMTREE_SHA512):
             return tarball
@@ -180,17 +181,20 @@ def _download_model(scratch: Path) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     disable_progress_bars()
-    for name in MODEL_SHA256:
-        try:
+    try:
+        # Offline, this fails at once, where a download would go on trying for half a minute.
+        address = hf_hub_url(MODEL_REPOSITORY, TOKENIZER_FILE, revision=MODEL_REVISION)
+        get_hf_file_metadata(address, token=False, timeout=_FIRST_ANSWER_SECONDS)
+        for name in MODEL_SHA256:
             hf_hub_download(
                 MODEL_REPOSITORY, name, revision=MODEL_REVISION, local_dir=scratch, token=False
             )
-        except Exception as error:  # The client passes on its HTTP library's own error types.
-            raise BlanketError("huggingface.co did not answer; is this computer online?") from error
+    except Exception as error:  # The client passes on its HTTP library's own error types.
+        raise BlanketError("huggingface.co could not be reached") from error
     return scratch
 
 

@@ -9,7 +9,7 @@ Entry = tuple[str, str, str]
 
 EXCLUDED_MODULES = [
     *("_pytest", "hypothesis", "mypy", "pytest", "pygments", "rich", "setuptools", "pip"),
-    *("IPython", "matplotlib", "numba", "pyarrow", "tkinter", "torch", "xlsxwriter"),
+    *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch", "xlsxwriter"),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
     *("pyqtgraph.examples", "readline", "PySide6.QtQml", "PySide6.QtQuick"),
 ]

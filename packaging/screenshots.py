@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 
@@ -99,7 +100,11 @@ def wait(condition: Callable[[], object]) -> None:
 
 
 def _save_small(image: QImage, path: Path) -> None:
-    image.convertToFormat(QImage.Format.Format_RGB888).save(str(path), quality=0)
+    """A palette makes the file a third of the size, and Pillow chooses a better one than Qt."""
+    image.save(str(path))
+    with Image.open(path) as full:
+        small = full.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    small.save(path, optimize=True)
     print(f"{path}: {path.stat().st_size // 1000} kB", flush=True)
 
 

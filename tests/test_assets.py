@@ -37,6 +37,7 @@ def downloads(monkeypatch):
         (local_dir / name).write_bytes(MODEL[name])
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda *_, **__: None)
     return asked
 
 
@@ -66,6 +67,16 @@ def test_the_model_is_fetched_visibly_once_at_its_revision_and_without_a_token(d
 def test_offline_nothing_is_asked_and_the_message_has_the_remedy(monkeypatch, downloads):
     monkeypatch.setenv("BLANKET_OFFLINE", "1")
     with pytest.raises(BlanketError, match=r"Word2Vec.*blanket setup"):
+        TEXT_MODEL.obtain()
+    assert downloads == []
+
+
+def test_without_a_network_no_download_is_begun(monkeypatch, downloads):
+    def unreachable(*_, **__):
+        raise RuntimeError("no route")
+
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", unreachable)
+    with pytest.raises(BlanketError, match="could not be reached"):
         TEXT_MODEL.obtain()
     assert downloads == []
 

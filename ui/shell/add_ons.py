@@ -99,7 +99,7 @@ class AddOnsDialog(QDialog):
     def __init__(self, window: QWidget, add_ons: AddOns) -> None:
         super().__init__(window)
         self.setWindowTitle("Add-ons")
-        self.setMinimumSize(600, 400)
+        self.setMinimumSize(600, 330)
         self.banner = Banner()
         self.states: dict[Asset, QLabel] = {}
         self.fetch_buttons: dict[Asset, QWidget] = {}
