@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -14,13 +13,12 @@ from . import pima
 from .calibration import RiskCheck
 from .cohort import Cohort
 from .comparison import Compared, compare_methods
-from .equation import fit_equation, score_risks
+from .equation import fit_equation, risk_learner
 from .folds import TRAINING_ROWS, Predictions, cross_validate, make_folds, survivor_folds
 from .hardness import learner_hardness
 from .learners import logistic, logit, naive_bayes
 from .performance import Performance, assess, assess_folds, independent_share
 from .pipeline import Filtering, apply_filters, pipeline_learner
-from .predictors import encode, measured
 from .risk import RiskModel
 from .settings import DiabetesSettings
 
@@ -114,8 +112,8 @@ def analyse(
     )
     control = Compared("Shuffled outcomes", *(assess(each, groups[rows]) for each in controls))
 
-    inputs = encode(cohort.predictors, measured(cohort.predictors, cohort.values))
-    learner = partial(score_risks, kind=settings.risk_model)
+    inputs = cohort.risk_inputs()
+    learner = risk_learner(settings.risk_model, independent_share(groups))
     stage = "Testing the risk model"
     risks = cross_validate(learner, inputs, labels, folds, progress=progress, stage=stage)
     plain = cross_validate(naive_bayes, values, labels, folds)
@@ -195,7 +193,7 @@ def _deploy(
         settings.risk_model,
         cohort.outcome,
         cohort.predictors,
-        fit_equation(inputs, cohort.labels, settings.risk_model),
+        fit_equation(inputs, cohort.labels, settings.risk_model, check.independent),
         threshold,
         settings.population.strip(" .") or (pima.POPULATION if cohort.is_pima else unknown),
         len(cohort),

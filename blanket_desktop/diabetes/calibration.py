@@ -37,7 +37,7 @@ class RiskCheck:
         fitted = logistic(intercept + slope * scores)
         weights = fitted * (1 - fitted) + 1e-12
         information = weights @ (scores - np.average(scores, weights=weights)) ** 2
-        return self._around(slope, 1 / information)
+        return self._around(slope, 1 / float(information))
 
     @property
     def observed_over_expected(self) -> float:

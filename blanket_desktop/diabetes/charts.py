@@ -79,7 +79,7 @@ def _calibration(check: RiskCheck) -> Chart:
 
 def _decision(check: RiskCheck) -> Chart:
     thresholds, model, everyone = check.net_benefit
-    top = 1.15 * float(check.labels.mean())
+    top = 1.4 * float(check.labels.mean())
     return Chart(
         "Decision curve",
         "The model helps at thresholds where its curve lies above both of the others.",
@@ -90,6 +90,6 @@ def _decision(check: RiskCheck) -> Chart:
             Curve("Flag everyone", thresholds, everyone, 6),
             Curve("Risk model", thresholds, model, 0),
         ],
-        (-0.15 * top, top),
+        (-0.1 * top, top),
         lambda threshold: (threshold, float(np.interp(threshold, thresholds, model))),
     )

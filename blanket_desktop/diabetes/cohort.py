@@ -12,7 +12,7 @@ from ..inputs.measurements import levels_of
 from ..inputs.table import Table
 from ..numerics.rows import distinct_rows, renumbered
 from . import pima
-from .predictors import Outcome, Predictor, encode, owners
+from .predictors import Outcome, Predictor, encode, measured, owners
 from .roles import DIABETES_WORDS, MOST_CATEGORIES, Roles, Use, guess_positive, two_valued
 from .spelling import answer_key, name_key, name_words, read_answers
 
@@ -62,6 +62,10 @@ class Cohort:
     def matrix(self) -> Floats:
         """The numbers that the paper's pipeline works on; zeros stay as they are."""
         return encode(self.predictors, self.values)[:, self._column_order]
+
+    def risk_inputs(self) -> Floats:
+        """The numbers that the risk model works on; impossible zeros are blank."""
+        return encode(self.predictors, measured(self.predictors, self.values))
 
     def clustered_predictors(self, attributes: tuple[str, ...]) -> Bools:
         """Which predictors mean shift uses: those named, else the paper's six, else all."""

@@ -13,11 +13,11 @@ from ..numerics.rows import squared_norms
 from ..progress import Progress
 from . import learners
 from .cohort import Cohort
-from .equation import score_risks
+from .equation import risk_learner
 from .folds import TRAINING_ROWS, Learner, cross_validate, or_only_class, survivor_folds
 from .hardness import share_alike
-from .performance import Performance, assess
-from .predictors import encode, measured, z_scored
+from .performance import Performance, assess, independent_share
+from .predictors import z_scored
 from .settings import RISK_MODELS, DiabetesSettings
 
 Clusterer = Callable[[Floats], Ints]
@@ -47,7 +47,7 @@ def two_fuzzy_means(points: Floats) -> Ints:
             break
         closeness = 1 / (squared_norms(fitted[:, None] - centres) + 1e-12)
         shares = closeness / closeness.sum(axis=1, keepdims=True)
-    return np.argmin([squared_norms(points - centre) for centre in centres], axis=0)
+    return np.asarray(squared_norms(points[:, None] - centres).argmin(axis=1))
 
 
 _METHODS: dict[str, tuple[Learner, Clusterer | None]] = {
@@ -90,10 +90,10 @@ def compare_methods(
             paper = score(learner, values, survivors, most_rows)
         rows.append(Compared(name, honest, paper))
     rows.append(pipeline)
-    inputs = encode(cohort.predictors, measured(cohort.predictors, cohort.values))
+    inputs = cohort.risk_inputs()
     for kind, name in RISK_MODELS.items():
         progress(stage, (len(rows) - 1) / total)
-        found = score(partial(score_risks, kind=kind), inputs, folds, None)
+        found = score(risk_learner(kind, independent_share(groups)), inputs, folds, None)
         rows.append(Compared(f"Risk model: {name}", found, found))
     return tuple(rows)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .blanks import conditionals, expected_rows, fit_normal
+from .folds import Learner
 from .learners import fit_logistic, logistic, logit
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
@@ -60,8 +61,11 @@ def average_risk(log_odds: Floats, deviation: Floats) -> Floats:
     return risks
 
 
-def fit_equation(values: Floats, labels: Bools, kind: str) -> Equation:
-    """`values` are encoded columns with NaN for whatever was not measured."""
+def fit_equation(values: Floats, labels: Bools, kind: str, independent: float = 1.0) -> Equation:
+    """`values` are encoded columns with NaN for whatever was not measured.
+
+    `independent` is distinct patients per row: repeats must not pass for more evidence.
+    """
     values = np.where(np.isnan(values).all(axis=0), 0, values)
     low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
     is_two_valued = ~((values > low) & (values < high)).any(axis=0)
@@ -75,7 +79,7 @@ def fit_equation(values: Floats, labels: Bools, kind: str) -> Equation:
     mean, covariance = fit_normal(z)
     filled = expected_rows(z, mean, covariance)[0]
     if kind == "logistic":
-        intercept, linear = fit_logistic(filled, labels)
+        intercept, linear = fit_logistic(filled, labels, 1 / independent)
         quadratic = np.zeros_like(linear)
     else:
         linear, quadratic = _bayes_terms(z, labels, is_two_valued)
@@ -87,9 +91,15 @@ def fit_equation(values: Floats, labels: Bools, kind: str) -> Equation:
     )
 
 
-def score_risks(training: Floats, labels: Bools, asked: Floats, *, kind: str) -> Floats:
-    """The deployed method as a learner, for cross-validation."""
-    return logit(average_risk(*fit_equation(training, labels, kind).log_odds(asked)))
+def risk_learner(kind: str, independent: float) -> Learner:
+    """The deployed method, for cross-validation."""
+
+    def learn(training: Floats, labels: Bools, asked: Floats) -> Floats:
+        return logit(
+            average_risk(*fit_equation(training, labels, kind, independent).log_odds(asked))
+        )
+
+    return learn
 
 
 def _logs(values: Floats, logged: Bools) -> Floats:

@@ -1,5 +1,6 @@
 """Stratified cross-validation that keeps each patient's rows together."""
 
+import heapq
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -37,6 +38,16 @@ def make_folds(labels: Bools, groups: Ints, count: int, seed: int) -> Ints:
     order = np.lexsort((np.random.default_rng(seed).random(len(sizes)), -sizes, classes))
     fold_of_group = np.empty(len(sizes), dtype=np.intp)
     fold_of_group[order] = np.arange(len(sizes)) % count
+    if sizes.max() > 1:
+        totals = [0] * count
+        for members in (order[~classes[order]], order[classes[order]]):
+            # Each group goes to the fold with the least of its class, then the least of all.
+            folds = sorted((0, total, fold) for fold, total in enumerate(totals))
+            for group, size in zip(members.tolist(), sizes[members].tolist(), strict=True):
+                held, _, fold = folds[0]
+                fold_of_group[group] = fold
+                totals[fold] += size
+                heapq.heapreplace(folds, (held + size, totals[fold], fold))
     return fold_of_group[groups]
 
 

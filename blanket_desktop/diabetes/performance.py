@@ -156,7 +156,7 @@ def roc_curve(predictions: Predictions, points: int = 400) -> tuple[Floats, Floa
     cuts = np.unique(scores)
     cuts = np.r_[-np.inf, cuts[:: len(cuts) // points + 1], np.inf]
     false, true = (
-        1 - np.searchsorted(np.sort(each), cuts) / max(len(each), 1)
+        1 - np.sort(each).searchsorted(cuts[::-1]) / max(len(each), 1)
         for each in (scores[~labels], scores[labels])
     )
-    return false[::-1], true[::-1]
+    return np.asarray(false), np.asarray(true)

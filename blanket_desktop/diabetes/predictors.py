@@ -41,7 +41,9 @@ class Outcome:
     @property
     def event(self) -> str:
         """Completes "the risk of"."""
-        return "diabetes" if self.names[1] == "Diabetic" else f"{self.column} = {self.values[1]}"
+        if self.names[1] == "Diabetic":
+            return "diabetes"
+        return f"a positive outcome ({self.column} = {self.values[1]})"
 
 
 def measured(predictors: Sequence[Predictor], values: Floats) -> Floats:

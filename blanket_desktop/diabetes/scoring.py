@@ -111,7 +111,7 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
     if found.blanks[0]:
         notes.append(
             f"Not measured: {found.blanks[0]}. The risk is an average over what that could be, "
-            f"and lies between {risk_text(low)} and {risk_text(high)}."
+            f"and may be anywhere from {risk_text(low)} to {risk_text(high)}."
         )
         if low < model.threshold <= high:
             notes.append(

@@ -80,10 +80,11 @@ class _Window:
         """Each position's next one, and a figure that is larger where rows lie denser."""
 
         def sums_and_density(squared: Array) -> Array:
+            edge: Array | float
             if self.radius is None:
                 edge = np.maximum(_ranked(squared, self.neighbours)[:, None], 0) + cloud.rounding
             else:
-                edge = cloud.dtype(max(self.radius**2, cloud.rounding))
+                edge = max(self.radius**2, cloud.rounding)
             if self.gaussian:
                 # The bell's standard deviation is half the radius; the floor avoids slow denormals.
                 np.multiply(squared, -2 / edge, out=squared)

@@ -77,6 +77,17 @@ def test_folds_share_each_class_evenly_whichever_is_positive(labels, count, seed
     assert make_folds(~labels, groups, count, seed).tolist() == folds.tolist()
 
 
+@given(st.lists(st.integers(1, 9), min_size=5, max_size=60))
+def test_folds_of_whole_groups_differ_by_at_most_one_group(sizes):
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    labels = groups % 3 == 0
+    folds = make_folds(labels, groups, 5, 0)
+    assert len(set(folds)) == 5
+    assert len(set(zip(groups, folds, strict=True))) == len(sizes)
+    for members in (labels, ~labels):
+        assert np.ptp(np.bincount(folds[members], minlength=5)) <= max(sizes)
+
+
 def test_a_training_fold_with_one_class_predicts_it():
     labels, folds = np.arange(20) < 3, (np.arange(20) >= 10).astype(int)
     scores = cross_validate(naive_bayes, np.arange(20.0)[:, None], labels, folds).scores

@@ -24,7 +24,7 @@ class Choice(QComboBox):
 
     def offer(self, names: Sequence[str], chosen: str | None) -> None:
         self.clear()
-        entries = [None, *names] if self._nothing else [*names]
+        entries: list[str | None] = [None, *names] if self._nothing else [*names]
         for name in entries:
             self.addItem(name or self._nothing, name)
         self.setCurrentIndex(entries.index(chosen) if chosen in entries else -1)

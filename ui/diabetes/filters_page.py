@@ -82,14 +82,13 @@ class FiltersPage(QSplitter):
             cohort.matrix()[:, cohort.clustered_columns(analysis.settings.attributes)]
         )
         axes = pca(points.astype(np.float32), 3)
-        sizes = np.bincount(filtering.clusters[filtering.clusters != NO_CLUSTER])
-        hues = group_colours(len(sizes))
+        hues = group_colours(int(filtering.clusters.max()) + 1)
         self.scatter.set_points(
             np.pad(axes, ((0, 0), (0, 3 - axes.shape[1]))),
             filtering.clusters,
             # Clusters with neighbouring numbers lie side by side, so they get distant hues.
             [hues[place] for place in np.argsort(np.argsort(np.arange(len(hues)) * 0.382 % 1))],
-            [f"Cluster {number} ({size:,})" for number, size in enumerate(sizes.tolist(), 1)],
+            [f"Cluster {number + 1}" for number in range(len(hues))],
             ~filtering.kept,
             "Removed",
         )

@@ -92,8 +92,8 @@ class PatientPage(ScrollingPage):
                 self._form.addWidget(label(predictor.caution, "muted"), 2 * place + 1, 0, 1, 3)
             self.fields[predictor.name] = field
         chain = [*self.fields.values(), self.clear_button]
-        for field, following in pairwise(chain):
-            self.setTabOrder(field, following)
+        for earlier, following in pairwise(chain):
+            self.setTabOrder(earlier, following)
 
     def _clear(self) -> None:
         for field in self.fields.values():

@@ -74,7 +74,9 @@ class RiskPage(ScrollingPage):
         self.charts: list[ChartCard] = []
         self._row = QHBoxLayout()
         self.threshold = label(role="heading")
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=99, pageStep=5)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, 99)
+        self.slider.setPageStep(5)
         self.slider.setAccessibleName("Risk threshold, in percent")
         self.slider.valueChanged.connect(lambda value: self.threshold_chosen.emit(value / 100))
         self.rates = label()

@@ -83,6 +83,7 @@ class DiabetesTab(Tab):
         self.run_bar.run_requested.connect(self.run)
         self.pages.page_built.connect(self._connect_page)
         self._task.busy_changed.connect(self._refresh)
+        self.picker.busy_changed.connect(self._refresh)
         self._refresh()
 
     @property
@@ -112,7 +113,8 @@ class DiabetesTab(Tab):
         self.picker.paste()
 
     def can_run(self) -> bool:
-        return bool(self.prepared and self.prepared.cohort and not self._task.busy)
+        is_reading = self.picker.busy or self._task.busy
+        return bool(self.prepared and self.prepared.cohort) and not is_reading
 
     def run(self) -> None:
         if self.prepared and self.can_run():
@@ -174,7 +176,8 @@ class DiabetesTab(Tab):
         column.setContentsMargins(0, 4, 6, 0)
         column.addWidget(self.banner)
         column.addWidget(self._views, 1)
-        splitter = QSplitter(objectName="columns", childrenCollapsible=False)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.setObjectName("columns")
         splitter.addWidget(side_panel(data, self.outcome_form, settings, footer=self.run_bar))
         splitter.addWidget(right)
         splitter.setStretchFactor(1, 1)

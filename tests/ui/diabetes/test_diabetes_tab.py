@@ -103,7 +103,7 @@ def test_the_hardness_table_sorts_explains_and_follows_the_scatter(analysed):
         768,
         analysed.analysis.filtering.kept.sum(),
     ]
-    assert sum(len(layer.items) for layer in page.scatter.layers) == 768
+    assert len({item for layer in page.scatter.layers for item in layer.items}) == 768
     page.scatter.point_clicked.emit(6)
     assert page.table.selected_rows().tolist() == [6]
     assert "Hardness filter" in page.scatter.describe(6)
