@@ -36,7 +36,6 @@ MODEL_SHA256 = {
 }
 
 _NPM_SECONDS = 120
-_FIRST_ANSWER_SECONDS = 20
 _LARGEST_SCRIPT = 10_000_000
 
 Files = dict[str, bytes]
@@ -188,7 +187,7 @@ def _download_model(scratch: Path) -> Path:
     try:
         # Offline, this fails at once, where a download would go on trying for half a minute.
         address = hf_hub_url(MODEL_REPOSITORY, TOKENIZER_FILE, revision=MODEL_REVISION)
-        get_hf_file_metadata(address, token=False, timeout=_FIRST_ANSWER_SECONDS)
+        get_hf_file_metadata(address, token=False)
         for name in MODEL_SHA256:
             hf_hub_download(
                 MODEL_REPOSITORY, name, revision=MODEL_REVISION, local_dir=scratch, token=False
