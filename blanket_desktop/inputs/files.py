@@ -1,5 +1,6 @@
 """Opening a user's file, so that whatever goes wrong ends in a `BlanketError`."""
 
+import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator
@@ -11,6 +12,12 @@ from . import limits
 from .wording import quoted
 
 _CHUNK_BYTES = 1 << 20
+# What spreadsheets and editors write. Rarer code pages would win on files with few accents.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("gb18030", "big5", "cp932", "cp949"),
+)
 
 
 @contextmanager
@@ -67,7 +74,9 @@ def _count_breaks(chunk: bytes) -> int:
 def encoding_of(data: bytes, source: str) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
+    encoding = chardet.detect(
+        data, max_bytes=max(len(data), 1), prefer_superset=True, include_encodings=_ENCODINGS
+    )["encoding"]
     if encoding is None:
         raise BlanketError(
             f"{source} is not a kind of file that can be read, or is damaged. "
@@ -84,13 +93,15 @@ def read_text(path: Path) -> str:
 
 
 def tidy_text(text: str) -> str:
-    """One spelling for line ends and accents, and none of the padding that exports leave."""
+    """One spelling for line ends, accents and spaces, without the control codes of exports."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     for padding in "\0\ufeff\x1a":
         if padding in text:
             text = text.replace(padding, "")
-    return unicodedata.normalize("NFC", text)
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    return unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 
 def check_unpacked_size(archive: zipfile.ZipFile, source: str, limit: int) -> None:

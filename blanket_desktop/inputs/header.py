@@ -72,7 +72,9 @@ class _Head:
         self.tests = [_shape_test(column) for column in self.columns]
 
     def names_row(self) -> int | None:
-        candidates = []
+        if len(self.rows) == 1 and not any(map(is_number, self.rows[0])):
+            return 0 if any(map(is_known_name, self.rows[0])) else None
+        candidates: list[int] = []
         for index, row in enumerate(self.rows[:_MOST_TITLE_ROWS]):
             unnamed_index = len(row) == 2 and not row[0]
             if not (self._is_full(index) or unnamed_index):
@@ -133,7 +135,7 @@ class _Head:
             if counting and cell.isdigit():
                 evidence += 1
             elif is_known_name(cell) and column.count(cell) < 2 and not re.search(r"\d\d\d", cell):
-                evidence += 1
+                evidence += 3 if test and not test(cell) else 1
             elif test is not None:
                 # V01 above 001, 002 and 003 is a code like them, but v1 above numbers is a name.
                 lone_code = is_code(cell) and self.tests.count(is_number) == 1

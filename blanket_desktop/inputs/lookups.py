@@ -127,6 +127,8 @@ def _matched(
 ) -> tuple[Ints, Match]:
     """For each item its row in `table`, or -1. A key as typed beats one in another case."""
     filled = np.flatnonzero(table.texts(value) != "")[::-1].tolist()
+    if not filled:
+        raise BlanketError(f"{table.source} has keys but no {what}s: {quoted(value)} is empty.")
     folded = [fold(key) for key in keys]
     exact = {keys[row]: row for row in filled if keys[row]}
     loose = {folded[row]: row for row in filled if keys[row]}
@@ -192,7 +194,8 @@ def _by_metadata(dataset: Dataset, names: Table, key: str, value: str) -> Datase
         dataset = replace(dataset, groups=indices, group_names=levels)
     keys = names.texts(key)
     dataset = replace(dataset, keys=keys, has_keys=True)
-    texts = keys if value in groups else names.texts(value)
+    is_name = value not in groups and not names.is_numeric(value)
+    texts = names.texts(value) if is_name else keys
     return _named(dataset, texts, Match(names.source, "name", len(dataset)))
 
 

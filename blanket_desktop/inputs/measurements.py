@@ -1,5 +1,6 @@
 """Columns of a table to the matrix that is clustered."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,21 +17,25 @@ from .vectors import check_finite
 from .wording import counted, listed, quoted
 
 _MOST_CHOSEN_LEVELS = 1_000
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0)?")
 
 
 def levels_of(texts: Strings) -> tuple[Ints, tuple[str, ...]]:
     """Each cell's level, -1 for a blank, and the sorted levels in their commonest spelling."""
     cells: list[str] = texts.tolist()
     counts = Counter(cells)
-    spellings: dict[str, str] = {}
-    for text in sorted(counts, key=lambda text: (-counts[text], text)):
-        # NA is also sodium and Namibia, but beside other levels it is nearly always a blank.
-        if not is_missing(text):
-            spellings.setdefault(fold(text), text)
-    place = {level: index for index, level in enumerate(sorted(spellings))}
-    index_of = {text: place.get(fold(text), -1) for text in counts}
+    filled = sorted(
+        (text for text in counts if not is_missing(text)), key=lambda t: (-counts[t], t)
+    )
+    # A column of 0 and 1 that once had a blank is saved by many programs as 0.0 and 1.0.
+    numbered = all(_WHOLE.fullmatch(text) for text in filled)
+    level_of = {text: _WHOLE.sub(r"\1", text) if numbered else fold(text) for text in filled}
+    spellings = {level_of[text]: level_of[text] if numbered else text for text in reversed(filled)}
+    order = sorted(spellings, key=int) if numbered else sorted(spellings)
+    place = {level: index for index, level in enumerate(order)}
+    index_of = dict.fromkeys(counts, -1) | {text: place[level_of[text]] for text in filled}
     indices = np.fromiter(map(index_of.__getitem__, cells), dtype=np.intp, count=len(cells))
-    return indices, tuple(spellings[level] for level in place)
+    return indices, tuple(spellings[level] for level in order)
 
 
 def standardise(

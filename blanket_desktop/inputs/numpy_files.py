@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..arrays import Array, Strings
+from ..arrays import Array, Matrix, Strings
 from ..errors import BlanketError
 from . import limits
 from .files import check_unpacked_size
@@ -17,7 +17,6 @@ from .vocabulary import group_rank, text_rank
 from .wording import listed
 
 _GENSIM_KEYS = ("index_to_key", "index2word", "index2entity")
-_GENSIM_VECTORS = ("vectors", "syn0")
 
 
 def read_npy(path: Path) -> Vectors:
@@ -139,23 +138,41 @@ def _named_arrays(arrays: dict[Any, Array], matrices: list[Any], source: str) ->
 
 
 def _gensim_vectors(state: dict[str, Any], path: Path, stem: str) -> Vectors:
-    """gensim saves a large array beside the model, as <model>.wv.vectors.npy."""
     if isinstance(state.get("wv"), Inert):
         return _gensim_vectors(state["wv"].state, path, f"{stem}.wv")
     keys = next((state[name] for name in _GENSIM_KEYS if state.get(name)), None)
-    stored = next((state[name] for name in _GENSIM_VECTORS if state.get(name) is not None), None)
     if keys is None:
         raise BlanketError(f"{path.name} is a gensim file without word vectors.")
-    if stored is not None:
-        matrix = as_matrix(path.name, _as_array(stored))
+    words = key_texts(keys, path.name)
+    if "vectors" in state.get("__ignoreds", ()) and "bucket" in state:
+        matrix = _fasttext_vectors(state, path, stem, words)
     else:
-        beside = [path.with_name(f"{stem}.{name}.npy") for name in _GENSIM_VECTORS]
-        found = next((each for each in beside if each.is_file()), None)
-        if found is None:
-            raise BlanketError(
-                f"{path.name} keeps its vectors in {beside[0].name}. Put that file beside it."
-            )
-        matrix = read_npy(found).matrix
-    if len(keys) != len(matrix):
-        raise BlanketError(f"{path.name} has {len(keys):,} keys for {len(matrix):,} vectors.")
-    return Vectors(path.name, matrix, key_texts(keys, path.name))
+        matrix = _gensim_array(state, path, stem, "syn0" if "syn0" in state else "vectors")
+    if len(words) != len(matrix):
+        raise BlanketError(f"{path.name} has {len(words):,} keys for {len(matrix):,} vectors.")
+    return Vectors(path.name, matrix, words)
+
+
+def _gensim_array(state: dict[str, Any], path: Path, stem: str, name: str) -> Matrix:
+    """gensim saves a large array beside the model, as in <model>.wv.vectors.npy."""
+    if state.get(name) is not None:
+        return as_matrix(path.name, _as_array(state[name]))
+    beside = path.with_name(f"{stem}.{name}.npy")
+    if not beside.is_file():
+        raise BlanketError(
+            f"{path.name} keeps its vectors in {beside.name}. Put that file beside it."
+        )
+    return read_npy(beside).matrix
+
+
+def _fasttext_vectors(state: dict[str, Any], path: Path, stem: str, words: Strings) -> Matrix:
+    """fastText does not save a word's vector: it is the mean over the word and its pieces."""
+    from gensim.models.fasttext import ft_ngram_hashes
+
+    matrix = _gensim_array(state, path, stem, "vectors_vocab").copy()
+    if state["bucket"]:
+        pieces = _gensim_array(state, path, stem, "vectors_ngrams")
+        for row, word in enumerate(words):
+            found = ft_ngram_hashes(word, state["min_n"], min(state["max_n"], 100), state["bucket"])
+            matrix[row] = (matrix[row] + pieces[found].sum(axis=0)) / (len(found) + 1)
+    return matrix

@@ -12,6 +12,7 @@ from .vocabulary import names_key
 
 MAX_LEVELS = 50
 _FEWEST_ROWS_TO_JUDGE = 5
+_DIGITS_OF_AN_ID = 7
 
 
 class Holds(Enum):
@@ -99,6 +100,11 @@ def _numbers_the_rows(table: Table, column: str) -> bool:
         return False
     if span == len(values) and values[0] in (0, 1):
         return first or len(values) >= 20
+    if (
+        len(values) >= 10
+        and len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}") >= _DIGITS_OF_AN_ID
+    ):
+        return True
     # Measurements this dense would repeat a value somewhere.
     too_dense = len(values) >= 30 and len(values) ** 2 > 20 * span
     return bool(too_dense or (first and len(values) >= 10 and span == len(values)))

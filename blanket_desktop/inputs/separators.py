@@ -26,8 +26,8 @@ def find_separator(lines: list[str]) -> str:
         for mark, rows in split.items()
     }
     best = max(_CANDIDATES, key=tight.__getitem__)
-    if tight[best] > 0 and not (best == "," and _is_column_of_numbers(filled)):
-        return best
+    if tight[best] > 0:
+        return "none" if best == "," and _is_column_of_numbers(filled) else best
     for mark in _CANDIDATES:
         if _is_spaced_table(split_records(lines, mark, spaced=True).rows):
             return mark

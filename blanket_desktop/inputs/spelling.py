@@ -21,6 +21,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _DECORATION = re.compile(r"^[$€£¥] ?|(?<=^-)[$€£¥]| ?[%$€£¥]$|(?<=\d)[ '’](?=\d{3}(?!\d))")
+_ACCOUNTANTS_NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _NUMBER = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}]\d{{2,3}})*[{other}]\d{{3}})(?:[{mark}]\d*)?"
@@ -54,6 +55,8 @@ def readings(text: str) -> dict[str, float]:
     if len(text) > 64:
         return {}
     bare = _DECORATION.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
+    if negative := _ACCOUNTANTS_NEGATIVE.fullmatch(bare):
+        bare = "-" + (negative[1] or negative[2])
     return {
         mark: float(bare.replace(other, "").replace(mark, "."))
         for mark, other in (".,", ",.")

@@ -12,7 +12,7 @@ from . import limits
 from .column import plain_number, strings
 from .wording import quoted
 
-BLOCK_NUMBERS = 1 << 20
+BLOCK_NUMBERS = 1 << 18
 # Squared distances must still fit in a four-byte number.
 _LARGEST = 1e15
 

@@ -13,7 +13,7 @@ from blanket_desktop.inputs.preview import Preview, Request
 from blanket_desktop.inputs.profile import Holds
 from blanket_desktop.inputs.roles import Choices
 
-from ..widgets.plain import tooltip
+from ..widgets.plain import label, tooltip
 from .wording import DECIMAL_LABELS, KIND_LABELS, SEPARATOR_LABELS
 
 _HEADER_LINES = 40
@@ -45,6 +45,9 @@ class Corrections(QWidget):
         self.measurements = QListWidget()
         self.measurements.setAccessibleName("Columns to cluster by")
         self.measurements.itemChanged.connect(self._correct_measurements)
+        self.measurements.setSpacing(2)
+        self._caption = label("Columns to cluster by")
+        self._form.addRow(self._caption)
         self._form.addRow(self.measurements)
 
     def show_preview(self, preview: Preview) -> None:
@@ -59,7 +62,7 @@ class Corrections(QWidget):
         self._offer("sheet", {name: name for name in preview.sheets}, found.sheet)
         self._offer("separator", SEPARATOR_LABELS if is_free and is_text else {}, found.separator)
         self._offer("header", {0: "None", **lines} if is_free else {}, found.header)
-        self._offer("decimal", DECIMAL_LABELS if is_free else {}, asked.decimal, "Automatic")
+        self._offer("decimal", DECIMAL_LABELS if is_free else {}, asked.decimal, True)
         self._show_roles(preview)
 
     def _show_roles(self, preview: Preview) -> None:
@@ -86,7 +89,8 @@ class Corrections(QWidget):
         self.measurements.doItemsLayout()
         self.measurements.verticalScrollBar().setValue(scrolled)
         self.measurements.blockSignals(False)
-        self._form.setRowVisible(self.measurements, bool(columns) and kind not in (None, "texts"))
+        for row in (self._caption, self.measurements):
+            self._form.setRowVisible(row, bool(columns) and kind not in (None, "texts"))
 
     def _add_box(self, name: str) -> QComboBox:
         title, help = _FIELDS[name]
@@ -99,11 +103,13 @@ class Corrections(QWidget):
         self._form.addRow(title, box)
         return box
 
-    def _offer(self, name: str, options: Mapping[Any, str], current: Any, unset: str = "") -> None:
+    def _offer(
+        self, name: str, options: Mapping[Any, str], current: Any, automatic: bool = False
+    ) -> None:
         box = self.boxes[name]
         box.clear()
-        if unset or current is None:
-            box.addItem(unset or "Choose…", None)
+        if automatic or current is None:
+            box.addItem("Automatic", None)
         for value, text in options.items():
             box.addItem(text, value)
         if current is not None and current not in options:

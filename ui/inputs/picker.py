@@ -23,7 +23,7 @@ from ..widgets.plain import button, label, tooltip
 from ..workers.process import Worker
 from .file_row import FileName, LookupRow, dropped_path
 from .preview_dialog import PreviewDialog
-from .wording import summary
+from .wording import for_the_window, summary
 
 _TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.arff"
 _VECTORS = "*.npy *.npz *.vec *.bin *.model *.kv *.pkl *.pickle"
@@ -150,7 +150,8 @@ class _Picker(QWidget):
         if preview.result is None:
             self._show_state()
             correctable = preview.head or preview.sheets or ", line " in preview.problem
-            self._fail(preview.problem, preview if correctable and preview.is_table else None)
+            offered = preview if correctable and preview.is_table else None
+            self._fail(for_the_window(preview.problem), offered)
             return
         previous, self._accepted, self._result = self.path, preview, preview.result
         self.banner.clear()

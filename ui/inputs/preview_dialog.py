@@ -1,6 +1,6 @@
 """The top of the file as it was read, beside the form that corrects the reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -13,16 +13,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.inputs.dataset import Dataset, Match
 from blanket_desktop.inputs.preview import PREVIEW_ROWS, Preview, Request
 
 from ..widgets.banner import Banner
 from ..widgets.plain import label
 from ..widgets.table import ArrayTable, TableColumn
 from .corrections import Corrections
-from .wording import match_summary, role_of, summary
+from .wording import for_the_window, match_summary, role_of, summary
 
 Read = Callable[[Request, Callable[[Preview], None]], None]
+
+_FITTED_COLUMNS = 32
+_WIDEST_COLUMN = 340
 
 
 class PreviewDialog(QDialog):
@@ -41,6 +44,7 @@ class PreviewDialog(QDialog):
         self.summary = label(role="heading")
         self.rows, self.unmatched = ArrayTable(), ArrayTable()
         self.rows.setSortingEnabled(False)
+        self.rows.horizontalHeader().setResizeContentsPrecision(0)
         self.pages = QTabWidget()
         self.pages.addTab(self.rows, "First rows")
         self.pages.addTab(self.unmatched, "")
@@ -78,13 +82,23 @@ class PreviewDialog(QDialog):
         self.corrections.setVisible(preview.is_table)
         self.use_button.setEnabled(result is not None)
         self.summary.setText("Not ready to use" if result is None else summary(result))
-        self.banner.show_error(preview.problem)
-        self.rows.set_columns(_row_columns(preview))
+        self.banner.show_error(for_the_window(preview.problem))
+        self._show_rows(_row_columns(preview))
         matches = result.matches if isinstance(result, Dataset) else ()
         noted = result or preview.head
         lines = [*map(match_summary, matches), *(noted.notices if noted else ())]
         self.notices.setPlainText("\n".join(lines))
         self.notices.setVisible(bool(lines))
+        self._show_unmatched(matches)
+
+    def _show_rows(self, columns: list[TableColumn]) -> None:
+        self.rows.set_columns(columns)
+        # The table measures a title as one line, and these have two.
+        for place in range(min(len(columns), _FITTED_COLUMNS)):
+            self.rows.resizeColumnToContents(place)
+            self.rows.setColumnWidth(place, min(self.rows.columnWidth(place) + 8, _WIDEST_COLUMN))
+
+    def _show_unmatched(self, matches: Sequence[Match]) -> None:
         keys: list[str] = []
         causes: list[str] = []
         for match in matches:

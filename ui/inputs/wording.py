@@ -1,5 +1,7 @@
 """What was read, in a line or two."""
 
+import re
+
 from blanket_desktop.inputs.dataset import Dataset, Match, Roles
 from blanket_desktop.inputs.table import Table
 from blanket_desktop.inputs.wording import counted, quoted
@@ -29,6 +31,11 @@ def summary(result: Dataset | Table) -> str:
     else:
         text = f"{counted(len(result), 'row')} of {counted(len(result.scales), 'measurement')}"
     return f"{text}, {counted(len(result.group_names), 'group')}" if result.group_names else text
+
+
+def for_the_window(message: str) -> str:
+    """The readers' messages also name the command line's options."""
+    return re.sub(r", or with --[^.]*", "", message)
 
 
 def role_of(column: str, roles: Roles) -> str:
