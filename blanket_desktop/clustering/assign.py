@@ -12,22 +12,25 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Matrix, Strings
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
+from ..inputs.spelling import is_missing
 from ..numerics.neighbours import EXACT_GRAPH_ROWS, nearest, nearest_in_cells
 from ..numerics.rows import distinct_rows
 from ..parallel import blocks
 from ..progress import Progress, silent
 from ..text.minilm import MiniLM
-from ..text.scripts import pieces, plain, words
+from ..text.scripts import is_latin, pieces, plain, words
 from ..text.token_vectors import TokenVectors
 from .result import Clustering
 from .tree import Tree
 
 UNSURE = "unsure: unlike anything in the project"
+MOSTLY_BLANK = "unsure: most of its measurements are blank"
 
 _VOTERS = 10
 _USUAL_SHARE = 0.98
 _GAP_SAMPLE = 2_000
 _MOST_UNKNOWN = 2 / 3
+_MOST_BLANK = 1 / 2
 # MiniLM's distances mean the same in every project, however repetitive or varied its texts are.
 # These are the cosine similarities 0.7, of rewordings, and 0.25, of unrelated texts.
 _MINILM_ALIKE, _MINILM_UNLIKE = 0.6**0.5, 1.5**0.5
@@ -70,10 +73,15 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
     agreement, strangeness = (closest >= 0).astype(np.float64), np.zeros(len(dataset))
     fresh = np.flatnonzero(closest < 0)
     set_aside: dict[int, str] = {}
+    blank: list[int] = []
     if len(fresh):
         embedding = result.embedding.embed_like(_only(dataset, fresh), progress)
         set_aside = {int(fresh[row]): reason for row, reason in embedding.set_aside.items()}
-        strangeness[fresh] = _unknown_wording(result, dataset.texts[fresh])
+        if dataset.kind == "measurements":
+            strangeness[fresh] = _blank_shares(dataset, fresh) / _MOST_BLANK
+            blank = np.flatnonzero(strangeness > 1).tolist()
+        else:
+            strangeness[fresh] = _unknown_wording(result, dataset.texts[fresh])
         if len(rows := fresh[embedding.placed]):
             queries = embedding.points[embedding.placed]
             closest[rows], agreement[rows], remoteness = _located(result, known, queries, progress)
@@ -85,7 +93,9 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
         confidence=agreement * 0.5 ** np.minimum(strangeness, 10) ** 2,
         unsure=unsure,
         nearest=closest,
-        notes=set_aside | dict.fromkeys(np.flatnonzero(unsure).tolist(), UNSURE),
+        notes=set_aside
+        | dict.fromkeys(np.flatnonzero(unsure).tolist(), UNSURE)
+        | dict.fromkeys(blank, MOSTLY_BLANK),
     )
 
 
@@ -159,8 +169,10 @@ def _gaps(result: Clustering, points: Matrix) -> tuple[float, float]:
 
 
 def _unknown_wording(result: Clustering, texts: Strings) -> Floats:
-    """Above 1 for a text that word vectors mostly ignore, so that a stray word would place it."""
+    """Above 1 for a text that the model mostly cannot read, so that chance would place it."""
     embedder = result.embedding.embedder
+    if isinstance(embedder, MiniLM):
+        return np.array([0.0 if is_latin(text) else np.inf for text in texts])
     if not isinstance(embedder, TokenVectors):
         return np.zeros(len(texts))
     split, vocabulary = pieces if embedder.splitter == "pieces" else words, set(embedder.tokens)
@@ -170,7 +182,19 @@ def _unknown_wording(result: Clustering, texts: Strings) -> Floats:
         unknown = sum(len(token) for token in tokens if token not in vocabulary)
         return unknown / max(sum(map(len, tokens)), 1)
 
-    return np.array([unknown_share(text) for text in texts]) / _MOST_UNKNOWN
+    return np.array([unknown_share(text) / _MOST_UNKNOWN for text in texts])
+
+
+def _blank_shares(dataset: Dataset, items: Ints) -> Floats:
+    """A blank counts as the average, so an empty row would pass for a very ordinary one."""
+    table, roles, vectors = dataset.table, dataset.roles, dataset.vectors
+    shares = np.zeros(len(items))
+    if table is not None and roles is not None and vectors is not None:
+        suspects = np.flatnonzero((vectors[items] == 0).any(axis=1))
+        rows = table.take(items[suspects])
+        blanks = [list(map(is_missing, rows.texts(name))) for name in roles.measurements]
+        shares[suspects] = np.mean(blanks, axis=0)
+    return shares
 
 
 def _agreement(tree: Tree, leaves: Ints, distances: Matrix) -> Floats:

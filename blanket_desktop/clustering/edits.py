@@ -147,6 +147,15 @@ def follow(before: Clustering, node: int, after: Clustering) -> int:
     return int(np.argmax(shared / (tree.sizes + len(members) - shared)))
 
 
+def is_same_grouping(first: Clustering, second: Clustering) -> bool:
+    """Whether two steps of one run differ at most in their names."""
+    return (
+        np.array_equal(first.tree.parent, second.tree.parent)
+        and np.array_equal(first.tree.leaf_of, second.tree.leaf_of)
+        and np.array_equal(first.dataset.groups, second.dataset.groups)
+    )
+
+
 class _Draft:
     """A tree being changed. Nodes keep their numbers, and may be left empty, until `finished`."""
 

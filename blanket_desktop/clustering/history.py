@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..arrays import Matrix
+from .edits import is_same_grouping
 from .result import Clustering
 
 _STEPS_WITH_SCORES = 8
@@ -73,13 +72,8 @@ class History:
 
     def add_scores(self, scored: Clustering) -> None:
         """Take the scores, unless an edit has changed what they measure in the meantime."""
-        current = self.current
-        if (
-            np.array_equal(scored.tree.parent, current.tree.parent)
-            and np.array_equal(scored.tree.leaf_of, current.tree.leaf_of)
-            and np.array_equal(scored.dataset.groups, current.dataset.groups)
-        ):
-            self._steps[self._at] = replace(current, scores=scored.scores)
+        if is_same_grouping(scored, self.current):
+            self._steps[self._at] = replace(self.current, scores=scored.scores)
 
     def add_positions(self, positions: Matrix) -> None:
         """No edit moves a point, so the map serves every step."""

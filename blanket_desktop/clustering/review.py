@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
 from ..numerics.neighbours import neighbour_graph
 from ..numerics.rows import distinct_rows
-from .edits import Numbers, place_items
+from .edits import Numbers, is_same_grouping, place_items
 from .embedding import Embedding
 from .result import Clustering
 
@@ -93,7 +93,10 @@ class Reviewer:
         rows = np.unique(found.items * 2 + (found.groups >= 0), return_index=True)[1]
         rows = rows[~np.isin(found.items[rows], list(result.reviewed))]
         rows = rows[np.lexsort((result.tree.depth[found.rivals[rows]], -found.strength[rows]))]
-        return Review(result, *(column[rows] for column in found))
+        items, targets, groups, rivals, strength = found
+        return Review(
+            result, items[rows], targets[rows], groups[rows], rivals[rows], strength[rows]
+        )
 
     @cached_property
     def _graph(self) -> _Graph:
@@ -142,7 +145,7 @@ class Reviewer:
 
 def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:
     """Follow these suggestions, as one edit. The user's own group column stays as it was."""
-    if review.result.edits != result.edits:
+    if not is_same_grouping(review.result, result):
         raise BlanketError("The clusters have changed since this list was made. Review them again.")
     rows = np.asarray(rows, dtype=np.intp)
     if not len(rows):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Column:
     name: str
     values: Array | Sequence[str]
     numbers: Floats | None = None
+    wraps: bool = False
 
     def __len__(self) -> int:
         return len(self.values)
@@ -33,6 +34,10 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         return isinstance(self.values, np.ndarray) and self.values.dtype.kind in "iuf"
+
+    def take(self, rows: slice) -> "Column":
+        numbers = None if self.numbers is None else self.numbers[rows]
+        return replace(self, values=self.values[rows], numbers=numbers)
 
     def texts(self, rows: slice = slice(None)) -> list[str]:
         values = self.values[rows]
@@ -65,7 +70,7 @@ def beside(first: Sequence[Column], second: Sequence[Column]) -> list[Column]:
             copy += 1
             name = f"{column.name} ({copy})"
         taken.add(name.casefold())
-        columns.append(Column(name, column.values, column.numbers))
+        columns.append(replace(column, name=name))
     return columns
 
 

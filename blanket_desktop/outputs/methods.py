@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
+from ..clustering.smoothing import FEWEST_ROWS
 from ..inputs.wording import counted
 from ..settings import AUTO
 
@@ -41,7 +42,7 @@ def methods_paragraph(result: Clustering) -> str:
         f"Principal component analysis kept up to {settings.pca} dimensions."
         if settings.pca
         else "",
-        "Each vector was averaged with its nearest neighbours before clustering."
+        "Before clustering, each vector was smoothed toward those of similar items."
         if _is_smoothed(result)
         else "",
         f"The items were split recursively by {settings.method} under "
@@ -78,4 +79,5 @@ def _representation(result: Clustering) -> str:
 
 def _is_smoothed(result: Clustering) -> bool:
     smoothing = result.settings.smoothing
-    return smoothing == "on" or (smoothing == AUTO and result.embedding.embedder is not None)
+    is_wanted = smoothing == "on" or (smoothing == AUTO and result.embedding.embedder is not None)
+    return is_wanted and len(result.embedding.placed) >= FEWEST_ROWS

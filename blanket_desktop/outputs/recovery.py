@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from ..errors import BlanketError
 from ..locations import data_folder
 from .files import atomic_file
 
@@ -73,7 +72,7 @@ class Recovery:
                     return
             try:
                 self._write(*waiting)
-            except (BlanketError, OSError, MemoryError) as error:
+            except Exception as error:  # Whatever the cause, later edits must still be tried.
                 self._on_failure(f"Your edits would not survive a crash, so save soon. {error}")
 
     def _write(self, result: "Clustering", project_path: Path | None) -> None:

@@ -1,5 +1,6 @@
 """A clustering as one self-contained HTML page, to explore in a browser or to print."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from .files import Inputs, Location, write_bytes
 from .methods import methods_paragraph, settings_used
 from .pages import render_page
 
+_LEGEND_GROUPS = 30
 _EXAMPLES = 3
 _EXAMPLE_LENGTH = 160
 
@@ -47,6 +49,7 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
     tree, scores = result.tree, result.scores
     assert scores is not None
     nodes = np.flatnonzero(tree.depth <= (2 if for_print else tree.levels)).tolist()
+    title: Callable[[int], str]
     if include_texts:
         title, subtitle, notices = result.titles.__getitem__, result.groups.subtitle, result.notices
     else:
@@ -99,11 +102,12 @@ def _examples(result: Clustering, node: int) -> list[str]:
 
 
 def _legend(result: Clustering, subtitles: dict[int, str]) -> list[tuple[str, str]]:
-    """The name and colour of each group that prevails in, and is named for, a top-level cluster."""
+    """The name and colour of the groups that prevail in the largest clusters."""
     groups, names = result.groups, result.dataset.group_names
-    named = [node for node in result.tree.children(ROOT).tolist() if subtitles[node]]
+    named = [node for node, subtitle in subtitles.items() if subtitle]
+    named.sort(key=lambda node: -result.tree.sizes[node])
     colours = {int(groups.prevailing[node]): groups.colours[node] for node in named}
-    return [(names[group], colours[group]) for group in sorted(colours)]
+    return [(names[group], colours[group]) for group in sorted(list(colours)[:_LEGEND_GROUPS])]
 
 
 def _tree_data(

@@ -58,12 +58,7 @@ def _fit_sheet(name: str, columns: Sequence[Column]) -> Iterator[tuple[str, list
     ]
     for number, (top, left) in enumerate(corners, 1):
         rows = slice(top, top + SHEET_ROWS)
-        part = [
-            Column(
-                each.name, each.values[rows], None if each.numbers is None else each.numbers[rows]
-            )
-            for each in columns[left : left + SHEET_COLUMNS]
-        ]
+        part = [each.take(rows) for each in columns[left : left + SHEET_COLUMNS]]
         yield name if number == 1 else f"{name} ({number})", part
 
 

@@ -155,4 +155,5 @@ def _settings_sheet(result: Clustering) -> list[Column]:
         *(("Notice", notice) for notice in result.notices),
         ("Methods", methods_paragraph(result)),
     ]
-    return [Column("setting", [row[0] for row in rows]), Column("value", [row[1] for row in rows])]
+    labels, values = zip(*rows, strict=True)
+    return [Column("setting", labels, wraps=True), Column("value", values, wraps=True)]

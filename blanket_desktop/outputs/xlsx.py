@@ -22,7 +22,7 @@ _BLOCK_CELLS = 200_000
 _ZIP32_CELLS = 30_000_000
 
 # The first cell styles; one per number format follows. `_LITERAL` stays text even when edited.
-_PLAIN, _HEADER, _LITERAL, _FORMATTED = range(4)
+_PLAIN, _HEADER, _LITERAL, _WRAPPED, _FORMATTED = range(5)
 _FIRST_CUSTOM_FORMAT = 164
 
 # What XML cannot hold, and text that already looks like the escape for it.
@@ -129,7 +129,8 @@ def _cells(column: Column, rows: slice, shared: _Shared) -> Iterator[str]:
                 bodies[text] = shared.number_cell(*stored)
     for text in dict.fromkeys(texts):
         if text not in bodies:
-            bodies[text] = shared.text_cell(text, _PLAIN if text[0].isalpha() else _LITERAL)
+            style = _WRAPPED if column.wraps else _PLAIN if text[0].isalpha() else _LITERAL
+            bodies[text] = shared.text_cell(text, style)
     return map(bodies.__getitem__, texts)
 
 
@@ -144,6 +145,8 @@ def _styles(codes: Sequence[str]) -> str:
         '<xf numFmtId="0" fontId="0" fillId="0"/>',
         '<xf numFmtId="0" fontId="1" fillId="2" quotePrefix="1" applyFont="1" applyFill="1"/>',
         '<xf numFmtId="0" fontId="0" fillId="0" quotePrefix="1"/>',
+        '<xf numFmtId="0" fontId="0" fillId="0" quotePrefix="1" applyAlignment="1">'
+        '<alignment vertical="top" wrapText="1"/></xf>',
         *(f'<xf numFmtId="{n}" fontId="0" fillId="0" applyNumberFormat="1"/>' for n in numbered),
     ]
     font = '<sz val="11"/><name val="Calibri"/><family val="2"/>'

@@ -40,7 +40,7 @@ function fitLabel(context, text, width, height) {
   const words = text.slice(0, 400).split(/\s+/).filter(Boolean);
   const roomy = Math.floor(Math.sqrt((width * height) / Math.max(text.length, 12)) * 1.1);
   for (let size = Math.max(smallest, Math.min(largest, roomy)); ; size--) {
-    context.font = `${size > 13 ? 600 : 500} ${size}px system-ui, sans-serif`;
+    context.font = `500 ${size}px system-ui, sans-serif`;
     if (size > smallest && !words.every(fits)) continue;
     const lines = [];
     for (const word of words) {

@@ -67,6 +67,14 @@ def test_new_measurements_get_the_projects_scaling():
     assert assign(result, new).leaf_of.tolist() == [result.tree.leaf_of[7]] * 2 + [-1]
 
 
+def test_a_mostly_blank_row_does_not_pass_for_an_average_one():
+    values = np.random.default_rng(0).normal(50, 10, (3, 200))
+    result = clustered(dataset_from(table_from(dict(zip("abc", values, strict=True)))))
+    new = table_from({"a": ["50", "50", "NA"], "b": ["50", "50", "50"], "c": ["50", "", ""]})
+    assignment = assign(result, dataset_from(new, like=result.dataset))
+    assert assignment.unsure.tolist() == [False, False, True] and "blank" in assignment.notes[2]
+
+
 def test_word_vectors_are_unsure_of_a_text_whose_words_they_mostly_lack():
     result = clustered(replace(topic_dataset(), kind="texts", vectors=None), embedding="word2vec")
     known = result.dataset.texts[9]
@@ -83,6 +91,7 @@ def test_everyday_sentences_are_unsure_against_a_small_tree_of_diagnoses():
     result = clustered(dataset_from(texts[::120]))
     assert assign_texts(result, texts[60::300]).unsure.mean() < 0.1
     everyday = ["set an alarm for six", "what is the exchange rate for yen", "play some jazz"]
+    everyday.append("fracture: закажи столик на двоих")
     assert assign_texts(result, everyday).unsure.all()
 
 
