@@ -2,6 +2,7 @@
 
 /** The renderer that explorer.js expects, on Carrot Search FoamTree. */
 function createFoamTreeRenderer(element, on) {
+  const INK = "#14181d";
   const SETTINGS = {
     // FoamTree's defaults silently drop small cells; with these, none is lost.
     groupMinDiameter: 0,
@@ -15,7 +16,7 @@ function createFoamTreeRenderer(element, on) {
     maxGroupLevelsDrawn: 2,
     maxGroupLabelLevelsDrawn: 1,
     maxGroupLevelsAttached: 1,
-    parentFillOpacity: 0.72,
+    parentFillOpacity: 0.62,
     parentOpacityBalancing: false,
     groupFillType: "plain",
     groupHoverFillLightnessShift: 8,
@@ -26,7 +27,6 @@ function createFoamTreeRenderer(element, on) {
     groupLabelLineHeight: 1.12,
     groupLabelHorizontalPadding: 0.6,
     groupLabelVerticalPadding: 0.4,
-    groupLabelDarkColor: "#14181d",
     maxLabelSizeForTitleBar: 0,
 
     relaxationQualityThreshold: 3,
@@ -43,6 +43,8 @@ function createFoamTreeRenderer(element, on) {
     resizeTransform: "initialize",
   };
   const TEXTURE_DELAY_MS = 40;
+  const PIXELS_PER_LETTER = 130;
+  const LETTER_WIDTH = 5.5;
   const RESIZE_DELAY_MS = 60;
   let foam = null;
   let shown = null;
@@ -61,6 +63,20 @@ function createFoamTreeRenderer(element, on) {
   };
   const hasRoom = () => element.clientWidth > 0 && element.clientHeight > 0;
 
+  // FoamTree draws only "…" for a name that does not fit, so a small cell gets its first words.
+  function fitted(cell) {
+    const area = (element.clientWidth * element.clientHeight * cell.weight) / shown.weight;
+    const perLine = Math.max(Math.floor(Math.sqrt(area) / LETTER_WIDTH), 4);
+    const words = [];
+    let room = area / PIXELS_PER_LETTER;
+    for (const word of (cell.label ?? "").split(" ")) {
+      room -= word.length + 1;
+      if (room < 0 && words.length) return `${words.join(" ").replace(/[,…]$/, "")}…`;
+      words.push(word.length > perLine + 1 ? `${word.slice(0, perLine)}…` : word);
+    }
+    return words.join(" ");
+  }
+
   function create() {
     return new CarrotSearchFoamTree({
       ...SETTINGS,
@@ -70,7 +86,10 @@ function createFoamTreeRenderer(element, on) {
       groupColorDecorator(options, properties, colours) {
         if (!properties.group.color) return;
         colours.groupColor = properties.group.color;
-        colours.labelColor = "auto";
+        colours.labelColor = INK;
+      },
+      groupLabelDecorator(options, properties, label) {
+        if (properties.level === 0) label.labelText = fitted(properties.group);
       },
       onGroupClick: instead(on.click),
       onGroupDoubleClick: instead(on.open),
@@ -83,7 +102,7 @@ function createFoamTreeRenderer(element, on) {
   // The named cells appear first; laying out their children takes several times as long.
   function addTexture() {
     if (!hasRoom()) return;
-    for (const cell of shown.group.groups) if (cell.groups) foam.attach(cell, 1);
+    foam.attach(shown.group.groups.filter((cell) => cell.groups), 2);
     foam.redraw();
   }
 
@@ -93,7 +112,7 @@ function createFoamTreeRenderer(element, on) {
     if (!shown || !hasRoom()) return;
     foam ??= create();
     foam.set({
-      groupSelectionOutlineColor: shown.dark ? "#ffffff" : "#14181d",
+      groupSelectionOutlineColor: shown.dark ? "#ffffff" : INK,
       attributionTheme: shown.dark ? "dark" : "light",
       dataObject: { groups: [...shown.group.groups] },
     });
@@ -112,7 +131,7 @@ function createFoamTreeRenderer(element, on) {
   return {
     mark,
     draw(group, dark) {
-      shown = { group, dark };
+      shown = { group, dark, weight: group.groups.reduce((sum, cell) => sum + cell.weight, 0) };
       marked = null;
       render();
     },

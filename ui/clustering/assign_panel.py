@@ -46,6 +46,7 @@ class AssignPanel(Panel):
         self.table.setAccessibleName("New items")
         self.table.row_selected.connect(self._show_nearest)
         another = button("Another file…", self.file_requested.emit)
+        self.job_buttons = [*self.invitation.buttons, another, self.again_button]
         outcome = QWidget()
         header = row((self.status, 1), another, self.again_button, self.export_button)
         outcome.setLayout(column(header, (self.table, 1), margin=6))

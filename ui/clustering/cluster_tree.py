@@ -64,7 +64,7 @@ class ClusterTree(ClusterList):
         self.setDropIndicatorShown(False)
         self.setAutoExpandDelay(700)
         self.selectionModel().selectionChanged.connect(self._announce)
-        self.clicked.connect(self._announce)
+        self.pressed.connect(self._announce)
         self.expanded.connect(lambda index: self._opened.append(index.internalId()))
         self.collapsed.connect(self._forget)
         session.subscribe(Change.SELECTION | Change.COLOURS, self._follow)

@@ -28,6 +28,7 @@ _COLUMNS = {
 class ComparePanel(QStackedWidget):
     requested = Signal()
     chosen = Signal(object)
+    export_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,8 +52,13 @@ class ComparePanel(QStackedWidget):
         parts.addWidget(self.plot)
         parts.setSizes([7000, 3000])
         ranking = QWidget()
-        verdict = row((self.recommendation, 1), self.open_button)
+        self.again_button = button("Compare again", self.requested.emit)
+        self.export_button = button("Export…", self.export_requested.emit)
+        verdict = row(
+            (self.recommendation, 1), self.again_button, self.export_button, self.open_button
+        )
         ranking.setLayout(column(verdict, (parts, 1), self.notices, margin=6))
+        self.job_buttons = [*self.invitation.buttons, self.again_button]
         self.addWidget(self.invitation)
         self.addWidget(ranking)
 

@@ -59,7 +59,7 @@ class Corrections(QObject):
             ("&Merge", "Ctrl+M", self._merge),
             ("&Split Again…", "Ctrl+K", self._split),
             ("Move &To…", "Ctrl+T", self._move),
-            ("Move to a Ne&w Cluster", "Ctrl+N", self._move_to_new),
+            ("Move to a Ne&w Cluster", "Ctrl+G", self._move_to_new),
         ):
             action = self.actions[text.replace("&", "").rstrip("…")] = self.menu.addAction(text)
             action.setShortcut(keys)

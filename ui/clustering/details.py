@@ -16,6 +16,7 @@ from .session import Selection
 from .wording import cluster_of, item_facts, shortened
 
 _LISTED = 6
+_LISTED_GROUPS = 4
 _MOST_COLUMNS = 30
 _LONGEST_TEXT = 2_000
 _HOW_TO_CORRECT = (
@@ -46,8 +47,8 @@ def _overview(result: Clustering) -> Iterator[str]:
         f"{counted(len(tree.children(ROOT)), 'top-level cluster')}, "
         f"{counted(tree.levels, 'level')} and {int(tree.is_leaf.sum()):,} smallest clusters."
     )
-    lines = [shape, f"Made with {result.settings.method} in {sum(result.seconds.values()):.1f} s."]
-    page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(" ".join(lines))
+    made = f"Made with {result.settings.method} in {sum(result.seconds.values()):.1f} seconds."
+    page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
     if aside:
         page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
     yield page + "".join(_quiet(text) for text in (*result.notices, _HOW_TO_CORRECT))
@@ -64,7 +65,7 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
 
     makeup = [
         (colouring.group_colours[group], _link("group", group, dataset.group_names[group]), count)
-        for group, count in colouring.groups.makeup(node)[:_LISTED]
+        for group, count in colouring.groups.makeup(node)[:_LISTED_GROUPS]
     ]
     words = ", ".join(keywords(result, node))
     yield (
@@ -140,8 +141,8 @@ def _items(result: Clustering, items: Ints) -> str:
 
 def _shares(entries: list[tuple[str, str, int]], total: int) -> str:
     rows = "".join(
-        f'<tr><td style="color:{colour}">●&nbsp;</td><td width="100%">{link}</td>'
-        f'<td align="right">&nbsp;{_percent(count / total)}</td></tr>'
+        f'<tr><td width="14" style="color:{colour}">●</td><td>{link}</td>'
+        f'<td width="40" align="right">{_percent(count / total)}</td></tr>'
         for colour, link, count in entries
     )
     return rows and f'<table width="100%" cellspacing="0">{rows}</table>'

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QObject
-from PySide6.QtGui import QAction, QImage
+from PySide6.QtGui import QImage
 
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.outputs.files import check_output, write_bytes
+from blanket_desktop.outputs.spreadsheets import write_csv
 
 from ..widgets import dialogs
+from ..widgets.pdf import html_to_pdf
 from ..workers.waiting import wait_for
 
 if TYPE_CHECKING:
@@ -19,32 +22,35 @@ if TYPE_CHECKING:
     from .workspace import Workspace
 
 _WORKBOOK, _CSV = "Excel workbook (*.xlsx)", "CSV table (*.csv)"
-_PICTURE = "PNG image (*.png)"
+_PAGE, _PDF, _PICTURE = "Web page (*.html)", "PDF document (*.pdf)", "PNG image (*.png)"
 _WITHOUT, _WITH = "Leave the items out", "Include the items"
 _IMAGE_WIDTH = 3_000
 
 
 class Exports(QObject):
-    """`actions` finds a command by its plain name."""
+    """Fills the workspace's export menu."""
 
     def __init__(self, tab: "ClusteringTab", workspace: "Workspace") -> None:
         super().__init__(tab)
         self._tab, self._workspace = tab, workspace
-        self.actions: dict[str, QAction] = {}
         for text, ending, filters, write in (
             ("&Excel Workbook…", "clusters.xlsx", _WORKBOOK, self._write_table),
             ("&CSV Table…", "clusters.csv", _CSV, self._write_table),
-            ("&HTML Report…", "report.html", "Web page (*.html)", self._write_page),
-            ("&PDF Report…", "report.pdf", "PDF document (*.pdf)", self._write_pdf),
+            ("&HTML Report…", "report.html", _PAGE, self._write_page),
+            ("&PDF Report…", "report.pdf", _PDF, self._write_pdf),
             ("&Treemap Image…", "treemap.png", _PICTURE, self._write_treemap),
             ("&Map Image…", "map.png", _PICTURE, self._write_map),
         ):
-            action = self.actions[text.replace("&", "").rstrip("…")] = QAction(text, self)
             command = partial(self._export, ending, filters, write)
-            action.triggered.connect(lambda _=False, command=command: command())
+            workspace.export_menu.addAction(text).triggered.connect(
+                lambda _=False, run=command: run()
+            )
 
     def export_new_items(self) -> None:
         self._export("new items.xlsx", f"{_WORKBOOK};;{_CSV}", self._write_new_items)
+
+    def export_comparison(self) -> None:
+        self._export("comparison.pdf", f"{_PDF};;{_PAGE};;{_CSV}", self._write_comparison)
 
     def _export(self, ending: str, filters: str, write: Callable[[Path], None]) -> None:
         tab = self._tab
@@ -75,12 +81,23 @@ class Exports(QObject):
         write = partial(export_assignment, placed.result, placed.assignment, path)
         wait_for(self._tab, "Writing the table…", write)
 
+    def _write_comparison(self, path: Path) -> None:
+        from blanket_desktop.outputs.comparison import comparison_columns, comparison_html
+
+        comparison = self._workspace.compare.comparison
+        assert comparison is not None
+        match path.suffix.lower():
+            case ".csv":
+                write_csv(path, comparison_columns(comparison))
+            case ".pdf":
+                write_bytes(path, html_to_pdf(comparison_html(comparison)))
+            case _:
+                write_bytes(path, comparison_html(comparison).encode())
+
     def _write_page(self, path: Path) -> None:
         write_bytes(path, self._report(for_print=False).encode())
 
     def _write_pdf(self, path: Path) -> None:
-        from ..widgets.pdf import html_to_pdf
-
         write_bytes(path, html_to_pdf(self._report(for_print=True)))
 
     def _report(self, for_print: bool) -> str:
@@ -101,19 +118,15 @@ class Exports(QObject):
 
     def _write_treemap(self, path: Path) -> None:
         view = self._workspace.treemap.view
-        write_bytes(path, _png(view.image(_scale(view.width()))))
+        scale = min(max(2, ceil(_IMAGE_WIDTH / max(view.width(), 1))), 8)
+        write_bytes(path, _png(view.image(scale)))
 
     def _write_map(self, path: Path) -> None:
-        view = self._workspace.map.scatter
-        write_bytes(path, _png(view.image(_scale(view.width()))))
+        write_bytes(path, _png(self._workspace.map.scatter.image()))
 
 
 class _Declined(Exception):
     """The user cancelled a question halfway through an export."""
-
-
-def _scale(width: int) -> int:
-    return min(max(2, -(-_IMAGE_WIDTH // max(width, 1))), 8)
 
 
 def _png(image: QImage) -> bytes:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
 
 from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.edits import follow
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.search import Search, clusters_named
 from blanket_desktop.inputs.wording import counted
@@ -34,6 +35,7 @@ def _find(search: Search, result: Clustering, query: str, by_meaning: bool) -> S
 
 class ItemsPanel(Panel):
     failed = Signal(str)
+    _listed_in: Clustering
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Change.SELECTION)
@@ -51,6 +53,7 @@ class ItemsPanel(Panel):
         self.setLayout(column(row((self.query, 1), self.mode), (self.table, 1), self.heading))
 
         self._listed = Selection()
+        self._picked: Ints | None = None
         self._following = False
         self._task = Task(self)
         self._pause = QTimer(self, singleShot=True, interval=25)
@@ -73,7 +76,7 @@ class ItemsPanel(Panel):
         if session.chooser is not self and not (Change.TREE in change and self._listed.caption):
             self._forget_query()
         self._following = True
-        if Change.TREE in change and len(selection.items) and not selection.caption:
+        if selection.items is self._picked:
             self._relist()
         elif selection.item is None:
             self._list(selection)
@@ -85,14 +88,14 @@ class ItemsPanel(Panel):
 
     def _relist(self) -> None:
         """After items were moved, stay with the list that they were picked from."""
-        scrolled = self.table.verticalScrollBar().value()
-        nodes = tuple(map(self.session.follow, self._listed.nodes))
+        result, scrolled = self.session.result, self.table.verticalScrollBar().value()
+        nodes = tuple(follow(self._listed_in, node, result) for node in self._listed.nodes)
         self._list(Selection(nodes, self._listed.items, self._listed.caption))
         self.table.verticalScrollBar().setValue(scrolled)
 
     def _list(self, listed: Selection) -> None:
-        result, self._listed = self.session.result, listed
-        dataset = result.dataset
+        result = self._listed_in = self.session.result
+        dataset, self._listed = result.dataset, listed
         items: Ints = listed.members(result.tree)
         if listed.is_everything:
             items = np.arange(len(dataset))
@@ -111,7 +114,7 @@ class ItemsPanel(Panel):
 
     def _announce(self) -> None:
         if not self._following:
-            items = self.table.selected_rows()
+            items = self._picked = self.table.selected_rows()
             self.session.select(Selection(items=items) if len(items) else self._listed, self.table)
 
     def _forget_query(self) -> None:

@@ -45,6 +45,8 @@ class SilhouettePlot(Plot):
             steps = pg.PlotCurveItem(
                 profile.edges, profile.heights, stepMode="center", fillLevel=0, brush=colour
             )
+            # The fill is drawn in strips, between which smoothing would leave seams.
+            steps.opts["antialias"] = False
             steps.setPen(pg.mkPen(colour))
             self.addItem(steps)
         if self.profiles:

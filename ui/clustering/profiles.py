@@ -34,7 +34,7 @@ def profiles_under(tree: Tree, scores: Scores, parent: int) -> list[Profile]:
         values = values[~np.isnan(values)]
         values = np.sort(values[:: len(values) // _MOST_MEASURED + 1])[::-1]
         bars = min(len(values), max(2, round(width * _BARS)))
-        heights = values[np.linspace(0, len(values) - 1, bars).round().astype(np.intp)]
+        heights = values[(2 * np.arange(bars) + 1) * len(values) // (2 * bars)]
         profiles.append(Profile(node, np.linspace(left, left + width, bars + 1), heights))
         left += width + gap
     return profiles

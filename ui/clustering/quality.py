@@ -29,7 +29,7 @@ _AGREEMENT = (
 
 def summary(scores: Scores) -> str:
     rows = "".join(
-        f"<tr><td>{level}</td><td align='right'>{count:,}&nbsp;&nbsp;</td>"
+        f"<tr><td>{level}</td><td>{count:,}</td>"
         f"<td><b>{score:.2f}</b> {escape(describe_silhouette(score))}</td></tr>"
         for level, (count, score) in enumerate(
             zip(scores.cluster_counts, scores.levels, strict=True), 1
@@ -37,8 +37,8 @@ def summary(scores: Scores) -> str:
     )
     page = (
         "<h3>How well the clusters are separated</h3><table width='100%' cellspacing='2'>"
-        "<tr class='quiet'><td>Level&nbsp;</td><td align='right'>Clusters&nbsp;&nbsp;</td>"
-        f"<td width='100%'>Silhouette{' (from a sample)' * scores.sampled}</td></tr>{rows}</table>"
+        "<tr class='quiet'><td width='40'>Level</td><td width='70'>Clusters</td>"
+        f"<td>Silhouette{' (from a sample)' * scores.sampled}</td></tr>{rows}</table>"
         if rows
         else "<h3>All items are in one cluster</h3><p>So there is no separation to measure.</p>"
     )
@@ -78,7 +78,7 @@ class QualityPanel(Panel):
         parts = QSplitter(Qt.Orientation.Horizontal, objectName="quality")
         parts.addWidget(self.words)
         parts.addWidget(self.pictures)
-        parts.setSizes([4000, 6000])
+        parts.setSizes([4200, 5800])
         self.setLayout(row(parts, margin=6))
 
         self.silhouettes.node_clicked.connect(session.select_node)
@@ -96,8 +96,7 @@ class QualityPanel(Panel):
         self.silhouettes.draw(self.session, parent)
         where = "top-level clusters" if parent == ROOT else f"parts of “{result.titles[parent]}”"
         self._about_silhouettes.setText(
-            f"The {where}, best first. Items below 0 are nearer to another cluster; the dashed "
-            "line is the level’s mean."
+            f"The {where}. Items below 0 are nearer to another. Dashed: the level’s mean."
         )
         if change == Change.SELECTION:
             return

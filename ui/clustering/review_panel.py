@@ -47,7 +47,8 @@ class ReviewPanel(Panel):
         self.accept_button = button("Accept selected", self._accept_selected, primary=True)
         self.dismiss_button = button("Leave as it is", self._dismiss_selected)
         header = row((self.status, 1), self.kind, self.dismiss_button, self.accept_button)
-        self.setLayout(column(header, (self.table, 1), margin=6))
+        self.in_full = label()
+        self.setLayout(column(header, (self.table, 1), self.in_full, margin=6))
         self._task = Task(self)
 
     def refresh(self, change: Change) -> None:
@@ -101,7 +102,11 @@ class ReviewPanel(Panel):
         rows = self.table.selected_rows()
         for each in (self.accept_button, self.dismiss_button):
             each.setEnabled(self.review is not None and len(rows) > 0)
+        self.in_full.setVisible(self.review is not None and len(rows) == 1)
         if self.review is not None and len(rows):
+            self.in_full.setText(
+                f"{self.review.reason(rows[0])}. {self.review.suggestion(rows[0])}?"
+            )
             self.session.select(Selection(items=np.unique(self.review.items[rows])), self)
 
     def _accept_clicked(self, index: QModelIndex) -> None:

@@ -110,5 +110,5 @@ class Runs(QObject):
         workspace = self._workspace
         workspace.corrections.locked &= busy
         workspace.map.set_working(busy)
-        for invitation in (workspace.compare.invitation, workspace.new_items.invitation):
-            invitation.buttons[0].setEnabled(not busy)
+        for button in (*workspace.compare.job_buttons, *workspace.new_items.job_buttons):
+            button.setEnabled(not busy)

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from ..widgets.empty_state import EmptyState
-from ..widgets.plain import label
+from ..widgets.plain import button, label
 
 if TYPE_CHECKING:
     from blanket_desktop.inputs.dataset import Dataset
+
+Command = Callable[[], object]
 
 _PURPOSE = (
     "Open a spreadsheet of texts, measurements or embeddings, or drop it here. Blanket Desktop "
@@ -21,8 +23,9 @@ _MOST_MEASUREMENTS = 12
 
 
 class StartPage(QStackedWidget):
-    def __init__(self, open_example: Callable[[], object], browse: Callable[[], object]) -> None:
+    def __init__(self, open_example: Command, browse: Command, compare: Command) -> None:
         super().__init__()
+        self._compare = compare
         self.welcome = EmptyState(
             "Find the clusters in your data",
             _PURPOSE,
@@ -55,7 +58,10 @@ class StartPage(QStackedWidget):
         layout = QVBoxLayout(page)
         layout.setContentsMargins(20, 16, 20, 16)
         layout.addWidget(label(f"{counted(len(dataset), 'item')} from {dataset.source}", "title"))
-        layout.addWidget(label(_NEXT, "muted"))
+        advice = QHBoxLayout()
+        advice.addWidget(label(_NEXT, "muted"), 1)
+        advice.addWidget(button("Compare the algorithms", self._compare))
+        layout.addLayout(advice)
         layout.addWidget(table, 1)
         self.setCurrentIndex(self.addWidget(page))
 

@@ -53,7 +53,7 @@ class ClusteringTab(Tab):
         self.picker = DataPicker()
         self.form = SettingsForm(ClusterSettings)
         self.run_bar = RunBar(self.worker)
-        self.start_page = StartPage(self.open_example, self.picker.browse)
+        self.start_page = StartPage(self.open_example, self.picker.browse, self.compare)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._lay_out()
@@ -155,7 +155,7 @@ class ClusteringTab(Tab):
         return Path(self.workspace.session.result.dataset.source).stem
 
     def export_actions(self) -> list[QAction]:
-        return list(self.exports.actions.values()) if self._has_result else []
+        return self.workspace.export_menu.actions() if self._has_result else []
 
     def edit_actions(self) -> list[QAction]:
         return self.workspace.corrections.menu.actions() if self._has_result else []
@@ -208,6 +208,7 @@ class ClusteringTab(Tab):
         workspace.failed.connect(self.banner.show_error)
         workspace.session.subscribe(Change.TREE, lambda _: self._follow_edit())
         workspace.compare.requested.connect(self.compare)
+        workspace.compare.export_requested.connect(self.exports.export_comparison)
         workspace.compare.chosen.connect(self._open_contender)
         workspace.new_items.file_requested.connect(self.assign_new_items)
         workspace.new_items.export_requested.connect(self.exports.export_new_items)

@@ -11,9 +11,9 @@ from .colouring import Colouring, blend
 from .wording import item_facts, shortened
 
 # Beyond this many cells no label is legible, so a cluster's content is shown in pages.
-MOST_CELLS = 150
+_MOST_CELLS = 150
 _MOST_TEXTURE = 600
-_TINTS = (0.1, 0.34, 0.2, 0.44, 0.27)
+_TINTS = (0.24, 0.44, 0.32, 0.52, 0.38)
 
 Cell = dict[str, Any]
 
@@ -35,23 +35,16 @@ class Place:
         return cls(node, tuple(pages))
 
 
-def _pages(span: range) -> list[range]:
-    """The parts of a span that is too long to show, or none."""
-    size = 1
-    while len(span) > size * MOST_CELLS:
-        size *= MOST_CELLS
-    return [span[start : start + size] for start in range(0, len(span), size)] if size > 1 else []
-
-
 class Tiles:
-    def __init__(self, result: Clustering, colouring: Colouring) -> None:
+    def __init__(self, result: Clustering, colouring: Colouring, most: int = _MOST_CELLS) -> None:
+        self._most = most
         self._result, self._tree, self._colouring = result, result.tree, colouring
 
     def place_showing(self, node: int, entry: int) -> Place:
         """Where `entry`, a child or an item of `node`, has a cell."""
         entries = self._entries(node)
         position, span, chosen = int((entries == entry).argmax()), range(len(entries)), []
-        while pages := _pages(span):
+        while pages := self._pages(span):
             chosen.append((position - span.start) // len(pages[0]))
             span = pages[chosen[-1]]
         return Place(node, tuple(chosen))
@@ -62,9 +55,9 @@ class Tiles:
         entries = self._entries(node)
         span = range(len(entries))
         for depth, page in enumerate(place.pages, 1):
-            span = _pages(span)[page]
+            span = self._pages(span)[page]
             trail.append({"id": Place(node, place.pages[:depth]).id, "label": _page_name(span)})
-        shown = entries[span.start : span.stop].tolist() if len(span) <= MOST_CELLS else []
+        shown = entries[span.start : span.stop].tolist() if len(span) <= self._most else []
         if not shown:
             cells = self._page_cells(place, entries, span)
         elif self._tree.is_leaf[node]:
@@ -73,12 +66,20 @@ class Tiles:
             cells = [self._cluster_cell(child, _MOST_TEXTURE // len(shown)) for child in shown]
         return {"trail": trail, "group": {**trail[-1], "groups": cells}}
 
+    def _pages(self, span: range) -> list[range]:
+        """The parts of a span that is too long to show, or none."""
+        size = 1
+        while len(span) > size * self._most:
+            size *= self._most
+        starts = range(0, len(span), size) if size > 1 else ()
+        return [span[start : start + size] for start in starts]
+
     def _entries(self, node: int) -> Ints:
         return self._tree.members(node) if self._tree.is_leaf[node] else self._tree.children(node)
 
     def _page_cells(self, place: Place, entries: Ints, span: range) -> list[Cell]:
         cells = []
-        for number, page in enumerate(_pages(span)):
+        for number, page in enumerate(self._pages(span)):
             size = len(page)
             if not self._tree.is_leaf[place.node]:
                 size = int(self._tree.sizes[entries[page.start : page.stop]].sum())
@@ -99,7 +100,7 @@ class Tiles:
             "id": f"i{item}",
             "label": shortened(self._result.dataset.label(item)),
             "weight": 1,
-            "color": _tinted(blend(self._colouring.of_item(item), "#ffffff", 0.2), rank),
+            "color": _tinted(blend(self._colouring.of_item(item), "#ffffff", 0.15), rank),
             "opens": False,
             "note": "\n".join(item_facts(self._result, item)),
         }

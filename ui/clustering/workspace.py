@@ -1,7 +1,7 @@
 """The views of a result, side by side around one session."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QTabWidget, QWidget
 
 from .assign_panel import AssignPanel
 from .cluster_tree import ClusterTree
@@ -10,7 +10,7 @@ from .corrections import Corrections
 from .details_panel import DetailsPanel
 from .items_panel import ItemsPanel
 from .map_panel import MapPanel
-from .panel import column
+from .panel import column, row
 from .quality import QualityPanel
 from .review_panel import ReviewPanel
 from .session import Session
@@ -24,6 +24,13 @@ def _split(name: str, direction: Qt.Orientation, shares: dict[QWidget, int]) -> 
     # Sizes far above the real ones are kept in proportion when the splitter is laid out.
     splitter.setSizes([share * 100 for share in shares.values()])
     return splitter
+
+
+def _menu_button(text: str, menu: QMenu) -> QPushButton:
+    made = QPushButton(text)
+    made.setStyleSheet("QPushButton { padding: 3px 20px 3px 10px; }")
+    made.setMenu(menu)
+    return made
 
 
 class Workspace(QWidget):
@@ -53,6 +60,16 @@ class Workspace(QWidget):
         self.panels.addTab(self.compare, "Compare")
         self.panels.addTab(self.review, "Review")
         self.panels.addTab(self.new_items, "New items")
+        self.export_menu = QMenu(self)
+        commands = QWidget()
+        commands.setLayout(
+            row(
+                _menu_button("Correct", self.corrections.menu),
+                _menu_button("Export", self.export_menu),
+                margin=2,
+            )
+        )
+        self.panels.setCornerWidget(commands)
         views = _split("views", across, {self.treemap: 52, self.map: 48})
         self.setLayout(column(_split("rows", down, {views: 56, self.panels: 44})))
 

@@ -16,10 +16,10 @@ _FEW = 30
 _FADED = 0.16
 _FARTHEST = 2.5
 
-_TICKS = np.linspace(-0.8, 0.8, 7)
+_TICKS = np.linspace(-0.6, 0.6, 7)
 FLOOR_LINES: Matrix = np.array(
-    [(tick, -0.8, end) for tick in _TICKS for end in (-0.8, 0.8)]
-    + [(end, -0.8, tick) for tick in _TICKS for end in (-0.8, 0.8)],
+    [(tick, -0.7, end) for tick in _TICKS for end in (-0.6, 0.6)]
+    + [(end, -0.7, tick) for tick in _TICKS for end in (-0.6, 0.6)],
     dtype=np.float32,
 )
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 from ..widgets.plain import tooltip
 
 _ROW = 18
+_WIDEST = 400
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class Legend(QListWidget):
     def full_size(self) -> QSize:
         """The room that `paint_in_full` needs, in logical pixels."""
         widths = (self.fontMetrics().horizontalAdvance(entry.name) for entry in self.entries)
-        return QSize(min(max(widths, default=0), 400) + 2 * _ROW, _ROW * (len(self.entries) + 1))
+        return QSize(
+            min(max(widths, default=0), _WIDEST) + 2 * _ROW, _ROW * (len(self.entries) + 1)
+        )
 
     def paint_in_full(self, painter: QPainter, left: float, ink: QColor) -> None:
         painter.setFont(self.font())
@@ -74,5 +77,6 @@ class Legend(QListWidget):
             top = _ROW * (place + 0.5)
             _paint_dot(painter, QRectF(left, top + 3, 12, 12), entry.colour, entry.hollow)
             painter.setPen(ink)
-            box = QRectF(left + _ROW, top, 400, _ROW)
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, entry.name)
+            name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideRight, _WIDEST)
+            box = QRectF(left + _ROW, top, _WIDEST + _ROW, _ROW)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)

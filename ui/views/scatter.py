@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 GREY = "#9aa0a8"
 _MOST_LEGEND_ENTRIES = 200
 _CLICK_SLACK = 4
+_IMAGE_SIDE = 760
 _KEY_TURNS = {
     Qt.Key.Key_Left: (-20, 0),
     Qt.Key.Key_Right: (20, 0),
@@ -121,11 +122,11 @@ class ScatterView(QWidget):
         return QPoint(round(float(x)), round(float(y)))
 
     def image(self, scale: float = 3) -> QImage:
-        """The view as it stands with its whole legend, on white, `scale` times as large."""
+        """The view as it is turned, with its whole legend, on white and fit for print."""
         white, ink = QColor("white"), QColor("#1f2933")
         legend = self.legend.full_size()
-        width, height = self._size
-        size = (width, max(height, min(legend.height(), 3 * height)))
+        width = _IMAGE_SIDE
+        size = (width, int(np.clip(legend.height(), width, 3 * width)))
         image = QImage(
             round((width + legend.width()) * scale),
             round(size[1] * scale),

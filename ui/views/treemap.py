@@ -4,7 +4,17 @@ import base64
 import json
 from typing import Any
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer, QUrl, QUrlQuery, Signal, Slot
+from PySide6.QtCore import (
+    QEvent,
+    QEventLoop,
+    QObject,
+    QTimer,
+    QUrl,
+    QUrlQuery,
+    Signal,
+    SignalInstance,
+    Slot,
+)
 from PySide6.QtGui import QImage
 from PySide6.QtWebChannel import QWebChannel
 
@@ -31,15 +41,15 @@ class _Host(QObject):
 
     @Slot(str)
     def open(self, cell: str) -> None:
-        self._view.cell_opened.emit(cell)
+        self._view.report(self._view.cell_opened, cell)
 
     @Slot(str)
     def select(self, cell: str) -> None:
-        self._view.cell_clicked.emit(cell)
+        self._view.report(self._view.cell_clicked, cell)
 
     @Slot(str)
     def menu(self, cell: str) -> None:
-        self._view.menu_requested.emit(cell)
+        self._view.report(self._view.menu_requested, cell)
 
 
 class TreemapView(LockedView):
@@ -48,7 +58,6 @@ class TreemapView(LockedView):
     cell_opened = Signal(str)
     cell_clicked = Signal(str)
     menu_requested = Signal(str)
-    loaded = Signal()
 
     def __init__(self) -> None:
         super().__init__(folders=[resource("treemap")])
@@ -78,7 +87,16 @@ class TreemapView(LockedView):
     def start_drawing(self, has_foamtree: bool) -> None:
         self.is_ready, self.has_foamtree = True, has_foamtree
         self._draw()
-        self.loaded.emit()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the page has laid out the latest view."""
+        return self.is_ready and not self._drawing
+
+    def report(self, signal: SignalInstance, cell: str) -> None:
+        # A click on a picture that is being replaced may name a cell that is no more.
+        if self.is_settled:
+            signal.emit(cell)
 
     def show_view(self, view: dict[str, Any], marked: str | None) -> None:
         """`view` has a `trail` and a `group`; the same view again only moves the mark."""
@@ -126,7 +144,7 @@ class TreemapView(LockedView):
     def _draw(self) -> None:
         # While the user runs down the list by keyboard, only the newest view is worth drawing.
         self._stale = self._drawing
-        if self.is_ready and self._view is not None and not self._drawing:
+        if self.is_settled and self._view is not None:
             self._drawing, self._dark = True, is_dark()
             view = json.dumps({**self._view, "marked": self._marked, "dark": self._dark})
             self.page().runJavaScript(f"explorer.show({view})", 0, self._drawn)

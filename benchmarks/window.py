@@ -1,0 +1,61 @@
+"""How quickly the real window answers, and the memory of all its processes together.
+
+`python -m benchmarks.window ITEMS...` measures only those sizes.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from blanket_desktop import assets
+
+SIZES = (200, 17_553, 200_000, 1_000_000)
+
+
+def report(data: Path | None, sizes: tuple[int, ...] = SIZES) -> None:
+    measured = [_measure(size) for size in sizes]
+    print("\nThe window: texts, and vectors of 100 numbers at a million items")
+    print(" " * 44 + "".join(f"{size:>12,}" for size in sizes))
+    for name in dict.fromkeys(name for figures in measured for name in figures):
+        cells = (f"{figures[name]:,.0f}" if name in figures else "–" for figures in measured)
+        print(f"  {name:<42}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
+
+
+def _measure(size: int) -> dict[str, float]:
+    command = [sys.executable, "-m", "benchmarks.window_visit", str(size)]
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        command = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", *command]
+    with tempfile.TemporaryDirectory() as folder:
+        for asset in assets.ASSETS.values():
+            if found := asset.folder():
+                shutil.copytree(found, Path(folder, asset.name))
+        settings = {**os.environ, "BLANKET_DATA_DIR": folder, "BLANKET_OFFLINE": "1"}
+        visit, peak = psutil.Popen(command, env=settings), 0
+        while visit.poll() is None:
+            peak = max(peak, _memory(visit))
+            with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
+                visit.wait(0.5)
+        figures = json.loads(Path(folder, "figures.json").read_text())
+    return {**figures, "Peak memory of all processes (MB)": peak / 1e6}
+
+
+def _memory(root: psutil.Process) -> int:
+    """Pages that processes share are counted once, where the system tells which they are."""
+    total = 0
+    with suppress(psutil.Error):
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.Error):
+                usage = process.memory_full_info()
+                total += getattr(usage, "pss", usage.rss)
+    return total
+
+
+if __name__ == "__main__":
+    report(None, tuple(map(int, sys.argv[1:])) or SIZES)

@@ -1,0 +1,166 @@
+"""One timed visit to the Clustering tab. A time ends once the window and the treemap have drawn."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from blanket_desktop.locations import data_folder
+
+from .data import texts_file, vectors_file
+
+_EXAMPLE = 17_553
+_MOST_TEXTS = 200_000
+_REPEATS = 5
+
+
+def wait(condition: Callable[[], object]) -> None:
+    loop = QEventLoop()
+    while not condition():
+        QTimer.singleShot(1, Qt.TimerType.PreciseTimer, loop.quit)
+        loop.exec()
+
+
+def rest(seconds: float = 0.6) -> None:
+    end = perf_counter() + seconds
+    wait(lambda: perf_counter() > end)
+
+
+class Visit:
+    def __init__(self, tab: Any) -> None:
+        self.tab = tab
+        self.figures: dict[str, float] = {}
+
+    def time(
+        self,
+        name: str,
+        action: Callable[[Any], object],
+        cases: Iterable[Any] = (None,),
+        done: Callable[[Any], object] = lambda _: True,
+    ) -> None:
+        """The median over the cases, with a pause before each as a user would make."""
+        times = []
+        for case in cases:
+            rest()
+            start = perf_counter()
+            action(case)
+            wait(lambda case=case: done(case))
+            if self.tab.can_save():
+                wait(lambda: self.tab.workspace.treemap.view.is_settled)
+            rest(0.001)
+            times.append(perf_counter() - start)
+            assert not self.tab.banner.has_error, self.tab.banner.text()
+        self.figures[f"{name} (ms)"] = 1000 * median(times)
+
+    def run(self, size: int) -> None:
+        tab = self.tab
+        if size == _EXAMPLE:
+            self.time("Open the file", lambda _: tab.open_example(), done=lambda _: tab.can_run())
+        else:
+            path = texts_file(size) if size <= _MOST_TEXTS else vectors_file(size)
+            self.time("Open the file", tab.open_file, [path], lambda _: tab.can_run())
+        wait(lambda: tab.workspace.treemap.view.is_ready)
+
+        ticks: list[float] = []
+        clock = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        clock.timeout.connect(lambda: ticks.append(perf_counter()))
+        clock.start()
+        arrivals: list[int] = []
+        tab.runs.finished.connect(lambda _: arrivals.append(len(ticks)))
+        self.time("Run, until the tree shows", lambda _: tab.run(), done=lambda _: tab.can_save())
+        shown = perf_counter()
+        wait(lambda: not tab.is_running())
+        self.figures["Then, until the map shows (ms)"] = 1000 * (perf_counter() - shown)
+        clock.stop()
+        gaps = [1000 * (later - tick) for tick, later in pairwise(ticks)]
+        self.figures["Longest stall while it runs (ms)"] = max(gaps[: arrivals[0] - 1])
+        self.figures["Longest stall as results arrive (ms)"] = max(gaps[arrivals[0] - 1 :])
+
+    def explore(self) -> None:
+        workspace = self.tab.workspace
+        session, query = workspace.session, workspace.items.query
+        tree, dataset = session.result.tree, session.result.dataset
+        top = tree.children(0)[:_REPEATS].tolist()
+        items = tree.order[:: len(tree.order) // _REPEATS][:_REPEATS].tolist()
+        self.time("Select a cluster", session.select_node, top)
+        self.time("Select an item", session.select_item, items)
+        self.time("Drill down", workspace.treemap.view.cell_opened.emit, [f"n{at}" for at in top])
+
+        def found(words: str) -> bool:
+            return f"“{words}”" in session.selection.caption
+
+        words = [dataset.label(item).split()[0] for item in items]
+        self.time("Search for words", query.setText, dict.fromkeys(words), found)
+        if dataset.kind == "texts":
+            workspace.items.mode.setCurrentText("Meaning")
+            self.time("Search by meaning", query.setText, ["broken leg", "flu", "sugar"], found)
+        session.select_node(0)
+        canvas = workspace.map.scatter.canvas
+        self.time("Turn the map", lambda key: QTest.keyClick(canvas, key), [Qt.Key.Key_Left] * 5)
+        panels = workspace.panels
+        self.time("Show Quality", panels.setCurrentWidget, [workspace.quality])
+        self.time(
+            "Make the Review list",
+            panels.setCurrentWidget,
+            [workspace.review],
+            lambda review: review.review is not None,
+        )
+        panels.setCurrentWidget(workspace.explore)
+
+    def correct(self) -> None:
+        from blanket_desktop.clustering import edits
+
+        tab, session = self.tab, self.tab.workspace.session
+        apply = tab.workspace.corrections.apply
+
+        def last() -> int:
+            return int(session.result.tree.children(0)[-1])
+
+        def leaves(rank: int) -> list[int]:
+            return session.result.tree.is_leaf.nonzero()[0][rank : rank + 2].tolist()
+
+        items = session.result.tree.members(1)[:3].tolist()
+        self.time("Rename", lambda title: apply(edits.rename, 1, title), "ABC")
+        self.time("Move an item", lambda item: apply(edits.move_items, [item], last()), items)
+        self.time("Merge", lambda rank: apply(edits.merge, leaves(rank)), range(3))
+        self.time("Undo", lambda _: tab.undo(), range(3))
+        project = data_folder() / "visit.blanket"
+        self.time("Save", tab.save_to, [project])
+        self.time("Reopen", tab.open_file, [project])
+
+    def run_again(self) -> None:
+        tab = self.tab
+        tab.form.editor("max_items").set_value(30)
+        self.time(
+            "Run with another setting", lambda _: tab.run(), done=lambda _: not tab.is_running()
+        )
+        tab.compare()
+        self.time("Cancel", lambda _: tab.cancel(), done=lambda _: not tab.is_running())
+
+
+def main(size: int) -> None:
+    from ui.app import create_application
+    from ui.shell.window import MainWindow
+
+    _application = create_application()
+    window = MainWindow()
+    window.resize(1366, 768)
+    window.show()
+    visit = Visit(window.show_tab("clustering"))
+    visit.run(size)
+    visit.explore()
+    visit.correct()
+    visit.run_again()
+    window.close()
+    Path(data_folder(), "figures.json").write_text(json.dumps(visit.figures))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,121 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.tree import ROOT
+from ui.clustering.cluster_tree import ClusterList
+from ui.clustering.session import Selection
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def top_of(session, item):
+    return int(session.result.tree.labels(1)[item])
+
+
+def drag(source, start, target, end):
+    """Qt runs a drag in a loop of its own, so the later steps come from timers."""
+    window = source.window()
+    handle, start, end = (
+        window.windowHandle(),
+        source.mapTo(window, start),
+        target.mapTo(window, end),
+    )
+    QTest.mousePress(handle, LEFT, pos=start)
+    steps = [
+        lambda: QTest.mouseMove(handle, start + QPoint(3, 0)),
+        lambda: QTest.mouseMove(handle, start + QPoint(30, 0)),
+        lambda: QTest.mouseMove(handle, end + QPoint(1, 0)),
+        lambda: QTest.mouseMove(handle, end),
+        lambda: QTest.mouseRelease(handle, LEFT, pos=end),
+    ]
+
+    def take_step():
+        if len(steps) > 1:
+            QTimer.singleShot(20, take_step)
+        steps.pop(0)()
+
+    QTimer.singleShot(0, take_step)
+
+
+def answer_with_cluster(node):
+    def choose():
+        dialog = QApplication.activeModalWidget()
+        clusters = dialog.findChild(ClusterList)
+        clusters.setCurrentIndex(clusters.clusters.index_of(node))
+        dialog.accept()
+
+    QTimer.singleShot(0, choose)
+
+
+def test_edits_by_menu_reach_the_views_and_the_scores_follow(workspace, hand, answers, result):
+    session, legend = workspace.session, workspace.map.scatter.legend
+    hand.click_row(top_of(session, 0))
+    answers.append("Broken <b>bones</b>")
+    hand.command("Rename")
+    assert workspace.tree.currentIndex().data() == "Broken <b>bones</b>"
+    assert "Broken <b>bones</b>" in [entry.name for entry in legend.entries]
+
+    hand.click_row(top_of(session, 40), Qt.KeyboardModifier.ControlModifier)
+    hand.command("Merge")
+    assert top_of(session, 0) == top_of(session, 40) == session.selection.node
+    assert legend.count() == 2
+    hand.cells(f"n{node}" for node in session.result.tree.children(ROOT))
+    unscored = session.result
+    hand.until(lambda: session.result.scores)
+    assert session.result.scores.levels == scored(unscored).scores.levels != result.scores.levels
+
+    answers.append("2")
+    hand.command("Split Again")
+    assert len(session.result.tree.children(top_of(session, 0))) == 2
+
+    session.select_item(5)
+    answer_with_cluster(top_of(session, 80))
+    hand.command("Move To")
+    assert top_of(session, 5) == top_of(session, 80)
+    session.select(Selection(items=np.array([20, 70])))
+    hand.command("Move to a New Cluster")
+    assert set(session.result.tree.members(top_of(session, 20))) == {20, 70}
+
+    while session.history.can_undo:
+        session.undo()
+    assert session.result.titles == result.titles
+    assert legend.count() == 3
+
+
+def test_items_and_clusters_move_by_drag_and_drop(workspace, hand):
+    session, table, rows = workspace.session, workspace.items.table, workspace.tree.viewport()
+    start = table.visualRect(table.source.index(2, 0)).center()
+    drag(table.viewport(), start, rows, hand.row_of(top_of(session, 80)))
+    hand.until(lambda: session.history.can_undo)
+    assert top_of(session, 2) == top_of(session, 80)
+
+    start, end = hand.row_of(top_of(session, 40)), hand.row_of(top_of(session, 0))
+    drag(rows, start, rows, end)
+    hand.until(lambda: len(session.result.edits) == 2)
+    assert top_of(session, 40) == top_of(session, 0)
+
+
+def test_an_impossible_edit_is_explained_and_changes_nothing(workspace, hand, qtbot, answers):
+    hand.click_row(1)
+    answers.append("many")
+    with qtbot.waitSignal(workspace.failed) as failure:
+        hand.command("Split Again")
+    assert "whole number" in failure.args[0]
+    assert not workspace.session.history.modified
+
+
+def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot):
+    review, session = workspace.review, workspace.session
+    workspace.panels.setCurrentWidget(review)
+    hand.until(lambda: review.review is not None)
+    assert review.review.items.tolist() == [1]
+    place = review.table.visualRect(review.table.source.index(0, 0)).center()
+    qtbot.mouseClick(review.table.viewport(), LEFT, pos=place)
+    dataset = session.result.dataset
+    assert dataset.group_names[dataset.groups[1]] == "Fracture"
+    hand.until(lambda: review.status.text().startswith("Nothing to review"))
+    session.undo()
+    hand.until(lambda: review.status.text().startswith("1 finding"))

@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import silhouette_samples
+
+from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.tree import ROOT, Tree
+from ui.clustering.colouring import Colouring
+from ui.clustering.profiles import profiles_under
+from ui.clustering.session import Change, Selection, Session
+from ui.clustering.tiles import Place, Tiles
+
+
+def test_the_selection_stays_with_its_cluster_through_edit_undo_and_redo(result):
+    session = Session()
+    session.open(result, None)
+    first, second, last = result.tree.children(ROOT)
+    session.select_node(last)
+    members = set(result.tree.members(last))
+    session.apply(edits.merge(result, [first, second]))
+    assert session.selection.node != last
+    for step in (lambda: None, session.undo, session.redo):
+        step()
+        assert set(session.selection.members(session.result.tree)) == members
+
+
+def test_subscribers_hear_only_what_concerns_them(result):
+    session, heard = Session(), []
+    session.open(result, None)
+    session.subscribe(Change.TREE, heard.append)
+    session.select_node(1)
+    session.colour_by_group(True)
+    session.apply(result)
+    session.undo()
+    assert not heard
+    session.apply(edits.rename(result, 1, "Mine"))
+    assert len(heard) == 1
+
+
+def test_a_cluster_selected_with_its_child_counts_each_item_once(result):
+    assert sorted(Selection(nodes=(2, 1)).members(result.tree)) == sorted(result.tree.members(1))
+
+
+def test_colours_by_cluster_agree_between_items_and_nodes(result):
+    colouring = Colouring(result, by_group=False)
+    for item in result.tree.order:
+        assert colouring.of_item(item) == colouring.of_node[result.tree.leaf_of[item]]
+    assert colouring.labels[-1] == -1
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(st.integers(2, 100), st.booleans())
+def test_opening_every_cell_reaches_each_item_once_and_where_it_is_sought(result, most, one_leaf):
+    if one_leaf:
+        leaf_of = np.minimum(result.tree.leaf_of, 0)
+        result = replace(result, tree=Tree(np.array([-1]), leaf_of, np.array([False])))
+    made, found = Tiles(result, Colouring(result, by_group=True), most), []
+
+    def visit(place):
+        cells = made.view(place)["group"]["groups"]
+        assert 0 < len(cells) <= most
+        for cell in cells:
+            if cell["opens"]:
+                assert visit(Place.from_id(cell["id"])) == cell["weight"]
+            else:
+                found.append(int(cell["id"][1:]))
+                assert made.place_showing(place.node, found[-1]) == place
+        return sum(cell["weight"] for cell in cells)
+
+    visit(Place(ROOT))
+    assert sorted(found) == list(range(90))
+
+
+def test_the_silhouette_plot_shows_scikit_learns_values(result):
+    labels = result.tree.labels(1)[:90]
+    expected = silhouette_samples(result.dataset.vectors[:90], labels, metric="cosine")
+    profiles = profiles_under(result.tree, result.scores, ROOT)
+    assert len(profiles) == 3
+    for profile in profiles:
+        assert np.allclose(profile.heights, -np.sort(-expected[labels == profile.node]), atol=1e-4)

@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt, QUrl
+
+from blanket_desktop import assets
+from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.tree import ROOT
+
+LEFT = Qt.MouseButton.LeftButton
+MARKUP = "<img src=x>"
+
+
+def clusters_in(tree, node):
+    return [f"n{child}" for child in tree.children(node)]
+
+
+def highlighted(workspace):
+    return set(workspace.map.scatter.layers[-1].items)
+
+
+@pytest.fixture(params=["FoamTree", "built-in"])
+def renderer(request):
+    if request.param == "built-in":
+        request.getfixturevalue("without_assets")
+    elif not assets.foamtree_script():
+        pytest.skip("FoamTree is not installed.")
+    return request.param
+
+
+def test_drilling_down_ends_in_a_polygon_for_every_item(renderer, workspace, hand, result):
+    tree, view, session = result.tree, workspace.treemap.view, workspace.session
+    _, top, leaf = tree.lineage(tree.leaf_of[0])
+    session.apply(edits.rename(result, leaf, MARKUP))
+    hand.cells(clusters_in(tree, ROOT))
+    assert view.has_foamtree == (renderer == "FoamTree")
+    hand.click_cell(f"n{top}", double=True)
+    hand.cells(clusters_in(tree, top))
+    assert highlighted(workspace) == set(tree.members(top))
+    hand.click_cell(f"n{leaf}", double=True)
+    hand.cells(f"i{item}" for item in tree.members(leaf))
+    assert workspace.tree.selected_nodes() == (leaf,)
+
+    hand.click_cell("i0")
+    hand.until(lambda: session.selection.item == 0)
+    assert highlighted(workspace) == {0}
+    assert workspace.items.table.selected_rows().tolist() == [0]
+    assert workspace.details.page.toPlainText().startswith(MARKUP)
+    for part in ("tooltip strong", "trail button:disabled"):
+        assert view.evaluate(f"document.querySelector('.explorer-{part}').textContent") == MARKUP
+    assert view.evaluate("document.images.length") == 0
+    assert view.image(3).width() == 3 * view.width()
+
+    view.evaluate("document.querySelector('.explorer-trail button').click()")
+    hand.cells(clusters_in(tree, ROOT))
+    assert session.selection.is_everything
+
+
+def test_a_choice_in_the_map_or_the_list_shows_in_every_view(workspace, hand, qtbot, result):
+    tree, scatter, session = result.tree, workspace.map.scatter, workspace.session
+    qtbot.mouseClick(scatter.canvas, LEFT, pos=scatter.pixel_of(45))
+    item = session.selection.item
+    leaf = tree.leaf_of[item]
+    assert (scatter.pixel_of(item) - scatter.pixel_of(45)).manhattanLength() < 12
+    hand.cells(f"i{each}" for each in tree.members(leaf))
+    assert workspace.tree.selected_nodes() == (leaf,)
+    assert workspace.items.table.selected_rows().tolist() == [item]
+    hand.until(lambda: "Nearest items" in workspace.details.page.toPlainText())
+
+    top = tree.lineage(tree.leaf_of[80])[1]
+    hand.click_row(top)
+    hand.cells(clusters_in(tree, ROOT))
+    assert highlighted(workspace) == set(workspace.items.table.source.rows) == set(range(60, 90))
+    hand.until(lambda: "Typical items" in workspace.details.page.toPlainText())
+    assert "Tumour\n100%" in workspace.details.page.toPlainText()
+
+    workspace.map.colour_by.setCurrentIndex(1)
+    entry = scatter.legend.findItems("Tumour", Qt.MatchFlag.MatchExactly)[0]
+    qtbot.mouseClick(
+        scatter.legend.viewport(), LEFT, pos=scatter.legend.visualItemRect(entry).center()
+    )
+    assert highlighted(workspace) == {1, *range(60, 90)}
+
+
+def test_search_lists_and_highlights_its_matches(workspace, hand, qtbot):
+    items = workspace.items
+    qtbot.keyClicks(items.query, "SKULL infec")
+    hand.until(lambda: len(items.table.source.rows) == 10)
+    assert highlighted(workspace) == set(items.table.source.rows) == set(range(50, 60))
+    items.table.selectRow(3)
+    assert workspace.session.selection.item == 53
+    assert len(items.table.source.rows) == 10
+    items.query.setText("no such thing")
+    hand.until(lambda: items.heading.text().startswith("0 items"))
+    assert not highlighted(workspace)
+    items.query.clear()
+    hand.until(lambda: len(items.table.source.rows) == 91)
+
+
+def test_an_item_that_was_set_aside_is_listed_with_its_reason_and_not_drawn(workspace):
+    assert highlighted(workspace) == set(range(90))
+    workspace.details.page.anchorClicked.emit(QUrl("aside:0"))
+    assert workspace.items.table.source.rows.tolist() == [90]
+    workspace.items.table.selectRow(0)
+    assert "Set aside: all zeros" in workspace.details.page.toPlainText()
+
+
+def test_quality_gives_the_scores_and_its_heat_map_selects(workspace, qtbot, result):
+    quality = workspace.quality
+    workspace.panels.setCurrentWidget(quality)
+    for score in (*result.scores.levels, result.scores.agreement.ami):
+        assert f"{score:.2f}" in quality.words.toPlainText()
+    assert not quality.pictures.isTabVisible(2)
+    quality.pictures.setCurrentIndex(1)
+    qtbot.wait(1)
+    heat_map, result = quality.heat_map, workspace.session.result
+    row = heat_map.rows.tolist().index(result.dataset.group_names.index("Tumour"))
+    column = heat_map.columns.tolist().index(result.tree.rank[result.tree.labels(1)[1]])
+    qtbot.mouseClick(heat_map, LEFT, pos=heat_map.cell_box(row, column).center().toPoint())
+    assert np.array_equal(workspace.session.selection.items, [1])
