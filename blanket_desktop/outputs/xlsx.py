@@ -19,6 +19,7 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _BLOCK_CELLS = 200_000
+_WIDEST = 60
 _ZIP32_CELLS = 30_000_000
 
 # The first cell styles; one per number format follows. `_LITERAL` stays text even when edited.
@@ -103,7 +104,8 @@ def _sheet(columns: Sequence[Column], shared: _Shared) -> Iterator[str]:
             ]
             for letter, column in zip(letters, columns, strict=True)
         ]
-        openings = [f'<row r="{line}">' for line in lines]
+        heights = _heights(columns, rows)
+        openings = [f'<row r="{line}"{size}>' for line, size in zip(lines, heights, strict=True)]
         yield "</row>".join(map("".join, zip(openings, *cells, strict=True))) + "</row>"
     yield (
         f'</sheetData><autoFilter ref="{extent}"/>'
@@ -111,10 +113,19 @@ def _sheet(columns: Sequence[Column], shared: _Shared) -> Iterator[str]:
     )
 
 
+def _heights(columns: Sequence[Column], rows: slice) -> list[str]:
+    """Row attributes that make room for wrapped text; LibreOffice does not do so by itself."""
+    wrapped = [column.texts(rows) for column in columns if column.wraps]
+    if not wrapped:
+        return [""] * (rows.stop - rows.start)
+    lines = (max(map(len, row)) // (_WIDEST - 5) + 1 for row in zip(*wrapped, strict=True))
+    return [f' ht="{min(15 * count, 409)}" customHeight="1"' for count in lines]
+
+
 def _width(column: Column) -> int:
     sample = column.texts(slice(None, None, len(column) // 500 + 1))
     # The filter button covers the end of the header.
-    return min(60, max(len(column.name) + 5, max(map(len, sample), default=0) + 2))
+    return min(_WIDEST, max(len(column.name) + 5, max(map(len, sample), default=0) + 2))
 
 
 def _cells(column: Column, rows: slice, shared: _Shared) -> Iterator[str]:
