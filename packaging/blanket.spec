@@ -39,6 +39,10 @@ datas.append((f"{resources}/{notice_file.name}", str(notice_file), "DATA"))
 
 archive = PYZ(analysis.pure)
 icon = next(staging.glob("icon.ic*"), None)
+consoles = {"blanket-desktop": False, "blanket": True}
+if sys.platform == "linux":
+    # Linux has no separate kind of program for a console, so a link saves 25 MB.
+    del consoles["blanket"]
 programs = [
     EXE(
         archive,
@@ -49,7 +53,7 @@ programs = [
         icon=icon and str(icon),
         upx=False,
     )
-    for name, console in (("blanket-desktop", False), ("blanket", True))
+    for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="blanket-desktop", upx=False)
 

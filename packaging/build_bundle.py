@@ -103,6 +103,7 @@ def _add_papers(staging: Path, folder: Path, terms: str) -> None:
     shutil.copy(HERE.parent / "LICENSE", folder / "LICENSE.txt")
     if sys.platform == "linux":
         shutil.copy(HERE / "linux" / "add-to-menu.sh", folder)
+        (folder / "blanket").symlink_to("blanket-desktop")
     readme = f"Blanket Desktop {__version__}\n\n{_HOW_TO_START[sys.platform]}\n\n{terms}\n"
     (folder / "README.txt").write_text(readme, encoding="utf-8")
 

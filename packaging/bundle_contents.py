@@ -9,7 +9,7 @@ Entry = tuple[str, str, str]
 
 EXCLUDED_MODULES = [
     *("_pytest", "hypothesis", "mypy", "pytest", "pygments", "rich", "setuptools", "pip"),
-    *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch", "xlsxwriter"),
+    *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch", "openpyxl", "xlsxwriter"),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
     *("pyqtgraph.examples", "readline", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
@@ -36,8 +36,9 @@ _UNUSED = re.compile(
 # The graphics driver is loaded into our process, and needs the versions that it was built with.
 _FROM_THE_SYSTEM = re.compile(
     r"lib(stdc\+\+|gcc_s|gbm|drm\w*|X11(-xcb)?|Xau|Xdmcp|Xext|Xfixes|expat|z|zstd|bsd|md"
-    r"|xcb-(dri\d|glx|randr|shm|sync|xfixes)|wayland-\w+|fontconfig|freetype)\.so"
+    r"|xcb-(dri\d|glx|randr|shm|sync|xfixes)|wayland-\w+|fontconfig|freetype|png16)\.so"
 )
+_LOADED_BY_NAME = re.compile(r"lib(python|softokn|freebl|nss)")
 
 
 def own_modules(root: Path) -> list[str]:
@@ -73,10 +74,17 @@ def _without_orphans(binaries: list[Entry]) -> list[Entry]:
     """Drop the system libraries that only dropped plugins needed, such as GTK."""
     from PyInstaller.depend.bindepend import get_imports
 
-    def is_from_system(entry: Entry) -> bool:
-        return "/" not in entry[0] and entry[2] == "BINARY" and not entry[0].startswith("libpython")
+    def is_only_a_dependency(place: str, kind: str) -> bool:
+        return "/" not in place and kind == "BINARY" and not _LOADED_BY_NAME.match(place)
 
-    files = [entry for entry in binaries if entry[2] != "SYMLINK"]
-    users = [source for place, source, kind in files if not is_from_system((place, source, kind))]
+    users = [
+        source
+        for place, source, kind in binaries
+        if kind != "SYMLINK" and not is_only_a_dependency(place, kind)
+    ]
     needed = {PurePath(name).name for source in users for name, _ in get_imports(source)}
-    return [entry for entry in binaries if not is_from_system(entry) or entry[0] in needed]
+    return [
+        (place, source, kind)
+        for place, source, kind in binaries
+        if place in needed or not is_only_a_dependency(place, kind)
+    ]
