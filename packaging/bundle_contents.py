@@ -9,7 +9,17 @@ Entry = tuple[str, str, str]
 
 EXCLUDED_MODULES = [
     *("_pytest", "hypothesis", "mypy", "pytest", "pygments", "rich", "setuptools", "pip"),
-    *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch", "openpyxl", "xlsxwriter"),
+    *(
+        "IPython",
+        "matplotlib",
+        "numba",
+        "PIL",
+        "pyarrow",
+        "tkinter",
+        "torch",
+        "openpyxl",
+        "xlsxwriter",
+    ),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
     *("pyqtgraph.examples", "readline", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
@@ -21,7 +31,7 @@ QT_MODULES = {
     *("QuickWidgets", "WebChannel", "WebEngineCore", "WebEngineWidgets", "WebEngineProcess"),
     *("WaylandClient", "WlShellIntegration", "XcbQpa"),
 }
-_QT_MODULE = re.compile(r"(?:lib)?Qt6?([A-Z0-9]\w*)\.")
+_QT_MODULE = re.compile(r"(?:lib)?Qt6?([A-Z0-9]\w*)(\.|$)")
 _QT_PLUGINS = re.compile(
     r"/plugins/(platforms/(lib)?q(xcb|wayland|windows|cocoa|offscreen)\.|xcbglintegrations/"
     r"|wayland-(decoration|graphics-integration)-client/|wayland-shell-integration/libxdg"
