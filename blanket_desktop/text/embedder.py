@@ -69,7 +69,7 @@ def restore_embedder(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> E
         case "by_script":
             return ByScript(part("latin"), part("other"))
         case "minilm":
-            return MiniLM.restore(facts, arrays)
+            return MiniLM()
         case "token_vectors":
             return TokenVectors.restore(facts, arrays)
     raise ValueError("unknown embedding method")

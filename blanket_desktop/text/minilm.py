@@ -2,11 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -52,16 +52,10 @@ class MiniLM:
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         return {"method": "minilm"}, {}
 
-    @classmethod
-    def restore(cls, facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
-        return cls()
-
 
 def _token_ids(folder: Path, texts: Sequence[str]) -> list[list[int]]:
-    encoded = _tokenizer(folder).encode_batch(
-        list(texts), add_special_tokens=False, encode_special_tokens=True
-    )
-    return [list(encoding.ids) for encoding in encoded]
+    encode = partial(_tokenizer(folder).encode_batch_fast, add_special_tokens=False)
+    return [each.ids for part in blocks(len(texts), 8192) for each in encode(list(texts[part]))]
 
 
 def _batches(id_lists: list[list[int]]) -> list[tuple[Array, Array]]:
@@ -89,8 +83,9 @@ def _tokenizer(folder: Path) -> Any:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-    tokenizer.padding = tokenizer.truncation = None
-    return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 @cache
