@@ -80,7 +80,8 @@ class _Respelled:
     def lines(self) -> Iterator[str]:
         yield "@relation table"
         in_data = False
-        for self._line, line in enumerate(map(str.strip, self._lines), 1):
+        for line in map(str.strip, self._lines):
+            self._line += 1
             if in_data and line and not _NOT_PLAIN.search(line):
                 yield self._counted(line, line.count(",") + 1)
             elif not (tokens := [t for t in _TOKEN.findall(line) if not t.startswith("%")]):

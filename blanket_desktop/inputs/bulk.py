@@ -1,95 +1,162 @@
 """The quick way through a large, regular text table: pandas parses slices of it side by side."""
 
-import csv
 import io
 import re
-from functools import partial
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array, Ints
 from ..parallel import map_threads
-from .column import Column, Spans, strings
+from . import limits
+from .column import Column, Spans
+from .files import tidy_text
 from .layout import Layout
 from .records import Records
 from .spelling import NO_NUMBER, fold, proven_marks
 
-_SLICE_BYTES = 4_000_000
-_NEWLINE, _QUOTE = ord("\n"), ord('"')
+_SLICE_BYTES = 2_000_000
+_NEWLINE, _RETURN, _QUOTE, _SPACE = b'\n\r" '
 _BLANKS = sorted({spell(text) for text in NO_NUMBER for spell in (str.lower, str.upper, str.title)})
-
-_Slice = tuple[Array, Array, list[Array]]
 
 
 def read_in_bulk(
-    text: str, top: Records, start: int, width: int, layout: Layout
+    data: bytes, top: Records, start: int, width: int, layout: Layout
 ) -> tuple[list[Column], Ints] | None:
     """The columns and line numbers from row `start` on; None if any line needs a closer look."""
     separator, sample = str(layout.separator), top.rows[start:]
     if width < 2 or not separator.isascii() or any(len(row) != width for row in sample):
         return None
-    proven = proven_marks(cell for row in sample for cell in row[:100])
-    decimal = layout.decimal or ("," if proven == {","} else ".")
-    plain = re.compile(rf"[-+]?(0|[1-9]\d*|(?=[{decimal}]))([{decimal}]\d+)?([eE][-+]?\d+)?")
-    numeric = [
-        bool(proven or layout.decimal or separator == "," or all("." not in cell for cell in cells))
-        and all(plain.fullmatch(cell) or fold(cell) in NO_NUMBER for cell in cells)
-        and any(cell[-1:].isdigit() for cell in cells)
-        for cells in zip(*sample, strict=True)
-    ]
-    data = text.encode() if text.endswith("\n") else (text + "\n").encode()
+    data = data if data.endswith(b"\n") else data + b"\n"
     first = 0
     for _ in range(top.lines[start] - 1):
         first = data.index(b"\n", first) + 1
     bounds = [first]
     while bounds[-1] < len(data):
         bounds.append(data.find(b"\n", bounds[-1] + _SLICE_BYTES) + 1 or len(data))
-    parse = partial(_parse_slice, data, separator, decimal, numeric)
-    slices = [
-        each for each in map_threads(parse, list(zip(bounds, bounds[1:], strict=False))) if each
+    codes = np.frombuffer(data, dtype=np.uint8)
+    counts = [int(np.count_nonzero(codes[a:b] == _NEWLINE)) for a, b in pairwise(bounds)]
+    if sum(counts) * width > len(data):
+        return None
+    parser = _Parser(data, separator, *_numeric_columns(sample, layout), sum(counts))
+    slices = zip(bounds, bounds[1:], accumulate(counts, initial=0), strict=False)
+    if not all(map_threads(parser.parse, slices)):
+        return None
+    return parser.columns(), top.lines[start] + np.flatnonzero(parser.filled)
+
+
+def _numeric_columns(sample: list[list[str]], layout: Layout) -> tuple[str, list[bool]]:
+    """The decimal mark, and which columns hold numbers that pandas reads as `Table` would."""
+    proven = proven_marks(cell for row in sample for cell in row[:100])
+    decimal = layout.decimal or ("," if proven == {","} else ".")
+    is_sure = bool(proven or layout.decimal or layout.separator != ";")
+    plain = re.compile(rf"[-+]?(0|[1-9]\d*|(?=[{decimal}]))([{decimal}]\d+)?([eE][-+]?\d+)?")
+    return decimal, [
+        (is_sure or all("." not in cell for cell in cells))
+        and all(plain.fullmatch(cell) or fold(cell) in NO_NUMBER for cell in cells)
+        and any(cell[-1:].isdigit() for cell in cells)
+        for cells in zip(*sample, strict=True)
     ]
-    if len(slices) < len(bounds) - 1:
-        return None
-    marks = np.concatenate([each[0] for each in slices])
-    lines = top.lines[start] + np.flatnonzero(np.concatenate([each[1] for each in slices]))
-    columns = []
-    for place in range(width):
-        parts = [each[2][place] for each in slices]
-        spans = Spans(data, marks[:, place], marks[:, place + 1])
-        if not numeric[place]:
-            columns.append(Column(strings(map(str.strip, np.concatenate(parts).tolist()))))
-        elif all(part.dtype.kind in "iuf" for part in parts):
-            columns.append(Column(values=np.concatenate(parts, dtype=np.float64), spans=spans))
-        else:
-            columns.append(Column(spans.texts()))
-    return columns, lines
 
 
-def _parse_slice(
-    data: bytes, separator: str, decimal: str, numeric: list[bool], bounds: tuple[int, int]
-) -> _Slice | None:
-    """Each row's cell boundaries in `data`, which lines are rows, and the columns."""
-    chunk = data[slice(*bounds)]
-    found = _boundaries(chunk, ord(separator), len(numeric))
-    if found is None:
-        return None
-    marks, filled = found
-    frame = pd.read_csv(
-        io.BytesIO(chunk),
-        sep=separator,
-        header=None,
-        names=range(len(numeric)),
-        decimal=decimal,
-        dtype={place: object for place, number in enumerate(numeric) if not number},
-        na_values={place: _BLANKS for place, number in enumerate(numeric) if number},
-        keep_default_na=False,
-        quoting=csv.QUOTE_MINIMAL,
-        low_memory=False,
-    )
-    if len(frame) != len(marks):
-        return None
-    return marks + bounds[0], filled, [column.to_numpy() for _, column in frame.items()]
+class _Parser:
+    """Each slice writes its own lines of the shared arrays, so nothing is copied afterwards."""
+
+    def __init__(
+        self, data: bytes, separator: str, decimal: str, numeric: list[bool], lines: int
+    ) -> None:
+        self._data, self._separator, self._decimal, self._numeric = (
+            data,
+            separator,
+            decimal,
+            numeric,
+        )
+        self._marks = np.empty((lines, len(numeric) + 1), dtype=np.int32)
+        self._cells = [np.empty(lines, np.float64 if each else object) for each in numeric]
+        self._not_all_numbers: set[int] = set()
+        self.filled = np.empty(lines, dtype=bool)
+
+    def parse(self, task: tuple[int, int, int]) -> bool:
+        """From one byte to another, whose first line has the given index. False if irregular."""
+        start, stop, line = task
+        chunk = self._data[start:stop]
+        found = _boundaries(chunk, ord(self._separator), len(self._numeric))
+        if found is None or b"\0" in chunk:
+            return False
+        marks, filled = found
+        frame = self._frame(chunk)
+        if len(frame) != len(marks):
+            return False
+        self.filled[line : line + len(filled)] = filled
+        rows = slice(line, line + len(filled)) if filled.all() else line + np.flatnonzero(filled)
+        codes = np.frombuffer(chunk, dtype=np.uint8)
+        unusual = _unusual_bytes(codes, ord(self._separator))
+        for place, (_, column) in enumerate(frame.items()):
+            before, after = marks[:, place], marks[:, place + 1]
+            if self._numeric[place] and column.dtype.kind in "iuf":
+                self._cells[place][rows] = column.to_numpy()
+            elif (after - before).max() > limits.MAX_TEXT_LENGTH:
+                return False
+            elif self._numeric[place]:
+                self._not_all_numbers.add(place)
+            else:
+                self._cells[place][rows] = texts = column.to_numpy()
+                rough = _rough_cells(codes, before, after, unusual)
+                tidied = [tidy_text(text).strip() for text in texts[rough]]
+                self._cells[place][line + np.flatnonzero(filled)[rough]] = tidied
+        marks += start
+        self._marks[rows] = marks
+        return True
+
+    def columns(self) -> list[Column]:
+        rows = slice(None) if self.filled.all() else self.filled
+        marks, columns = self._marks[rows], []
+        for place, cells in enumerate(self._cells):
+            spans = Spans(self._data, marks[:, place], marks[:, place + 1])
+            if place in self._not_all_numbers:
+                columns.append(Column(spans.texts()))
+            elif self._numeric[place]:
+                columns.append(Column(values=cells[rows], spans=spans))
+            else:
+                columns.append(Column(cells[rows]))
+        return columns
+
+    def _frame(self, chunk: bytes) -> pd.DataFrame:
+        places = range(len(self._numeric))
+        blanks: Any = {place: _BLANKS for place in places if self._numeric[place]}
+        return pd.read_csv(
+            io.BytesIO(chunk),
+            sep=self._separator,
+            header=None,
+            names=places,
+            decimal=self._decimal,
+            dtype={place: object for place in places if not self._numeric[place]},
+            na_values=blanks,
+            na_filter=any(self._numeric),
+            keep_default_na=False,
+            low_memory=False,
+        )
+
+
+def _unusual_bytes(codes: Array, separator: int) -> Array:
+    """Where the control codes and the bytes beyond ASCII are."""
+    places = np.flatnonzero(codes.view(np.int8) < _SPACE)
+    found = codes[places]
+    return places.compress((found != _NEWLINE) & (found != _RETURN) & (found != separator))
+
+
+def _rough_cells(codes: Array, before: Array, after: Array, unusual: Array) -> Array:
+    """Only cells with a space at an end, or with `unusual` bytes, need tidying one by one."""
+    first, last = before + 1, after - 1
+    first += codes[first] == _QUOTE
+    last -= codes[last] == _RETURN
+    last -= codes[last] == _QUOTE
+    padded: Array = (codes[first] == _SPACE) | (codes[last] == _SPACE)
+    rows = np.minimum(np.searchsorted(after, unusual), len(after) - 1)
+    padded[rows[unusual > before[rows]]] = True
+    return padded
 
 
 def _boundaries(chunk: bytes, separator: int, width: int) -> tuple[Array, Array] | None:
@@ -99,18 +166,26 @@ def _boundaries(chunk: bytes, separator: int, width: int) -> tuple[Array, Array]
     if b'"' in chunk:
         quotes = np.flatnonzero(codes == _QUOTE)
         outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
-        enclosed = np.searchsorted(quotes, marks) % 2 == 1
-        if not np.isin(outside, (separator, _NEWLINE, _QUOTE)).all():
+        enclosed = _between_quotes(marks, quotes)
+        if not np.isin(outside, (separator, _NEWLINE, _RETURN, _QUOTE)).all():
             return None
         if (codes[marks[enclosed]] == _NEWLINE).any():
             return None
         marks = marks[~enclosed]
     ends = np.flatnonzero(codes[marks] == _NEWLINE)
     starts = np.concatenate([[-1], marks[ends[:-1]]])
-    filled = marks[ends] - starts > 1
+    returns = codes[marks[ends] - 1] == _RETURN
+    if b"\r" in chunk and np.count_nonzero(codes == _RETURN) != np.count_nonzero(returns):
+        return None
+    filled = marks[ends] - starts - returns > 1
     if not filled.any() or (np.diff(ends, prepend=-1)[filled] != width).any():
         return None
     bounded = np.empty((np.count_nonzero(filled), width + 1), dtype=np.int32)
     bounded[:, 0] = starts[filled]
     bounded[:, 1:] = (marks if filled.all() else np.delete(marks, ends[~filled])).reshape(-1, width)
     return bounded, filled
+
+
+def _between_quotes(marks: Array, quotes: Array) -> Array:
+    passed = np.bincount(np.searchsorted(marks, quotes), minlength=len(marks))
+    return (np.cumsum(passed) & 1).astype(bool)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Strings
+from .files import tidy_text
 
 Declared = Literal["numbers", "categories", "texts"]
 _SAMPLE_ROWS = 500
+_PACKED_ROWS = 50_000
 
 
 def strings(texts: Iterable[str]) -> Strings:
@@ -27,14 +30,19 @@ def plain_number(value: float) -> str:
     return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
 
 
-def packed(texts: Strings) -> str | Strings:
-    """One long text pickles many times faster than a million short ones."""
-    joined = "\0".join(texts.tolist())
-    return joined if joined.count("\0") == len(texts) - 1 else texts
+def packed(texts: Strings) -> list[str | list[str]]:
+    """Long texts pickle faster than millions of short ones; several let other threads run."""
+    parts: list[str | list[str]] = []
+    for start in range(0, len(texts), _PACKED_ROWS):
+        part = texts[start : start + _PACKED_ROWS].tolist()
+        joined = "\0".join(part)
+        parts.append(joined if joined.count("\0") == len(part) - 1 else part)
+    return parts
 
 
-def unpacked(texts: str | Strings) -> Strings:
-    return strings(texts.split("\0")) if isinstance(texts, str) else texts
+def unpacked(parts: list[str | list[str]]) -> Strings:
+    split = (part.split("\0") if isinstance(part, str) else part for part in parts)
+    return strings(chain.from_iterable(split))
 
 
 @dataclass(frozen=True)
@@ -46,8 +54,16 @@ class Spans:
     after: Array
 
     def texts(self) -> Strings:
-        data, bounds = self.data, zip((self.before + 1).tolist(), self.after.tolist(), strict=True)
-        cells = (data[start:stop].decode().strip() for start, stop in bounds)
+        """The cells' bytes are gathered into one text, which splits faster than any loop."""
+        sizes = (self.after - self.before).astype(np.intp)
+        ends = np.cumsum(sizes)
+        places = np.repeat(self.after - ends + 1, sizes) + np.arange(sizes.sum())
+        gathered = np.frombuffer(self.data, dtype=np.uint8)[places]
+        gathered[ends - 1] = ord("\n")
+        text = tidy_text(gathered.tobytes().decode())
+        cells = map(str.strip, text.split("\n")[:-1])
+        if '"' not in text:
+            return strings(cells)
         return strings(c[1:-1].replace('""', '"').strip() if c[:1] == '"' else c for c in cells)
 
 
@@ -71,7 +87,7 @@ class Column:
         return vars(self) | {"cells": None if self.cells is None else packed(self.cells)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, cells=unpacked(state["cells"]))
+        vars(self).update(state, cells=None if state["cells"] is None else unpacked(state["cells"]))
 
     def texts(self) -> Strings:
         if self.cells is None:

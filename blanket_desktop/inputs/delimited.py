@@ -9,7 +9,8 @@ import numpy as np
 from ..errors import BlanketError
 from . import limits
 from .column import Column, strings
-from .grid import assemble, no_rows
+from .files import tidy_text
+from .grid import assemble, check_text_lengths, no_rows
 from .header import HEAD_ROWS, Header, find_header
 from .layout import Layout
 from .records import Records, rejoined, split_records
@@ -19,14 +20,16 @@ from .table import Table
 from .wording import places
 
 # Below this, importing pandas would take longer than reading the file without it.
-_BULK_CHARACTERS = 2_000_000
+_BULK_BYTES = 2_000_000
 _HEAD_LINES = 2 * HEAD_ROWS
 
 
-def parse_delimited(text: str, source: str, layout: Layout) -> Table:
-    """`text` is tidy: see `files.tidy_text`."""
-    text, stated = _without_wrapping(text)
-    head = _first_lines(text)
+def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
+    """`data` is UTF-8. Its layout is judged from the first lines."""
+    start = data[: _end_of_head(data)]
+    head, stated = _lines_of(start)
+    is_aligned = len(head) == start.count(b"\n") + 1
+    head = head[: next((n for n, line in enumerate(head) if line.strip()), 0) + 2 * _HEAD_LINES]
     separator = layout.separator or stated or find_separator(head)
     layout = replace(layout, sheet=None, separator=separator)
     spaced = len(separator) == 1 and is_spaced(head, separator)
@@ -36,12 +39,12 @@ def parse_delimited(text: str, source: str, layout: Layout) -> Table:
     limits.check_count(source, max(map(len, top.rows)), limits.MAX_COLUMNS, "columns")
     header, width = _header_and_width(top, source, layout, spaced)
     regular = not (spaced or top.spanning) and len(separator) == 1 and separator != " "
-    if regular and len(text) > _BULK_CHARACTERS and header.start < len(top.rows):
+    if regular and is_aligned and len(data) > _BULK_BYTES and header.start < len(top.rows):
         from .bulk import read_in_bulk
 
-        if bulk := read_in_bulk(text, top, header.start, width, layout):
+        if bulk := read_in_bulk(data, top, header.start, width, layout):
             return assemble(source, header, *bulk, layout)
-    lines = text.split("\n")
+    lines, _ = _lines_of(data)
     records = split_records(lines, separator, spaced)
     rows, numbers = records.rows[header.start :], records.lines[header.start :]
     if not rows:
@@ -51,24 +54,26 @@ def parse_delimited(text: str, source: str, layout: Layout) -> Table:
     notices += _fit_rows(rows, numbers, width, source, separator + " " * spaced, len(lines))
     columns = [Column(strings([row[place].strip() for row in rows])) for place in range(width)]
     table = assemble(source, header, columns, np.array(numbers), layout).noting(*notices)
+    check_text_lengths(table)
     return replace(table, line_count=len(lines) - (not lines[-1]))
 
 
-def _without_wrapping(text: str) -> tuple[str, str | None]:
-    """Blanks Excel's "sep=;" line and a Markdown fence, keeping the line numbers."""
+def _lines_of(data: bytes) -> tuple[list[str], str | None]:
+    """The lines, with a Markdown fence and Excel's "sep=;" blanked, and the separator so stated."""
+    text = tidy_text(data.decode())
     if fence := re.match(r"\s*```\w*(?=\n)", text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     if stated := re.match(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', text, re.IGNORECASE):
-        return text[stated.end() :], stated[1]
-    return text, None
+        return text[stated.end() :].split("\n"), stated[1]
+    return text.split("\n"), None
 
 
-def _first_lines(text: str) -> list[str]:
-    first = re.search(r"[^\s,;]", text)
+def _end_of_head(data: bytes) -> int:
+    first = re.search(rb"[^\s,;]", data)
     end = first.start() if first else 0
     for _ in range(_HEAD_LINES):
-        end = text.find("\n", end) + 1 or len(text)
-    return text[:end].split("\n")
+        end = data.find(b"\n", end) + 1 or len(data)
+    return end
 
 
 def _header_and_width(
@@ -180,7 +185,7 @@ def _joined_to_width(row: list[str], width: int, joint: str, worded: list[int]) 
         row = row[:-1]
     start, stop = worded[0], worded[0] + len(row) - width + 1
     # Beside columns of numbers, a surplus number may as well be half of a decimal comma.
-    if width > 2 and (is_number(row[start].strip()) or is_number(row[stop - 1].strip())):
+    if is_number(row[start].strip()) or (width > 2 and is_number(row[stop - 1].strip())):
         return None
     return [*row[:start], joint.join(row[start:stop]), *row[stop:]]
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import BlanketError
 from . import limits
 from .wording import quoted
@@ -68,15 +70,16 @@ def count_lines(path: Path) -> int:
 
 
 def _count_breaks(chunk: bytes) -> int:
-    return max(chunk.count(end) if end in chunk else 0 for end in (b"\n", b"\r"))
+    line_end = b"\n" if b"\n" in chunk else b"\r"
+    return int(np.count_nonzero(np.frombuffer(chunk, dtype=np.uint8) == ord(line_end)))
 
 
 def encoding_of(data: bytes, source: str) -> str:
     import chardet
 
-    encoding = chardet.detect(
-        data, max_bytes=max(len(data), 1), prefer_superset=True, include_encodings=_ENCODINGS
-    )["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     if encoding is None:
         raise BlanketError(
             f"{source} is not a kind of file that can be read, or is damaged. "
@@ -85,11 +88,16 @@ def encoding_of(data: bytes, source: str) -> str:
     return encoding
 
 
-def read_text(path: Path) -> str:
+def read_utf8(path: Path) -> bytes:
     checked_size(path, limits.MAX_TABLE_BYTES)
     count_lines(path)
     data = path.read_bytes()
-    return tidy_text(data.decode(encoding_of(data, path.name)))
+    encoding = encoding_of(data, path.name)
+    return data if encoding in ("ascii", "utf-8") else data.decode(encoding).encode()
+
+
+def read_text(path: Path) -> str:
+    return tidy_text(read_utf8(path).decode())
 
 
 def tidy_text(text: str) -> str:

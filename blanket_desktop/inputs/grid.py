@@ -23,7 +23,8 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(
-    r"[*†#©]|(sources?|notes?|total|generated|exported|printed|page|end of)\b|\(?\d+ (rows|records)",
+    r"[*†#©]|(sources?|notes?|total|generated|exported|printed|page|end of)\b"
+    r"|\(?\d+ (rows|records)",
     re.IGNORECASE,
 )
 
@@ -39,8 +40,7 @@ def assemble(
     """Leaves out empty rows, nameless empty columns, repeated headers and the footer."""
     limits.check_count(source, len(columns), limits.MAX_COLUMNS, "columns")
     given = [*header.names, *[""] * len(columns)]
-    blanks = [column.blanks() for column in columns]
-    kept = [place for place, blank in enumerate(blanks) if given[place] or not blank.all()]
+    kept = [place for place, each in enumerate(columns) if given[place] or not each.blanks().all()]
     names = distinct_names(given[place] for place in kept)
     table = Table(
         source,
@@ -50,7 +50,7 @@ def assemble(
         replace(layout, header=header.line),
         {name: letters[place] for name, place in zip(names, kept, strict=True) if letters},
     )
-    table = _without(table, np.logical_and.reduce(blanks))
+    table = _without(table, _empty_rows(columns, len(lines)))
     if header.line and len(kept) > 1:
         table = _without(
             table, _repeats_of(table, [given[p] for p in kept]), "repeated column names"
@@ -59,7 +59,6 @@ def assemble(
         raise no_rows(source)
     table = _without_footer(table)
     limits.check_count(source, len(table), limits.MAX_ROWS, "rows")
-    check_text_lengths(table)
     return table
 
 
@@ -83,6 +82,15 @@ def _without(table: Table, unwanted: Bools, what: str = "") -> Table:
     where = places(table.line_word, table.lines[unwanted].tolist())
     rest = table.take(~unwanted)
     return rest.noting(f"Skipped {where}: {what}.") if what else rest
+
+
+def _empty_rows(columns: Sequence[Column], count: int) -> Bools:
+    empty = np.ones(count, dtype=bool)
+    for column in columns:
+        empty[empty] = (column if empty.all() else column.take(empty)).blanks()
+        if not empty.any():
+            break
+    return empty
 
 
 def _repeats_of(table: Table, names: Sequence[str]) -> Bools:
@@ -139,6 +147,8 @@ def _ends_with_sums(table: Table) -> bool:
     for name in table.columns:
         if not last.texts(name)[0]:
             continue
+        if not is_number(last.texts(name)[0]):
+            return False
         try:
             values = table.numbers(name)
         except BlanketError:
@@ -146,5 +156,5 @@ def _ends_with_sums(table: Table) -> bool:
         above = values[:-1]
         if not np.isclose(np.nansum(above), values[-1], rtol=1e-6):
             return False
-        sums += np.count_nonzero(above > 0) > 2
+        sums += int(np.count_nonzero(above > 0) > 2)
     return sums > 1

@@ -49,7 +49,7 @@ def load_dataset(
     """
     choices = Choices(kind, key_column, text_column, group_column, measurements)
     layout = Layout(None if sheet is None else str(sheet), separator, header, decimal)
-    content = read_content(path, layout, kind or (like and like.kind), progress)
+    content = read_content(path, layout, like.kind if like else kind, progress)
     dataset = dataset_of(content, choices, like)
     return with_lookups(dataset, projector_names(path, dataset) if names is None else names, groups)
 
@@ -70,7 +70,7 @@ def dataset_from(
 ) -> Dataset:
     """From a DataFrame or `Table`, a list of texts, an array, or a dictionary of vectors."""
     choices = Choices(kind, key_column, text_column, group_column, measurements)
-    content = _content_from(data, source, kind or (like and like.kind))
+    content = _content_from(data, source, like.kind if like else kind)
     if isinstance(content, Table) and content.columns == ("text",) and kind is None:
         choices = replace(choices, text="text")
     dataset = dataset_of(content, choices, like)

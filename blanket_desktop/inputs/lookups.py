@@ -83,11 +83,10 @@ def _key_column(table: Table, own: Strings) -> str:
     wanted = set(map(fold, own[:5000]))
 
     def merit(column: str) -> tuple[bool, bool]:
-        shared = any(fold(text) in wanted for text in table.texts(column)[:5000] if text)
+        keys = [fold(text) for text in table.texts(column)[:5000] if text]
         is_key = holds(table, column) is Holds.IDENTIFIERS
-        return (shared and group_rank(column) is None) or (
-            is_key and bool(parse_ranges([fold(text) for text in table.content[column].sample(20)]))
-        ), is_key
+        shared = group_rank(column) is None and not wanted.isdisjoint(keys)
+        return shared or (is_key and bool(parse_ranges(keys[:20]))), is_key
 
     return max(table.columns[:50], key=merit)
 
@@ -104,15 +103,10 @@ def _bound_columns(table: Table) -> list[str]:
 
 def _value_column(table: Table, keys: Sequence[str], what: str) -> str:
     def merit(column: str) -> tuple[bool, bool, bool, int]:
-        kind, rank = holds(table, column), text_rank(column)
-        is_group = group_rank(column) is not None
+        kind = holds(table, column)
+        fits = (group_rank(column) is not None) == (what == "group")
         worded = kind in (Holds.TEXTS, Holds.CATEGORIES)
-        return (
-            kind is Holds.NOTHING,
-            is_group != (what == "group"),
-            not worded,
-            (9 if rank is None else rank),
-        )
+        return kind is Holds.NOTHING, not fits, not worded, text_rank(column)
 
     return min((column for column in table.columns if column not in keys), key=merit)
 

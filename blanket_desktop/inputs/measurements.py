@@ -88,7 +88,7 @@ def vectors_in_columns(table: Table, columns: Sequence[str]) -> Matrix:
     with np.errstate(over="ignore"):
         for place, column in enumerate(columns):
             matrix[:, place] = table.numbers(column)
-    check_finite(matrix, lambda row: table.locate(row, columns[np.argmax(np.abs(matrix[row]))]))
+    check_finite(matrix, lambda row: table.locate(row, columns[int(np.abs(matrix[row]).argmax())]))
     return matrix
 
 
@@ -111,12 +111,13 @@ def _listed_vectors(table: Table, column: str) -> Matrix:
 
 
 def _number_scale(column: str, values: Floats) -> Scale:
-    # Sorted, so that the order of the rows cannot change the last digit.
-    filled = np.sort(values[~np.isnan(values)])
-    if not filled.size or filled[0] == filled[-1]:
+    filled = values[~np.isnan(values)]
+    if not filled.size or filled.min() == filled.max():
         return Scale(column, float(filled[0]) if filled.size else 0.0)
+    # Rounded, since the order of the rows changes a sum's last digits.
     with np.errstate(all="ignore"):
-        return Scale(column, float(filled.mean()), float(filled.std()))
+        spread = float(f"{filled.std():.9g}")
+        return Scale(column, float(np.round(filled.mean() / spread, 7) * spread), spread)
 
 
 def _category_scale(table: Table, column: str, indices: Ints, levels: tuple[str, ...]) -> Scale:

@@ -13,7 +13,7 @@ from . import limits
 from .files import check_unpacked_size
 from .unpickle import Inert, StoredArray, unpickle
 from .vectors import BLOCK_NUMBERS, Vectors, as_matrix, checked_shape, key_texts, stacked
-from .vocabulary import group_rank, text_rank
+from .vocabulary import UNRANKED, group_rank, text_rank
 from .wording import listed
 
 _GENSIM_KEYS = ("index_to_key", "index2word", "index2entity")
@@ -124,7 +124,7 @@ def _named_arrays(arrays: dict[Any, Array], matrices: list[Any], source: str) ->
         role = "keys"
         if singular == "y" or group_rank(singular) is not None or group_rank(str(name)) is not None:
             role = "groups"
-        elif text_rank(singular) is not None and singular != "word":
+        elif text_rank(singular) != UNRANKED and singular != "word":
             role = "texts"
         if array.shape == (len(matrix),) and role not in lists:
             lists[role] = key_texts(array.tolist(), source)
@@ -134,7 +134,7 @@ def _named_arrays(arrays: dict[Any, Array], matrices: list[Any], source: str) ->
     if "groups" in lists and "keys" not in lists and len(set(lists["groups"])) == len(matrix):
         lists["keys"] = lists.pop("groups")
     notices = (f"Did not use {listed(unused)} in {source}.",) if unused else ()
-    return Vectors(source, matrix, *map(lists.get, ("keys", "texts", "groups")), notices)
+    return Vectors(source, matrix, notices=notices, **lists)
 
 
 def _gensim_vectors(state: dict[str, Any], path: Path, stem: str) -> Vectors:

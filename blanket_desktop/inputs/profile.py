@@ -90,8 +90,7 @@ def _numbers_the_rows(table: Table, column: str) -> bool:
         return all(is_code(text) or is_missing(text) for text in table.texts(column)) and any(
             re.fullmatch(r"[A-Z]\d\d[\d.]*", text) for text in table.texts(column)
         )
-    values = np.sort(values)
-    if not ((values % 1 == 0).all() and (np.diff(values) > 0).all()):
+    if (values != np.floor(values)).any() or not (np.diff(values := np.sort(values)) > 0).all():
         return False
     first, span = column == table.columns[0], values[-1] - values[0] + 1
     if first and table.layout.header and column == "Column 1":

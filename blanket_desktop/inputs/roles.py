@@ -10,12 +10,19 @@ from ..errors import BlanketError
 from .dataset import KINDS, Kind, Roles
 from .profile import MAX_LEVELS, Holds, holds, mean_words
 from .table import Table
-from .vocabulary import CONTENT_RANK, REMARK_RANK, group_rank, names_key, text_rank, words_of
+from .vocabulary import (
+    CONTENT_RANK,
+    REMARK_RANK,
+    UNRANKED,
+    group_rank,
+    names_key,
+    text_rank,
+    words_of,
+)
 from .wording import listed
 
 _VECTOR_PREFIXES = re.compile(r"|column|v|d|e|dim(ension)?|emb(ed|edding)?|vec(tor)?|pc|component")
 _MANY_DIMENSIONS = 48
-_UNRANKED = 9
 
 
 @dataclass(frozen=True)
@@ -111,6 +118,8 @@ def _group_column(table: Table, free: dict[str, Holds], choices: Choices) -> str
         for name in sorted(ranked, key=ranked.__getitem__)
         if ranked[name] == 0 or _could_be_groups(table, name, free[name])
     ]
+    if len(_having(free, Holds.NUMBERS)) > 2:
+        candidates += [n for n in _having(free, Holds.CATEGORIES) if words_of(n) == ("diagnosis",)]
     last = table.columns[-1]
     # WEKA's class comes last, as does the group in "key, text, group" without a header.
     is_class = table.content[last].declared == "categories"
@@ -143,7 +152,7 @@ def _key_column(table: Table, free: dict[str, Holds]) -> str | None:
     if identifiers := _having(free, Holds.IDENTIFIERS):
         return max(identifiers, key=merit)
     first = table.columns[0]
-    if first in free and len(table.columns) > 1 and text_rank(first) is None:
+    if first in free and len(table.columns) > 1 and text_rank(first) == UNRANKED:
         sample = table.content[first].sample()
         tokens = len(set(sample)) == len(sample) and mean_words(table, first) == 1
         worded = [name for name in _having(free, Holds.TEXTS, Holds.CATEGORIES) if name != first]
@@ -171,20 +180,18 @@ def _kind(table: Table, free: dict[str, Holds], chosen: list[str] | None) -> Kin
         return "measurements"
     if Holds.VECTORS in free.values():
         return "vectors"
-    measurable = _measurable(free)
+    measurable, texts = _measurable(free), _having(free, Holds.TEXTS)
     worded = _having(free, Holds.TEXTS, Holds.CATEGORIES)
-    content = [name for name in worded if _rank(name) <= CONTENT_RANK]
-    if any(free[name] is Holds.TEXTS or len(measurable) <= 2 for name in content):
-        return "texts"
-    texts = _having(free, Holds.TEXTS)
-    if not measurable or (len(free) == 1 and worded):
+    content = [name for name in worded if text_rank(name) <= CONTENT_RANK]
+    if not measurable or (len(free) == 1 and worded) or any(text_rank(name) == 0 for name in texts):
         return "texts"
     if not texts:
-        return "measurements"
-    if len(numbers) < 2 and len(measurable) < 4:
+        return "texts" if content and len(measurable) <= 2 else "measurements"
+    described = bool(set(content) & set(texts))
+    if (described and len(numbers) < 4) or (len(numbers) < 2 and len(measurable) < 4):
         return "texts"
-    unexplained = [n for n in texts if _rank(n) == _UNRANKED and mean_words(table, n) >= 4]
-    if unexplained or (len(numbers) < 3 and any(mean_words(table, n) >= 4 for n in texts)):
+    sentences = [name for name in texts if mean_words(table, name) >= 4]
+    if described or any(len(numbers) < 3 or text_rank(name) == UNRANKED for name in sentences):
         raise BlanketError(
             f"{table.source} has both texts ({listed(texts)}) and measurements "
             f"({listed(measurable)}). Choose which to cluster in the preview, or with "
@@ -224,20 +231,15 @@ def _dimensions(free: dict[str, Holds]) -> list[str]:
     return _having(free, Holds.VECTORS)[:1] or numbers
 
 
-def _rank(name: str) -> int:
-    rank = text_rank(name)
-    return _UNRANKED if rank is None else rank
-
-
 def _text_column(table: Table, free: dict[str, Holds], key: str | None) -> str | None:
     worded = _having(free, Holds.TEXTS, Holds.CATEGORIES)
-    named = [name for name in worded if _rank(name) <= CONTENT_RANK]
+    named = [name for name in worded if text_rank(name) <= CONTENT_RANK]
     candidates = named or _having(free, Holds.TEXTS) or worded
     if not candidates:
         # A list of codes is clustered by the names that a names file gives them.
         return key if len(table.columns) == 1 else None
     words = {name: mean_words(table, name) for name in candidates}
-    best = [name for name in candidates if _rank(name) == min(map(_rank, candidates))]
+    best = [name for name in candidates if text_rank(name) == min(map(text_rank, candidates))]
     longest = max(candidates, key=words.__getitem__)
     if len(best) == 1 and (named or 2 * words[best[0]] > words[longest]):
         return best[0]
@@ -249,7 +251,7 @@ def _text_column(table: Table, free: dict[str, Holds], key: str | None) -> str |
 
 
 def _label_column(free: dict[str, Holds]) -> str | None:
-    return min(_having(free, Holds.TEXTS), key=_rank, default=None)
+    return min(_having(free, Holds.TEXTS), key=text_rank, default=None)
 
 
 def _ask_for_text(table: Table, cause: str) -> BlanketError:

@@ -17,7 +17,8 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m|z|[+-]\d\d:?\d\d)?"
 _DATE = re.compile(
     rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}"
-    rf"|\d\d?[- ]{_MONTH}(?:[- ,]+\d{{2,4}})?|{_MONTH}[- ]\d+(?:, \d{{4}})?)(?:[ t]{_TIME})?|{_TIME}",
+    rf"|\d\d?[- ]{_MONTH}(?:[- ,]+\d{{2,4}})?|{_MONTH}[- ]\d+(?:, \d{{4}})?)"
+    rf"(?:[ t]{_TIME})?|{_TIME}",
     re.IGNORECASE,
 )
 _DECORATION = re.compile(r"^[$€£¥] ?|(?<=^-)[$€£¥]| ?[%$€£¥]$|(?<=\d)[ '’](?=\d{3}(?!\d))")

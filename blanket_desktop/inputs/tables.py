@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import BlanketError
 from . import limits
 from .delimited import parse_delimited
-from .files import checked_size, read_text, reading, tidy_text
+from .files import checked_size, read_text, read_utf8, reading
 from .formats import Format, format_of
 from .layout import Layout
 from .table import Table
@@ -53,13 +53,13 @@ def sheet_names(path: Path) -> tuple[str, ...]:
 def pasted_table(pasted: Pasted, layout: Layout) -> Table:
     with reading(Path(pasted.name)):
         limits.check_count(pasted.name, pasted.text.count("\n"), limits.MAX_ROWS, "rows")
-        return parse_delimited(tidy_text(pasted.text), pasted.name, layout)
+        return parse_delimited(pasted.text.encode(errors="replace"), pasted.name, layout)
 
 
 def table_in(path: Path, found: Format, layout: Layout) -> Table:
     checked_size(path, limits.MAX_TABLE_BYTES)
     if found in (Format.TEXT, Format.VECTOR_TEXT):
-        return parse_delimited(read_text(path), path.name, layout)
+        return parse_delimited(read_utf8(path), path.name, layout)
     if found is Format.ARFF:
         from .arff_file import parse_arff
 

@@ -43,7 +43,7 @@ class _Dtype(Inert):
             return np.dtype(object)
         if not _PLAIN_TYPE.fullmatch(code):
             raise ValueError(f"unsupported array type {code}")
-        return np.dtype(self.state[1] + code)
+        return np.dtype(f"{self.state[1][:1]}{code}")
 
 
 class StoredArray(Inert):

@@ -19,8 +19,9 @@ _LONE_KEY |= _words("patientid subjectid caseid recordid userid usubjid subjid r
 _TEXT_RANKS = (
     _words("text texts sentence utterance tweet document narrative abstract content body"),
     _words("description descriptions desc descr definition value beschreibung descripción texto"),
-    _words("title term phrase question answer response message review complaint summary query"),
-    _words("name names label diagnosis diagnoses procedure disease condition item word"),
+    _words("title term phrase question answer response message review complaint summary query")
+    | _words("diagnosis diagnoses procedure disease condition symptom symptoms"),
+    _words("name names label item word"),
     _words("comment comments note notes remark remarks feedback"),
 )
 _GROUP_RANKS = (
@@ -37,6 +38,7 @@ _KNOWN = _KEY.union(_NUMBERED, _LONE_KEY, _OTHER, *_TEXT_RANKS, *_GROUP_RANKS)
 CONTENT_RANK = 2
 """Texts ranked up to here are what a table is about; later ones may be mere labels."""
 REMARK_RANK = 4
+UNRANKED = 5
 
 
 @lru_cache(maxsize=4096)
@@ -61,9 +63,10 @@ def names_key(name: str) -> bool:
     return words[-1] in _KEY or words[0] == "id" or words == ("icd", "cm")
 
 
-def text_rank(name: str) -> int | None:
+def text_rank(name: str) -> int:
     """How surely the name announces the text to cluster: 0 is surest."""
-    return _rank(name, _TEXT_RANKS)
+    rank = _rank(name, _TEXT_RANKS)
+    return UNRANKED if rank is None else rank
 
 
 def group_rank(name: str) -> int | None:

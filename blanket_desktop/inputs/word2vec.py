@@ -4,6 +4,8 @@ import io
 import mmap
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -11,6 +13,7 @@ import numpy as np
 
 from ..arrays import Matrix, Strings
 from ..errors import BlanketError
+from ..parallel import core_count, map_threads
 from ..progress import Progress
 from . import limits
 from .column import strings
@@ -20,6 +23,8 @@ from .vectors import Vectors, check_finite, checked
 from .wording import quoted
 
 _BLOCK_BYTES = 1 << 22
+# Below this, importing pandas would take longer than reading the file without it.
+_QUICK_BYTES = 8_000_000
 _LONGEST_BINARY_KEY = 2_000
 _WORD = re.compile(rb"(?:[!-~]|[\xc2-\xf4][\x80-\xbf]{1,3}){1,100} ")
 _STAGE = "Reading vectors"
@@ -28,20 +33,20 @@ _STAGE = "Reading vectors"
 def read_vector_text(path: Path, progress: Progress) -> Vectors:
     source, most_rows, size = path.name, count_lines(path), path.stat().st_size
     keys: list[bytes] = []
-    matrix = np.empty((0, 0), dtype=np.float32)
-    claimed = dimensions = None
     with _opened(path) as file:
-        for numbers, lines in _blocks(file):
-            if dimensions is None:
-                claimed, dimensions = _counts(lines, source)
-                if claimed is not None:
-                    numbers, lines = numbers[1:], lines[1:]
-                # A number takes two bytes at least, whatever the first line claims.
-                most_rows = min(most_rows, size // (2 * dimensions) + 1)
-                limits.check_shape(source, most_rows - 1, dimensions)
-                matrix = np.empty((most_rows, dimensions), dtype=np.float32)
-            if lines:
-                block_keys, block = _parse_block(lines, numbers, dimensions, source)
+        blocks = _blocks(file)
+        numbers, lines = next(blocks)
+        claimed, dimensions = _counts(lines, source)
+        if claimed is not None:
+            numbers, lines = numbers[1:], lines[1:]
+        # A number takes two bytes at least, whatever the first line claims.
+        most_rows = min(most_rows, size // (2 * dimensions) + 1)
+        limits.check_shape(source, most_rows - 1, dimensions)
+        matrix = np.empty((most_rows, dimensions), dtype=np.float32)
+        parse = partial(_parse_block, dimensions, source, size > _QUICK_BYTES)
+        blocks = chain([(numbers, lines)] if lines else [], blocks)
+        while batch := list(islice(blocks, 2 * core_count())):
+            for block_keys, block in map_threads(parse, batch):
                 matrix[len(keys) : len(keys) + len(block)] = block
                 keys += block_keys
             progress(_STAGE, min(file.tell() / size, 1.0))
@@ -136,23 +141,31 @@ def _counts(lines: list[bytes], source: str) -> tuple[int | None, int]:
 
 
 def _parse_block(
-    lines: list[bytes], numbers: list[int], dimensions: int, source: str
+    dimensions: int, source: str, is_large: bool, block: tuple[list[int], list[bytes]]
 ) -> tuple[list[bytes], Matrix]:
-    keys, block = _parse_regular(lines, dimensions) or _parse_carefully(
-        lines, numbers, dimensions, source
-    )
-    check_finite(block, lambda row: f"{source}, line {numbers[row]}")
-    return keys, block
+    numbers, lines = block
+    parsed = _parse_quickly(lines, dimensions) if is_large else None
+    keys, matrix = parsed or _parse_carefully(lines, numbers, dimensions, source)
+    check_finite(matrix, lambda row: f"{source}, line {numbers[row]}")
+    return keys, matrix
 
 
-def _parse_regular(lines: list[bytes], dimensions: int) -> tuple[list[bytes], Matrix] | None:
+def _parse_quickly(lines: list[bytes], dimensions: int) -> tuple[list[bytes], Matrix] | None:
+    """None unless every line is a key without spaces and the right count of numbers."""
+    import pandas as pd
+
     split = [line.partition(b" ") for line in lines]
+    numbers = io.BytesIO(b"\n".join([parts[2] for parts in split]))
     try:
-        rests = [parts[2] or b"?" for parts in split]
-        block = np.loadtxt(rests, dtype=np.float32, delimiter=" ", comments=None, ndmin=2)
+        frame = pd.read_csv(
+            numbers, sep=" ", header=None, dtype=np.float64, na_filter=False, low_memory=False
+        )
     except ValueError:
         return None
-    return ([parts[0] for parts in split], block) if block.shape[1] == dimensions else None
+    if frame.shape != (len(lines), dimensions):
+        return None
+    with np.errstate(over="ignore"):
+        return [parts[0] for parts in split], frame.to_numpy(dtype=np.float32)
 
 
 def _parse_carefully(
@@ -170,7 +183,7 @@ def _parse_carefully(
         if re.search(rb"\s-?\d+\.\d{3,}(e-?\d+)?$", key):
             raise BlanketError(f"{place} has more than the {dimensions} numbers of a vector.")
         try:
-            rows.append(np.array([float(value) for value in values]))
+            rows.append(np.fromiter(map(float, values), np.float64, dimensions))
         except ValueError as error:
             shown = quoted(str(error).rpartition("b'")[2][:-1])
             raise BlanketError(f"{place}: expected {dimensions} numbers, found {shown}.") from error

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import BlanketError
 from .cell_format import scale_of, shown
 from .column import Column, strings
-from .grid import assemble, no_rows
+from .grid import assemble, check_text_lengths, no_rows
 from .header import HEAD_ROWS, find_header
 from .layout import Layout
 from .spelling import fold
@@ -87,6 +87,7 @@ def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Table:
     letters = [column_letters(place) for place in range(len(columns))]
     found = replace(layout, sheet=sheet.name, separator=None)
     table = assemble(source, header, columns, np.arange(start, len(rows)) + 1, found, letters)
+    check_text_lengths(table)
     if layout.sheet is None and len(sheet.names) > 1:
         others = listed([name for name in sheet.names if name != sheet.name])
         table = table.noting(f"Read the sheet {quoted(sheet.name)}, and not {others}.")

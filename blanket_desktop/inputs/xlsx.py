@@ -1,4 +1,4 @@
-"""Excel's .xlsx files. calamine reads the values; it has no number formats, so those are looked up."""
+"""Excel's .xlsx files. calamine reads the values; their number formats are looked up here."""
 
 import posixpath
 import re
@@ -16,8 +16,14 @@ from .wording import quoted
 from .workbook import Sheet, likely_sheet, named_sheet
 
 _BUILT_IN_FORMATS = {
-    "1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%",
-    "16": "d-mmm", "17": "mmm-yy",
+    "1": "0",
+    "2": "0.00",
+    "3": "#,##0",
+    "4": "#,##0.00",
+    "9": "0%",
+    "10": "0.00%",
+    "16": "d-mmm",
+    "17": "mmm-yy",
 }
 _CELL = rb"<(?:\w+:)?c(?= )"
 _PLACE = rb'(?=[^>]*? r="([A-Z]+)(\d+)")'

@@ -57,7 +57,7 @@ def test_text_tables_read_back(
     writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=line_end)
     writer.writerows(above + [[k, t, str(w).replace(".", decimal)] for k, t, w in rows])
     (folder / "table.csv").write_bytes(text.getvalue().encode(encoding))
-    with mock.patch.object(delimited, "_BULK_CHARACTERS", 0 if in_bulk else 10**9):
+    with mock.patch.object(delimited, "_BULK_BYTES", 0 if in_bulk else 10**9):
         assert_equal(read_table(folder / "table.csv"), rows)
 
 
@@ -98,13 +98,16 @@ ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"})
         ",,",
         "id,text,x",
         "007, padded , 1",
+        '7," Me\u0301nie\u0300re\u00a0x ",1\r',
+        "7,lone\r8,return,1",
+        "7,nul\0,1",
     ],
 )
 def test_the_quick_reader_agrees_with_the_careful_one(write, cells, monkeypatch, odd_line):
     lines = [f"{n},text {n},{n / 4}" for n in range(600)]
     path = write("\n".join(["id,text,x", *lines[:400], odd_line, *lines[400:], "Total,,3\n"]))
     careful = read_table(path)
-    monkeypatch.setattr(delimited, "_BULK_CHARACTERS", 0)
+    monkeypatch.setattr(delimited, "_BULK_BYTES", 0)
     monkeypatch.setattr(bulk, "_SLICE_BYTES", 3000)
     quick = read_table(path)
     if "typo" not in odd_line:

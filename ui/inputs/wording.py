@@ -35,7 +35,7 @@ def summary(result: Dataset | Table) -> str:
 
 def for_the_window(message: str) -> str:
     """The readers' messages also name the command line's options."""
-    return re.sub(r", or with --[^.]*", "", message)
+    return re.sub(r", or with --[^.]*| \(--[a-z-]+\)", "", message)
 
 
 def role_of(column: str, roles: Roles) -> str:
