@@ -9,19 +9,10 @@ Entry = tuple[str, str, str]
 
 EXCLUDED_MODULES = [
     *("_pytest", "hypothesis", "mypy", "pytest", "pygments", "rich", "setuptools", "pip"),
-    *(
-        "IPython",
-        "matplotlib",
-        "numba",
-        "PIL",
-        "pyarrow",
-        "tkinter",
-        "torch",
-        "openpyxl",
-        "xlsxwriter",
-    ),
+    *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch"),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
-    *("pyqtgraph.examples", "readline", "PySide6.QtQml", "PySide6.QtQuick"),
+    *("openpyxl", "xlsxwriter", "pyqtgraph.examples", "PySide6.QtQml", "PySide6.QtQuick"),
+    "readline",  # It links a GPL library.
 ]
 
 # All are available under the LGPL. The web view needs Qml, Quick and Positioning.

@@ -102,7 +102,7 @@ make_environment() {
     "$found" -m venv "$venv"
   fi
   say "Installing the Python libraries into $venv. This takes a few minutes, once."
-  (cd "$root" && "$python" -m pip install --quiet --disable-pip-version-check \
+  (cd "$root" && PIP_USE_PEP517=1 "$python" -m pip install --quiet --disable-pip-version-check \
     --constraint packaging/constraints.txt --editable ".${extra:+[$extra]}" >&2)
   echo "$requirements" >"$stamp"
 }

@@ -26,6 +26,10 @@ There is no display here, so the window cannot open. The command line does the s
   {command} diabetes "{patients}" --out diabetes
   {command} --help"""
 
+_NO_LIBRARY = """\
+The window needs a system library that is missing ({error}).
+In a checkout, packaging/run.sh installs all of them; packaging/environment.sh lists them."""
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="blanket-desktop", description="Open the window.")
@@ -43,7 +47,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     # Qt's loop would never let Python see Ctrl+C.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = create_application()
+    try:
+        application = create_application()
+    except ImportError as error:
+        print(_NO_LIBRARY.format(error=error), file=sys.stderr)
+        return 2
     from .log import start_log
 
     start_log()
@@ -64,7 +72,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def prepare_qt() -> None:
+def _prepare_qt() -> None:
     """What Qt and Chromium must be told before the application exists."""
     from PySide6.QtCore import QCoreApplication, Qt
 
@@ -85,8 +93,10 @@ def create_application() -> "QApplication":
 
     application = QApplication.instance()
     if not isinstance(application, QApplication):
-        prepare_qt()
+        _prepare_qt()
         application = QApplication(["blanket-desktop"])
+    # Each call from Qt into a model waits this long for the GIL while a task runs Python code.
+    sys.setswitchinterval(0.0002)
     application.setApplicationName("Blanket Desktop")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("blanket-desktop")
