@@ -61,8 +61,8 @@ def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
     ours, auto = levels(given), levels(ClusterSettings())
     trained, theirs = levels(replace(given, embedding="word2vec")), list(map(peer, _SEEDS))
     print(
-        f"  {dataset.source:<28}{mean(ours):>9.3f}{mean(auto):>8.3f} ({len(np.unique(auto[0][0])):>2})"
-        f"{mean(trained):>10.3f}{mean(theirs):>18.3f}",
+        f"  {dataset.source:<28}{mean(ours):>9.3f}{mean(auto):>8.3f} "
+        f"({len(np.unique(auto[0][0])):>2}){mean(trained):>10.3f}{mean(theirs):>18.3f}",
         flush=True,
     )
     if sections is not None:

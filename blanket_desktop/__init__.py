@@ -6,10 +6,31 @@ from typing import Any
 __version__ = "1.0.0"
 
 # Names load on first use, so that `blanket --help` and the window start without NumPy.
-_HOMES = {
-    "BlanketError": "errors",
-    "ClusterSettings": "clustering.settings",
+_NAMES_BY_MODULE = {
+    "errors": ("BlanketError",),
+    "api": ("cluster", "compare", "assign"),
+    "clustering.result": ("Clustering",),
+    "clustering.edits": (
+        "rename",
+        "merge",
+        "split_again",
+        "move_items",
+        "move_to_new_cluster",
+        "move_clusters",
+    ),
+    "clustering.scores": ("scored",),
+    "outputs.project": ("save_project", "open_project"),
+    "outputs.results": ("write_results",),
+    "outputs.tables": ("export_table", "export_assignment"),
+    "outputs.report": ("write_report",),
+    "outputs.comparison": ("write_comparison",),
+    "diabetes.api": ("evaluate_diabetes", "score_patients"),
+    "diabetes.scoring": ("patient_risk",),
+    "diabetes.model_file": ("load_risk_model",),
+    "outputs.diabetes_results": ("save_risk_model", "write_diabetes_results", "write_risk_results"),
+    "outputs.diabetes_project": ("save_diabetes_analysis", "open_diabetes_analysis"),
 }
+_HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
 __all__ = list(_HOMES)
 

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ContextDecorator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,6 +14,34 @@ Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _this_thread = threading.local()
+
+
+class _OneBlasThread(ContextDecorator):
+    """Keeps BLAS to one thread while any caller is inside.
+
+    Our own threads also run the passes between products in parallel. And on a busy machine BLAS's
+    threads wait for each other, which can make a small product a hundred times slower.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._callers = 0
+        self._limit: Any = None
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limit = _blas().limit(limits=1)
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
+
+
+one_blas_thread = _OneBlasThread()
 
 
 def core_count() -> int:
@@ -28,15 +57,12 @@ def map_threads(work: Callable[[Task], Answer], tasks: Iterable[Task]) -> list[A
 def stream_threads(work: Callable[[Task], Answer], tasks: Iterable[Task]) -> Iterator[Answer]:
     """Like `map_threads`, but yields each answer in turn, so the caller can report progress."""
     pending = list(tasks)
-    if len(pending) < 2 or getattr(_this_thread, "is_worker", False):
-        yield from map(work, pending)
-        return
-    # One BLAS thread each: the passes between products then run in parallel too.
-    with (
-        _blas().limit(limits=1),
-        ThreadPoolExecutor(core_count(), initializer=_mark_worker) as pool,
-    ):
-        yield from pool.map(work, pending)
+    with one_blas_thread:
+        if len(pending) < 2 or getattr(_this_thread, "is_worker", False):
+            yield from map(work, pending)
+            return
+        with ThreadPoolExecutor(core_count(), initializer=_mark_worker) as pool:
+            yield from pool.map(work, pending)
 
 
 def blocks(count: int, size: int) -> list[slice]:

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,12 +23,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
         arguments.run(arguments)
+        print(end="", flush=True)
     except BlanketError as problem:
         print(f"blanket: {problem}", file=sys.stderr)
         return _USER_ERROR
     except MemoryError:
         print("blanket: Out of memory. Close other programs, or use fewer rows.", file=sys.stderr)
         return _USER_ERROR
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone; the files were written before the summary.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return _INTERRUPTED
     return 0

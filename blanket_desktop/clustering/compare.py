@@ -98,10 +98,10 @@ def compare_algorithms(
     """Runs each algorithm, and each linkage, with the other settings as given."""
     check_memory(dataset, replace(settings, algorithm="kmeans"))
     run = Run(dataset, settings, progress, embedding)
-    variants = _variants(settings)
+    contenders = variants(settings)
     rows, notices = [], []
-    for done, variant in enumerate(variants):
-        progress("Comparing the algorithms", done / len(variants))
+    for done, variant in enumerate(contenders):
+        progress("Comparing the algorithms", done / len(contenders))
         try:
             check_memory(dataset, variant)
         except BlanketError as too_large:
@@ -114,7 +114,7 @@ def compare_algorithms(
     return Comparison(ranked, _recommendation(ranked), tuple(notices))
 
 
-def _variants(settings: ClusterSettings) -> list[ClusterSettings]:
+def variants(settings: ClusterSettings) -> list[ClusterSettings]:
     linkages = settings.declared()["linkage"].choices or {}
     return [
         replace(settings, algorithm=algorithm, linkage=linkage)

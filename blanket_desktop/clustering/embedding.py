@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints, Matrix
+from ..assets import text_model_folder
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
 from ..numerics.rows import unit_rows
@@ -86,8 +87,7 @@ def embed_dataset(
         metric = "euclidean" if dataset.kind == "measurements" else "cosine"
     if dataset.vectors is not None:
         return Embedding(dataset.vectors, metric, _set_aside(dataset, dataset.vectors, metric))
-    recipe = _recipe(settings)
-    if earlier is not None and earlier.recipe == recipe and len(earlier.vectors) == len(dataset):
+    if earlier is not None and earlier.recipe == _recipe(settings):
         return replace(earlier, metric=metric)
 
     distinct, places = _distinct_texts(dataset.texts.tolist())
@@ -98,13 +98,16 @@ def embed_dataset(
     )
     vectors = _spread(embedder.embed(distinct, progress), places)
     set_aside = _set_aside(dataset, vectors, metric)
-    return Embedding(vectors, metric, set_aside, embedder, tuple(notices), recipe)
+    return Embedding(vectors, metric, set_aside, embedder, tuple(notices), _recipe(settings))
 
 
 def _recipe(settings: ClusterSettings) -> str:
     if settings.word_vectors:
         return f"file {settings.word_vectors}"
-    return "minilm" if settings.embedding == "minilm" else f"word2vec {settings.seed}"
+    if settings.embedding == "minilm" and text_model_folder():
+        return "minilm"
+    # A stand-in for the missing model serves only until the model is there.
+    return f"{settings.embedding} trained with seed {settings.seed}"
 
 
 def _distinct_texts(texts: Sequence[str]) -> tuple[list[str], Ints]:

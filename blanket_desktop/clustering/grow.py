@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Ints
+from ..parallel import one_blas_thread
 from ..progress import Progress, silent
 from .algorithms.base import make_splitter
 from .count import choose_count
@@ -16,6 +17,7 @@ from .tree import Tree, tidy_tree
 _BROAD_LEVELS = 2
 
 
+@one_blas_thread
 def grow_tree(
     prepared: Prepared, settings: ClusterSettings, top_count: int, progress: Progress = silent
 ) -> tuple[Tree, list[str]]:

@@ -29,6 +29,7 @@ class Smoothed:
     broad: Matrix
     fine: Matrix
     influence: Floats
+    notices: tuple[str, ...]
 
 
 def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothed:
@@ -61,7 +62,10 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
             np.concatenate([known, sum(known[rows] for rows in anchors) / _ANCHORS])
             for known in (broad, sparseness)
         )
-    return Smoothed(rescaled(broad), reduced, sparseness / sparseness.mean())
+    notice = f"Approximation: smoothing used the neighbours of a sample of {len(sample):,} items."
+    return Smoothed(
+        rescaled(broad), reduced, sparseness / sparseness.mean(), (notice,) if len(rest) else ()
+    )
 
 
 def _word_contexts(points: Matrix, texts: Sequence[str]) -> Matrix:

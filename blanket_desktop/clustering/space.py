@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, Matrix, Strings
-from ..numerics.neighbours import EXACT_GRAPH_ROWS
 from ..numerics.pca import pca
 from ..numerics.rows import distinct_rows, unit_rows
 from ..settings import AUTO
@@ -56,10 +55,7 @@ def prepare(
     if 0 < settings.pca < points.shape[1] and len(points) > 1:
         points = pca(points, settings.pca)
         points = unit_rows(points) if cosine else points
-    is_wanted = settings.smoothing == "on" or (
-        settings.smoothing == AUTO and embedding.embedder is not None
-    )
-    if not is_wanted or len(points) < FEWEST_ROWS:
+    if not is_smoothed(embedding, settings, len(points)):
         plain = Space(points, weights, cosine)
         return Prepared(plain, plain, point_of)
 
@@ -68,12 +64,17 @@ def prepare(
         first_in_alphabet = dict(sorted(zip(point_of.tolist(), texts[items], strict=True))[::-1])
         point_texts = list(first_in_alphabet.values())[::-1]
     smoothed = smooth(points, cosine, point_texts)
-    notice = (
-        f"Approximation: smoothing used the neighbours of a sample of {EXACT_GRAPH_ROWS:,} items."
-    )
     return Prepared(
         Space(smoothed.broad, weights * smoothed.influence, cosine, _SMOOTHED_STARTS),
         Space(smoothed.fine, weights, cosine),
         point_of,
-        (notice,) if len(points) > EXACT_GRAPH_ROWS else (),
+        smoothed.notices,
+    )
+
+
+def is_smoothed(embedding: Embedding, settings: ClusterSettings, rows: int) -> bool:
+    """Supplied vectors and measurements are left as they are, unless the user asks."""
+    is_text = embedding.embedder is not None
+    return rows >= FEWEST_ROWS and (
+        is_text if settings.smoothing == AUTO else settings.smoothing == "on"
     )

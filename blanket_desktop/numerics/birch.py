@@ -31,6 +31,9 @@ def birch_subclusters(points: Matrix, weights: Floats, threshold: float, most: i
             centres = (features[:, :-2] / features[:, -1:]).astype(np.float32)
             closest = nearest(batch, centres, 1)[0][:, 0]
             fits = _squared_radii(features[closest] + own) <= threshold**2
+            # Rows that each fit may be too many together.
+            joined = features + label_sums(own, np.where(fits, closest, -1), len(features))
+            fits &= (_squared_radii(joined) <= threshold**2)[closest]
             found[fits] = closest[fits]
         left_over = np.flatnonzero(found < 0)
         if len(left_over):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, Matrix
-from ..parallel import blocks, map_threads
+from ..parallel import blocks, map_threads, one_blas_thread
 from .rows import squared_norms
 
 _BATCH_VALUES = 1 << 19
@@ -19,6 +19,7 @@ _SEEDING_PER_CLUSTER = 48
 _MAX_STEPS = 100
 
 
+@one_blas_thread
 def kmeans(
     points: Matrix,
     count: int,

@@ -7,13 +7,14 @@ merge i makes cluster n + i.
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, Matrix
-from ..parallel import blocks, map_threads
+from ..parallel import blocks, map_threads, one_blas_thread
 from .rows import squared_norms
 
 _BLOCK_SCORES = 1 << 21
 _FLOAT32_ERROR = 4e-6
 
 
+@one_blas_thread
 def linkage(points: Matrix, weights: Floats, method: str, cosine: bool = False) -> Ints:
     """The merges, as pairs of clusters. `cosine` says that the rows have length 1."""
     if len(points) < 2:

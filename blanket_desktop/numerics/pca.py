@@ -3,12 +3,13 @@
 import numpy as np
 
 from ..arrays import Matrix
-from ..parallel import map_threads
+from ..parallel import map_threads, one_blas_thread
 from .rows import row_blocks
 
 _FITTED_ROWS = 50_000
 
 
+@one_blas_thread
 def pca(points: Matrix, dimensions: int) -> Matrix:
     """The points, centred, on their first axes; never more axes than they have columns or rows."""
     fitted = points[:: -(-len(points) // _FITTED_ROWS)]

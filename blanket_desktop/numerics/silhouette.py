@@ -47,8 +47,8 @@ def euclidean_silhouettes(
     Each of `cuts` gives the places in `order` at which a level's clusters start, coarsest first.
     One pass over the pairs serves all levels.
     """
-    # float32 cannot resolve close pairs in few dimensions; in many, no pair is that close.
-    precision = np.float64 if points.shape[1] <= 32 else np.float32
+    # float32 blurs very close pairs, which only a sampled score in many dimensions can afford.
+    precision = np.float32 if len(places) < len(order) and points.shape[1] > 32 else np.float64
     targets = points[order].astype(precision, copy=False)
     targets -= targets.mean(axis=0, dtype=np.float64).astype(precision)
     norms = squared_norms(targets)

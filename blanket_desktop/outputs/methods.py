@@ -5,9 +5,8 @@ from pathlib import PureWindowsPath
 from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
-from ..clustering.smoothing import FEWEST_ROWS
+from ..clustering.space import is_smoothed
 from ..inputs.wording import counted
-from ..settings import AUTO
 
 _METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
 
@@ -78,6 +77,4 @@ def _representation(result: Clustering) -> str:
 
 
 def _is_smoothed(result: Clustering) -> bool:
-    smoothing = result.settings.smoothing
-    is_wanted = smoothing == "on" or (smoothing == AUTO and result.embedding.embedder is not None)
-    return is_wanted and len(result.embedding.placed) >= FEWEST_ROWS
+    return is_smoothed(result.embedding, result.settings, len(result.embedding.placed))

@@ -1,6 +1,7 @@
 """The words and short phrases of a set of texts, counted once per text."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -14,6 +15,7 @@ from .scripts import is_unspaced, words
 _LONGEST = 3
 _READ_CHARACTERS = 2_000
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:['.-][a-z0-9]+)*|[,;:.()\[\]/!?]")
+_CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z0-9]*\b")
 _BREAK = re.compile(r"([,;:.()\[\]/!?，。；：、])")
 
 # Words that say nothing alone; they may stand inside a phrase, as in "neoplasm of skin".
@@ -40,6 +42,7 @@ class Phrases:
         token_lists = [_tokens(text[:_READ_CHARACTERS].lower()) for text in texts]
         self._words = sorted(set(chain.from_iterable(token_lists)))
         text_of, word_of = number_tokens(token_lists, numbering(self._words))
+        self._capitals = _capitals(texts, self._words, np.bincount(word_of))
         is_break = np.array([bool(_BREAK.fullmatch(word)) for word in self._words], dtype=bool)
         is_filler = np.array([word in _FILLERS for word in self._words], dtype=bool)
         is_slight = np.array([_is_slight(word) for word in self._words], dtype=bool)
@@ -88,7 +91,7 @@ class Phrases:
         stems = {part.removesuffix("s")[:6] for part in parts if part not in _FILLERS}
         if all(map(is_unspaced, parts)):  # They are overlapping pairs of characters.
             return parts[0] + "".join(part[1:] for part in parts[1:]), stems
-        return " ".join(parts), stems
+        return " ".join(part.upper() if part in self._capitals else part for part in parts), stems
 
 
 def _tokens(text: str) -> list[str]:
@@ -96,6 +99,17 @@ def _tokens(text: str) -> list[str]:
         return _ASCII_TOKEN.findall(text)
     parts = _BREAK.split(text)
     return [token for at, part in enumerate(parts) for token in ([part] if at % 2 else words(part))]
+
+
+def _capitals(texts: Sequence[str], vocabulary: list[str], counts: Ints) -> set[str]:
+    """The words that are mostly written in capitals, such as "HIV"."""
+    mixed = "\n".join(text[:_READ_CHARACTERS] for text in texts if not text.isupper())
+    written = Counter(map(str.lower, _CAPITALS.findall(mixed)))
+    return {
+        word
+        for word, count in zip(vocabulary, counts.tolist(), strict=True)
+        if 2 * written[word] > count
+    }
 
 
 def _is_slight(word: str) -> bool:

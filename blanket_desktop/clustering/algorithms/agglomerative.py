@@ -15,7 +15,7 @@ from .base import BaseSplitter
 
 EXACT_ROWS = 24_000
 
-_MICRO_CLUSTERS = 6_000
+MICRO_CLUSTERS = 6_000
 _UNITS_PER_PART = 16
 
 
@@ -43,9 +43,9 @@ class Splitter(BaseSplitter):
             return None
         self.notices.add(
             f"Approximation: clusters of more than {EXACT_ROWS:,} distinct items were split by "
-            f"linking about {_MICRO_CLUSTERS:,} small groups of them."
+            f"linking about {MICRO_CLUSTERS:,} small groups of them."
         )
-        return cells(self.space.points[rows], -(-len(rows) // _MICRO_CLUSTERS))
+        return cells(self.space.points[rows], -(-len(rows) // MICRO_CLUSTERS))
 
     def split(self, rows: Ints, count: int) -> Ints:
         branch = self._branch_by_first_row.pop(int(rows[0]), None)

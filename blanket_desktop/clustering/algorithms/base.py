@@ -21,8 +21,8 @@ _LINKED_CLUSTERS = 5_000
 class BaseSplitter(ABC):
     """Splits nodes, each given as ascending rows of the space, at least two.
 
-    The answer labels each row, with at most `count` labels; -1 is "Unclustered". A node that gets
-    one label becomes a leaf. An approximation is announced by adding to `notices`.
+    The answer labels each row, with at most `count` labels, and -1 for "Unclustered". A node that
+    gets one label becomes a leaf. An approximation is announced in `notices`.
     """
 
     def __init__(self, space: Space, settings: ClusterSettings) -> None:

@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+
+import blanket_desktop as blanket
+from blanket_desktop.clustering.groups import group_colours
+from blanket_desktop.clustering.tree import ROOT
+from tests.projects import (
+    SITES,
+    TOPICS,
+    clustered,
+    leaf_of,
+    top_of,
+    topic_dataset,
+    topics,
+    vector_dataset,
+)
+
+
+def titles_of_two_halves(first, second):
+    vectors = np.repeat(np.eye(2), [len(first), len(second)], axis=0)
+    result = clustered(vector_dataset(vectors, first + second))
+    return [result.titles[leaf] for leaf in result.tree.leaf_of[[0, -1]]]
+
+
+def test_a_title_says_what_sets_a_cluster_apart():
+    result = topics()
+    for topic, topic_name in enumerate(TOPICS):
+        assert result.titles[top_of(result, topic)].lower() == topic_name
+        for site, site_name in enumerate(SITES):
+            assert site_name in result.titles[leaf_of(result, topic, site)].lower()
+
+
+def test_a_negated_word_is_no_title():
+    calm, severe = titles_of_two_halves(
+        ["diabetes without mention of coma"] * 5, ["stroke with coma"] * 5
+    )
+    assert "coma" not in calm.lower()
+    assert "coma" in severe.lower()
+
+
+def test_a_single_letter_can_tell_clusters_apart():
+    assert titles_of_two_halves(["Hepatitis A"] * 4, ["Hepatitis B"] * 4) == [
+        "Hepatitis A",
+        "Hepatitis B",
+    ]
+
+
+def test_siblings_differ_even_if_their_texts_do_not():
+    assert len(set(titles_of_two_halves(["same"] * 4, ["same"] * 4))) == 2
+
+
+def test_the_papers_names_list_groups_up_to_sixty_percent():
+    groups = [0] * 5 + [1] * 3 + [2] * 2 + [3] * 6 + [0] * 4
+    result = clustered(
+        vector_dataset(np.repeat(np.eye(2), 10, axis=0), groups=groups), naming="groups"
+    )
+    first, second = result.tree.leaf_of[[0, -1]]
+    assert (result.titles[first], result.titles[second]) == ("Chapter f / Chapter i", "Chapter p")
+    assert result.groups.colours[second] == group_colours(4)[3]
+
+
+def test_groups_and_keys_never_shape_the_tree():
+    dataset = topic_dataset()
+    bare = vector_dataset(dataset.vectors)
+    assert (clustered(bare).tree.leaf_of == clustered(dataset).tree.leaf_of).all()
+
+
+def test_measurements_are_named_by_what_is_high_and_low():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "glucose": np.repeat([90, 200], 40) + random.normal(0, 3, 80),
+            "age": random.normal(50, 5, 80),
+        }
+    )
+    result = blanket.cluster(table, clusters=2)
+    assert {result.titles[node] for node in result.tree.children(ROOT)} == {
+        "High glucose",
+        "Low glucose",
+    }
+    assert result.titles[result.tree.labels(1)[-1]] == "High glucose"
