@@ -7,7 +7,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
+from ..memory import require_memory
 from ..numerics.mean_shift import sample_rows
+from ..parallel import core_count
 from ..progress import Progress, silent
 from . import pima
 from .calibration import RiskCheck
@@ -23,6 +25,7 @@ from .risk import RiskModel
 from .settings import DiabetesSettings
 
 METHODS = ("naive_bayes", "pipeline", "pipeline_paper_protocol", "risk_model")
+CONTROL_ROWS = 2_000
 _USUAL_THRESHOLD = 0.3
 
 
@@ -94,6 +97,14 @@ def analyse(
     folds: Ints | None = None,
 ) -> Analysis:
     """Everything but the slower extras. `folds` replaces our own, to match another program's."""
+    # Each core fits a fold, on several copies of the table.
+    width = sum(predictor.width for predictor in cohort.predictors)
+    needed = (
+        8
+        * len(cohort)
+        * (width * (4 + 7 * min(core_count(), settings.folds)) + 5 * settings.neighbours)
+    )
+    require_memory(needed, "This analysis", "Use fewer rows, or leave some columns out.")
     values, labels, groups = cohort.matrix(), cohort.labels, cohort.groups
     clustered = cohort.clustered_columns(settings.attributes)
     if folds is None:
@@ -104,7 +115,7 @@ def analyse(
     )
 
     progress("Repeating with shuffled outcomes", 0)
-    rows = sample_rows(np.arange(len(labels)), TRAINING_ROWS, settings.seed)
+    rows = sample_rows(np.arange(len(labels)), CONTROL_ROWS, settings.seed)
     shuffled = _shuffled(labels, len(rows), settings.seed)
     shuffled_folds = make_folds(shuffled, groups[rows], settings.folds, settings.seed)
     _, *controls = _both_protocols(

@@ -8,7 +8,7 @@ from ..arrays import Floats, Ints
 from ..numerics.mean_shift import sample_rows
 from ..parallel import blocks
 
-_FITTED_ROWS = 10_000
+_FITTED_ROWS = 5_000
 _BLOCK_VALUES = 1 << 20
 _ROUNDS = 15
 _RIDGE = 1e-3

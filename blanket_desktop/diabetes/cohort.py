@@ -188,7 +188,14 @@ def _read_category(table: Table, column: str) -> tuple[Floats, tuple[str, ...]]:
             f"“{column}” in {table.source} has {len(answers.keys):,} different values, and a "
             f"category may have {MOST_CATEGORIES}. Leave the column out (--ignore)."
         )
-    return np.where(answers.codes < 0, np.nan, answers.codes), tuple(answers.spellings)
+    # The first level is the baseline. Taking the commonest keeps results apart from spellings.
+    order = (
+        np.argsort(-answers.counts, kind="stable")
+        if answers.keys[2:]
+        else np.arange(len(answers.keys))
+    )
+    numbers = np.append(np.argsort(order), np.nan)
+    return numbers[answers.codes], tuple(answers.spellings[code] for code in order)
 
 
 def _describe(

@@ -50,6 +50,7 @@ class PatientRisk:
     flagged: bool | None
     notes: tuple[str, ...]
     odds_factors: Mapping[str, float]
+    side_is_unsure: bool = False
 
     @classmethod
     def refusal(cls, reason: str) -> "PatientRisk":
@@ -113,23 +114,27 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
             f"Not measured: {found.blanks[0]}. The risk is an average over what that could be, "
             f"and may be anywhere from {risk_text(low)} to {risk_text(high)}."
         )
-        if low < model.threshold <= high:
-            notes.append(
-                "Measuring what is missing could put this patient on either side of the threshold."
-            )
+    is_unsure = low < model.threshold <= high
+    if is_unsure:
+        notes.append(
+            "Measuring what is missing could put this patient on either side of the threshold."
+        )
     effects = pushes(model, values[0])
     factors = {
         model.predictors[place].label: float(np.exp(effects[place]))
         for place in np.argsort(-np.abs(effects))
         if np.isfinite(effects[place])
     }
-    return PatientRisk(risk, risk_text(risk), risk >= model.threshold, tuple(notes), factors)
+    return PatientRisk(
+        risk, risk_text(risk), risk >= model.threshold, tuple(notes), factors, is_unsure
+    )
 
 
 def _match(table: Table, predictor: Predictor) -> str | None:
     if predictor.name in table.columns:
         return predictor.name
-    keys = {name_key(name) for name in (predictor.name, predictor.title, *predictor.aliases)} - {""}
+    names = predictor.name, predictor.label, *predictor.aliases
+    keys = {name_key(f"{name} {unit}") for name in names for unit in ("", predictor.unit)} - {""}
     found = [column for column in table.columns if name_key(column) in keys]
     if len(found) > 1:
         raise BlanketError(

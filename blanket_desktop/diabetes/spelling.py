@@ -1,6 +1,7 @@
 """One meaning for the many ways in which people spell a column's name or an answer."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,8 +34,11 @@ def name_key(name: str) -> str:
 
 def answer_key(text: str) -> str:
     """The same for "Yes", " y" and "1"; empty for a blank."""
-    plain = " ".join(text.replace("_", " ").casefold().split())
-    return "" if plain in NO_NUMBER and plain != "none" else _MEANINGS.get(plain, plain)
+    plain = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
+    if plain in NO_NUMBER and plain != "none":
+        return ""
+    plain = plain.removesuffix(".")
+    return _MEANINGS.get(plain, plain)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..numerics.mean_shift import EXACT_ROWS
 from ..numerics.neighbours import EXACT_GRAPH_ROWS
-from .analysis import Analysis
+from .analysis import CONTROL_ROWS, Analysis
 from .calibration import RiskCheck
 from .check import DataCheck
 from .folds import TRAINING_ROWS
@@ -160,11 +162,12 @@ def scoring_summary(scoring: Scoring) -> list[str]:
 
 def approximations(analysis: Analysis) -> list[str]:
     rows, notes = len(analysis.cohort), []
-    if rows > TRAINING_ROWS:
+    if rows > CONTROL_ROWS:
+        notes.append(f"The shuffled-outcome control uses {CONTROL_ROWS:,} random rows.")
+    if rows - np.bincount(analysis.folds).min() > TRAINING_ROWS:
         notes.append(
-            f"For speed, the pipeline, the trees and the SVMs learn from at most {TRAINING_ROWS:,} "
-            f"random rows in each fold, and the control uses {TRAINING_ROWS:,} rows. Every patient "
-            "is still scored, and the risk model learns from all."
+            f"For speed, the pipeline, the trees and the SVMs learn from {TRAINING_ROWS:,} random "
+            "rows in each fold. Every patient is still scored, and the risk model learns from all."
         )
     if (analysis.filtering.clusters >= 0).sum() > EXACT_ROWS:
         notes.append(f"Mean shift found its clusters on {EXACT_ROWS:,} rows; the rest joined them.")

@@ -83,7 +83,7 @@ def _drawn(chart: Chart, threshold: float) -> dict[str, Any]:
         points = np.column_stack([x, (top - y) / (top - bottom)]) * _SIDE
         return list(points.round(1).tolist())
 
-    step = next(each for each in (0.001, 0.005, 0.02, 0.05, 0.1, 0.2) if top / each < 6.5)
+    step = next(each for each in (0.001, 0.005, 0.02, 0.05, 0.1, 0.2, 0.5) if top / each < 6.5)
     ticks = np.arange(0, top + 1e-9, step)
     return {
         "chart": chart,

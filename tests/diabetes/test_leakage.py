@@ -57,11 +57,9 @@ def test_spelling_order_and_a_unique_id_change_nothing(kaggle, pima_analysis):
     assert analysis.results == pima_analysis.results
 
 
-def test_column_order_does_not_matter_for_other_tables_either(clinic):
-    forward, backward = (
-        evaluate_diabetes(clinic[columns], compare=False)
-        for columns in (clinic.columns, clinic.columns[::-1])
-    )
+def test_column_order_and_category_names_do_not_matter_for_other_tables_either(clinic):
+    reworded = clinic[clinic.columns[::-1]].replace({"never": "abstains"})
+    forward, backward = (evaluate_diabetes(frame, compare=False) for frame in (clinic, reworded))
     for method in forward.predictions:
         np.testing.assert_allclose(
             forward.predictions[method].scores, backward.predictions[method].scores, atol=1e-6

@@ -13,6 +13,7 @@ from blanket_desktop.diabetes.comparison import two_fuzzy_means
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.diabetes.pipeline import STEP_OF_FATE, Fate, apply_filters
 from blanket_desktop.diabetes.settings import DiabetesSettings
+from blanket_desktop.diabetes.wording import approximations
 from blanket_desktop.numerics.mean_shift import mean_shift
 
 
@@ -161,3 +162,21 @@ def test_learners_find_the_removed_rows_hard(kaggle):
     assert (
         analysis.learner_hardness[kept].mean() < 0.2 < 0.4 < analysis.learner_hardness[~kept].mean()
     )
+
+
+def test_a_large_table_scores_everyone_and_says_what_was_sampled(
+    kaggle, pima_analysis, monkeypatch
+):
+    for module in ("analysis", "wording"):
+        monkeypatch.setattr(f"blanket_desktop.diabetes.{module}.TRAINING_ROWS", 200)
+        monkeypatch.setattr(f"blanket_desktop.diabetes.{module}.CONTROL_ROWS", 100)
+    stages = {}
+    analysis = evaluate_diabetes(kaggle, compare=False, progress=stages.__setitem__)
+    assert analysis.results["pipeline"].scored == 768
+    assert analysis.results["pipeline"].auc.low > 0.5
+    assert analysis.results["pipeline"] != pima_analysis.results["pipeline"]
+    assert analysis.results["risk_model"] == pima_analysis.results["risk_model"]
+    assert analysis.control.all_patients.scored == 100
+    assert "uses 100 random rows" in approximations(analysis)[0]
+    assert "learn from 200 random rows" in approximations(analysis)[1]
+    assert stages["Testing the pipeline on all patients"] == 1

@@ -59,11 +59,12 @@ def test_without_blanks_it_is_scikit_learns_logistic_regression(kaggle):
 
 def test_the_covariance_is_recovered_although_blanks_depend_on_another_column():
     truth = np.array([[1, 0.7, 0.2], [0.7, 1, 0], [0.2, 0, 1]])
-    rows = np.random.default_rng(0).multivariate_normal(np.zeros(3), truth, 8000)
+    rows = np.random.default_rng(0).multivariate_normal(np.zeros(3), truth, 5000)
+    complete = rows.copy()
     rows[rows[:, 0] > 0.5, 1] = np.nan
     mean, covariance = fit_normal(rows)
-    np.testing.assert_allclose(mean, 0, atol=0.04)
-    np.testing.assert_allclose(covariance, truth, atol=0.05)
+    np.testing.assert_allclose(mean, complete.mean(axis=0), atol=0.04)
+    np.testing.assert_allclose(covariance, np.cov(complete.T), atol=0.04)
 
 
 @pytest.mark.parametrize(("kind", "tolerance"), [("logistic", 0.003), ("naive_bayes", 0.01)])
@@ -115,7 +116,7 @@ def test_values_that_the_model_never_saw_get_no_number(model):
 
 def test_categories_are_matched_by_meaning(clinic):
     model = evaluate_diabetes(clinic, compare=False).model
-    patient = {"fasting_glucose": 6.5, "Age": 50, "Smoking": "FORMER"}
+    patient = {"fasting_glucose": 6.5, "Age": 50, "Smoking": "FORMER."}
     risks = [patient_risk(model, patient | {"Thirst": answer}).risk for answer in ("y", 1, "no")]
     assert risks[0] == risks[1] > risks[2]
     assert "“pipe” is not among" in patient_risk(model, patient | {"Smoking": "pipe"}).notes[0]
@@ -123,7 +124,9 @@ def test_categories_are_matched_by_meaning(clinic):
 
 def test_a_file_is_matched_by_name_and_its_outcomes_validate_the_model(kaggle):
     model = evaluate_diabetes(kaggle[:500], compare=False).model
-    new = kaggle[500:].rename(columns={"Glucose": "plas", "Outcome": "Diabetes"})
+    new = kaggle[500:].rename(
+        columns={"Glucose": "plas", "Age": "age (years)", "Outcome": "Diabetes"}
+    )
     new["Diabetes"] = new.Diabetes.map({0: "no", 1: "yes"})
     scoring = score_patients(model, new[new.columns[::-1]])
     risks, scored = scoring.risks.risk, scoring.risks.refusals == ""

@@ -80,3 +80,11 @@ def test_the_report_covers_tripod_and_shows_no_markup_and_no_patient(analysis):
     assert page.index("Accuracy on all patients") < page.index("Shuffled-outcome control")
     for unwanted in (MARKUP, "Secret", "<script", "://"):
         assert unwanted not in page
+
+
+@pytest.mark.parametrize("positives", [2, 58])
+def test_the_report_is_drawn_however_lopsided_the_classes(positives):
+    table = table_from({"x": np.arange(60) * 7 % 60 / 3, "outcome": np.arange(60) < positives})
+    page = diabetes_report_html(evaluate_diabetes(table, folds=2, compare=False))
+    assert page.count("<figure>") == 3
+    assert "Fewer than 10" in page

@@ -63,10 +63,12 @@ class CheckPage(ScrollingPage):
         empty_layout(self._cards)
         self.choosers = {}
         for place, column in enumerate(roles.columns(*Use)[:_MOST_CARDS]):
-            card = self._card(column, roles, summaries.get(column))
+            card = self._card(column, roles, summaries.get(column), bool(check))
             self._cards.addWidget(card, *divmod(place, _ACROSS))
 
-    def _card(self, column: str, roles: Roles, summary: Summary | None) -> QWidget:
+    def _card(
+        self, column: str, roles: Roles, summary: Summary | None, is_checked: bool
+    ) -> QWidget:
         card = Card()
         # Equal shares of the row, however long a column's name is.
         card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -82,6 +84,8 @@ class CheckPage(ScrollingPage):
             card.body.addWidget(Histogram(summary))
         else:
             reason = roles.reasons.get(column)
+            if roles.uses[column] not in (Use.PATIENT_ID, Use.LEFT_OUT):
+                reason = "its values do not vary" if is_checked else None
             card.body.addWidget(label(f"Not a predictor: {reason}." if reason else "", "muted"))
             card.body.addStretch()
         chooser = self.choosers[column] = QComboBox()

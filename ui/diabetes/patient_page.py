@@ -110,7 +110,8 @@ class PatientPage(ScrollingPage):
         found = self._risk(model)
         self.figure.setText("–" if found.risk is None else found.text.capitalize())
         side = "Flagged: at or above" if found.flagged else "Not flagged: below"
-        self.side.setText(f"{side} the threshold of {model.threshold * 100:g}%")
+        doubt = ", but uncertain" if found.side_is_unsure else ""
+        self.side.setText(f"{side} the threshold of {model.threshold * 100:g}%{doubt}")
         self.side.setVisible(found.risk is not None)
         self.notes.setText("\n".join(found.notes))
         self.notes.setVisible(bool(found.notes))
