@@ -1,6 +1,8 @@
 """The phrases or measurements that tell a cluster from its siblings."""
 
-from typing import Any
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +14,15 @@ from ..text.phrases import Phrases
 from .tree import ROOT, Tree
 
 _OFFERED_PER_KEYWORD = 6
-_LEAST_SHARE_OF_BEST = 0.25
-_LEAST_DIFFERENCE = 0.25
+_LEAST_SHARE_OF_LARGEST = 0.4
 _TYPICAL_AMONG = 16
+
+
+class _Offer(NamedTuple):
+    text: str
+    stems: set[str]
+    items: float
+    score: float
 
 
 def telling_phrases(phrases: Phrases, tree: Tree, nodes: Ints, count: int) -> list[list[str]]:
@@ -42,24 +50,34 @@ def telling_phrases(phrases: Phrases, tree: Tree, nodes: Ints, count: int) -> li
     order = np.lexsort((-score, place))
     order = order[score[order] > 0]
     first = np.searchsorted(place[order], np.arange(len(nodes) + 1))
+    spell = cache(phrases.spell)
     chosen = []
-    for start, stop in zip(first[:-1].tolist(), first[1:].tolist(), strict=True):
+    for start, stop in pairwise(first.tolist()):
         best = order[start : min(stop, start + _OFFERED_PER_KEYWORD * count)]
-        best = best[score[best] >= _LEAST_SHARE_OF_BEST * score[best[:1]]] if count < 5 else best
-        chosen.append(_without_repeats(phrases, phrase[best].tolist(), count))
+        rows = zip(phrase[best].tolist(), inside[best].tolist(), score[best].tolist(), strict=True)
+        offered = [_Offer(*spell(number), items, worth) for number, items, worth in rows]
+        chosen.append(_choose(offered, count))
     return chosen
 
 
-def _without_repeats(phrases: Phrases, offered: list[int], count: int) -> list[str]:
+def _choose(offered: list[_Offer], count: int) -> list[str]:
+    """The best offers that share no word, each in the longest form in which it mostly occurs."""
     chosen: list[str] = []
     used: set[str] = set()
-    for phrase in offered:
-        text, stems = phrases.spell(phrase)
-        if used.isdisjoint(stems):
-            chosen.append(text)
-            used |= stems
-            if len(chosen) == count:
-                break
+    for offer in offered:
+        if len(chosen) == count or offer.score * (count + 1) < offered[0].score:
+            break
+        if used.isdisjoint(offer.stems):
+            forms = [
+                other
+                for other in offered
+                if other.stems >= offer.stems
+                and 2 * other.items > offer.items
+                and used.isdisjoint(other.stems)
+            ]
+            longest = max(forms, key=lambda form: len(form.stems))
+            chosen.append(longest.text)
+            used |= longest.stems
     return chosen
 
 
@@ -83,7 +101,7 @@ def telling_measurements(
             [
                 _describe_measurement(features[column], gap > 0, parent == ROOT)
                 for column, gap in zip(columns, gaps, strict=True)
-                if abs(gap) > 1.6 * _LEAST_DIFFERENCE * abs(gaps[0])
+                if abs(gap) > _LEAST_SHARE_OF_LARGEST * abs(gaps[0])
             ]
         )
     return chosen

@@ -10,12 +10,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, Matrix
-from ..parallel import blocks, map_threads, one_blas_thread
+from ..parallel import blocks, core_count, map_threads, one_blas_thread
 from .rows import squared_norms
 
 _BATCH_VALUES = 1 << 19
+_SHARED_VALUES = 1 << 22
+_TILE_ROWS = 64
 _FITTED_PER_CLUSTER = 1024
 _SEEDING_PER_CLUSTER = 48
+_TRIALS = 6
 _MAX_STEPS = 100
 
 
@@ -89,6 +92,46 @@ def _batches(sizes: Ints, counts: Ints, dimensions: int) -> list[Ints]:
     return batches
 
 
+class _Batch:
+    """Problems by rows by dimensions. Padding rows have no mass."""
+
+    def __init__(
+        self, points: Matrix, weights: Floats, subsets: list[Ints], origin: Matrix | None
+    ) -> None:
+        sizes = np.array([len(rows) for rows in subsets])
+        tile = min(_TILE_ROWS, -(-sizes[0] // 16) * 16)
+        self.is_real = np.arange(-(-sizes[0] // tile) * tile) < sizes[:, None]
+        padded = np.repeat([[rows[0]] for rows in subsets], self.is_real.shape[1], axis=1)
+        padded[self.is_real] = np.concatenate(subsets)
+        self.mass = (weights[padded] * self.is_real).astype(np.float32)
+        self.values = points.take(padded, axis=0)
+        if origin is not None:
+            self.values -= origin
+        # BLAS multiplies small tiles in place; a tall matrix it would copy again in every step.
+        self._tiles = self.values.reshape(len(subsets), -1, tile, points.shape[1]).mT.copy()
+
+    def products(self, centres: Array) -> Matrix:
+        """Problems by centres by rows."""
+        problems, tiles, _, tile = self._tiles.shape
+        products = np.empty((problems, centres.shape[1], tiles, tile), dtype=np.float32)
+
+        def multiply(part: slice) -> None:
+            np.matmul(centres[:, None], self._tiles[:, part], out=products.swapaxes(1, 2)[:, part])
+
+        if self._tiles.size > _SHARED_VALUES:
+            map_threads(multiply, blocks(tiles, -(-tiles // core_count())))
+        else:
+            multiply(slice(None))
+        return products.reshape(problems, -1, tiles * tile)
+
+    def closeness(self, centres: Matrix, spherical: bool) -> Matrix:
+        """Problems by centres by rows; largest at each row's nearest centre."""
+        scores = self.products(centres)
+        if not spherical:
+            scores -= 0.5 * squared_norms(centres)[..., None]
+        return scores
+
+
 def _solve_batch(
     points: Matrix,
     weights: Floats,
@@ -98,51 +141,42 @@ def _solve_batch(
     random: np.random.Generator,
     tolerance: float,
 ) -> list[Ints]:
-    first = subsets[0]
-    fitted = _FITTED_PER_CLUSTER * count
-    is_sampled = len(subsets) == 1 and len(first) > 1.5 * fitted
-    used = [first[random.choice(len(first), fitted, replace=False)]] if is_sampled else subsets
-    sizes = np.array([len(rows) for rows in used])
-    is_real = np.arange(sizes[0]) < sizes[:, None]
-    padded = np.repeat([[rows[0]] for rows in used], sizes[0], axis=1)
-    padded[is_real] = np.concatenate(used)
-    values = points.take(padded, axis=0)
-    mass = (weights[padded] * is_real).astype(np.float32)
     # Measuring from a member keeps small distances exact far from the origin.
-    origin = values[:, :1].copy()
-    if not spherical:
-        values -= origin
+    origin = None if spherical else points[[rows[0] for rows in subsets], None]
 
-    seeding = random.permutation(sizes[0])[: _SEEDING_PER_CLUSTER * count]
-    if sizes[-1] > 2 * len(seeding):
-        centres = _seed(values[:, seeding], mass[:, seeding], count, random)
-    else:
-        centres = _seed(values, mass, count, random)
-    labels, centres = _refine(values, mass, centres, spherical, tolerance)
+    def sample(size: int) -> _Batch:
+        return _Batch(
+            points, weights, [random.choice(rows, size, replace=False) for rows in subsets], origin
+        )
+
+    fitted, seeding = _FITTED_PER_CLUSTER * count, _SEEDING_PER_CLUSTER * count
+    is_sampled = len(subsets) == 1 and len(subsets[0]) > 1.5 * fitted
+    batch = sample(fitted) if is_sampled else _Batch(points, weights, subsets, origin)
+    centres = _seed(sample(seeding) if len(subsets[-1]) > 4 * seeding else batch, count, random)
+    labels = _refine(batch, centres, spherical, tolerance)
     if not is_sampled:
-        return [found[:size] for found, size in zip(labels, sizes.tolist(), strict=True)]
+        return [found[: len(rows)] for found, rows in zip(labels, subsets, strict=True)]
 
-    def assign(rows: slice) -> Ints:
-        block = points.take(first[None, rows], axis=0)
-        scores = _closeness(block if spherical else block - origin, centres, spherical)
-        return np.asarray(scores[0].argmax(axis=0))
+    def assign(part: slice) -> Ints:
+        block = _Batch(points, weights, [subsets[0][part]], origin)
+        return np.asarray(block.closeness(centres, spherical).argmax(axis=1)[block.is_real])
 
-    return [np.concatenate(map_threads(assign, blocks(len(first), 4096)))]
+    return [np.concatenate(map_threads(assign, blocks(len(subsets[0]), 2048)))]
 
 
-def _seed(values: Matrix, mass: Matrix, count: int, random: np.random.Generator) -> Matrix:
+def _seed(batch: _Batch, count: int, random: np.random.Generator) -> Matrix:
+    values, mass = batch.values, batch.mass
     problems = len(mass)
     problem = np.arange(problems)
     norms = squared_norms(values)
-    trials = 2 + int(np.log(count))
-    draws = random.random((count, problems, trials, 1), dtype=np.float32)
+    draws = random.random((count, problems, _TRIALS, 1), dtype=np.float32)
     chosen = np.empty((problems, count), dtype=np.intp)
     gaps = np.full_like(mass, np.inf)
     for step in range(count):
         odds = np.cumsum(mass * gaps if step else mass, axis=1)[:, None]
-        marks = draws[step, :, : trials if step else 1] * odds[:, :, -1:]
+        marks = draws[step, :, : _TRIALS if step else 1] * odds[:, :, -1:]
         offered = (odds > marks).argmax(axis=2)
-        squares = _products(values, values[problem[:, None], offered] * -2)
+        squares = batch.products(values[problem[:, None], offered] * -2)
         squares += norms[:, None]
         squares += norms[problem[:, None], offered, None]
         np.minimum(squares, gaps[:, None], out=squares)
@@ -152,18 +186,16 @@ def _seed(values: Matrix, mass: Matrix, count: int, random: np.random.Generator)
     return values[problem[:, None], chosen]
 
 
-def _refine(
-    values: Matrix, mass: Matrix, centres: Matrix, spherical: bool, tolerance: float
-) -> tuple[Ints, Matrix]:
-    """Lloyd's steps; after the first, the sums change only by the rows that moved."""
+def _refine(batch: _Batch, centres: Matrix, spherical: bool, tolerance: float) -> Ints:
+    """Lloyd's steps, which move `centres`. The sums change only by the rows that moved."""
+    values, mass, is_real = batch.values, batch.mass, batch.is_real
     problems, size = mass.shape
     count = centres.shape[1]
     problem, cluster = np.arange(problems)[:, None], np.arange(count)[:, None]
-    is_real = mass > 0
     settled = tolerance * np.count_nonzero(is_real)
     own_score = problem * (count * size) + np.arange(size)
 
-    labels = _closeness(values, centres, spherical).argmax(axis=1)
+    labels = batch.closeness(centres, spherical).argmax(axis=1)
     shares = (labels[:, None] == cluster) * mass[:, None]
     sums, totals = shares @ values, shares.sum(axis=2)
     for _ in range(_MAX_STEPS):
@@ -171,7 +203,7 @@ def _refine(
         np.divide(
             sums, scale[..., None], out=centres, where=(np.minimum(scale, totals) > 1e-4)[..., None]
         )
-        scores = _closeness(values, centres, spherical)
+        scores = batch.closeness(centres, spherical)
         moved = (scores.max(axis=1) > scores.take(own_score + labels * size)) & is_real
         moves = np.count_nonzero(moved, axis=1)
         rows = np.argsort(~moved, axis=1, kind="stable")[:, : moves.max()]
@@ -183,16 +215,4 @@ def _refine(
         change *= mass[problem, rows][:, None]
         sums += change @ values[problem, rows]
         totals += change.sum(axis=2)
-    return labels, centres
-
-
-def _closeness(values: Matrix, centres: Matrix, spherical: bool) -> Matrix:
-    """Problems by centres by rows; largest at each row's nearest centre."""
-    scores = _products(values, centres)
-    if not spherical:
-        scores -= 0.5 * squared_norms(centres)[..., None]
-    return scores
-
-
-def _products(values: Matrix, centres: Array) -> Matrix:
-    return np.asarray(centres @ values.mT)
+    return labels

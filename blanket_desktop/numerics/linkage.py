@@ -7,10 +7,10 @@ merge i makes cluster n + i.
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, Matrix
-from ..parallel import blocks, map_threads, one_blas_thread
+from ..parallel import blocks, core_count, map_threads, one_blas_thread
 from .rows import squared_norms
 
-_BLOCK_SCORES = 1 << 21
+_BLOCK_ROWS = 512
 _FLOAT32_ERROR = 4e-6
 
 
@@ -84,7 +84,7 @@ def _ward_partners(centres: Floats, sizes: Floats, asking: Ints) -> Ints:
         error = _FLOAT32_ERROR * (2 * norms[rows] * sizes[rows] + np.abs(lowest))
         return best, costs.min(axis=1) - lowest < error
 
-    height = max(64, _BLOCK_SCORES // len(centres))
+    height = min(_BLOCK_ROWS, max(32, -(-len(asking) // core_count())))
     answers = map_threads(search, blocks(len(asking), height))
     partners = np.concatenate([best for best, _ in answers])
     close = np.flatnonzero(np.concatenate([unsure for _, unsure in answers]))

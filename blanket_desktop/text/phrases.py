@@ -22,16 +22,17 @@ _BREAK = re.compile(r"([,;:.()\[\]/!?，。；：、])")
 _FILLERS = frozenset(
     """
     about after all also am an and any are as at be been before being both but by can classified
-    could did do does due during each either else elsewhere except for from get had has have he
+    could did do does due during each either else elsewhere except excluding for from get had
+    has have he involving
     her here him his how i i'd i'll i'm i've if in including into is it it's its just know let
-    like may me mention more much must my n.e.c nec need no nor nos not of off on or other
+    like many may me mention more much must my n.e.c nec need no nor nos not of off on or other
     otherwise our out over please she should so some specified stated such tell than that the
     their them then there thereof these they this those through to unspecified up us want was we
     were what what's when where whether which while who why will with within without would you your
     de del des du el en et la las le les los und der die das mit von y и в на с по не из для от при
     """.split()  # noqa: SIM905
 )
-_NEGATIONS = frozenset({"without", "no", "not", "except"})
+_NEGATIONS = frozenset({"without", "no", "not", "except", "excluding"})
 _NEGATED_WORDS = 4
 
 

@@ -16,7 +16,7 @@ from .base import BaseSplitter
 EXACT_ROWS = 24_000
 
 MICRO_CLUSTERS = 6_000
-_UNITS_PER_PART = 16
+_UNITS_PER_PART = 8
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from ...numerics.birch import birch_subclusters
 from ...numerics.neighbours import nearest
 from . import agglomerative
 
-_SUBCLUSTERS = 2_000
+_SUBCLUSTERS = 1_000
 _ROWS_PER_SUBCLUSTER = 4
 _PROBES = 500
 
