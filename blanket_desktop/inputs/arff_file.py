@@ -19,6 +19,8 @@ from .wording import listed, places, quoted
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+""")
 _NOT_PLAIN = re.compile(r"""[\s'"%{}]|,,|,$""")
+# WEKA drops a backslash that escapes nothing; liac-arff would stop at it.
+_NEEDLESS_ESCAPE = re.compile(r"""(\\[ntr\\'"%0-7]|\\u[0-9a-fA-F]{4})|\\(.)""")
 _KINDS: dict[str, Declared] = {"numeric": "numbers", "real": "numbers", "integer": "numbers"}
 _KINDS |= {"string": "texts", "date": "texts"}
 
@@ -27,7 +29,7 @@ def parse_arff(text: str, source: str) -> Table:
     respelled = _Respelled(text.split("\n"), source)
     try:
         rows = list(arff.load(respelled.lines(), return_type=arff.DENSE_GEN)["data"])
-    except arff.ArffException as error:
+    except (arff.ArffException, ValueError) as error:
         raise respelled.error("this line is not valid ARFF. Check its quotes.") from error
     if not rows:
         raise no_rows(source)
@@ -88,7 +90,7 @@ class _Respelled:
                 continue
             elif in_data:
                 cells = self._row(tokens)
-                yield self._counted(",".join(cells), len(cells))
+                yield self._counted(_NEEDLESS_ESCAPE.sub(r"\1\2", ",".join(cells)), len(cells))
             elif tokens[0].lower() == "@attribute":
                 self._declare(tokens[1:])
                 yield f"@attribute a{len(self.names)} string"
@@ -123,7 +125,7 @@ class _Respelled:
         if tokens[0] != "{":
             return tokens
         cells = self._sparse_defaults.copy()
-        total = len(cells) * len(self.row_lines)
+        total = len(cells) * (len(self.row_lines) + len(self._lines) - self._line)
         limits.check_count(self._source, total, limits.MAX_PADDED_CELLS, "cells in sparse rows")
         indices, values = tokens[1:-1:2], tokens[2:-1:2]
         known = all(index.isdecimal() and int(index) < len(cells) for index in indices)

@@ -3,14 +3,13 @@
 import io
 import re
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array, Ints
 from ..parallel import map_threads
-from . import limits
 from .column import Column, Spans
 from .files import tidy_text
 from .layout import Layout
@@ -19,12 +18,17 @@ from .spelling import NO_NUMBER, fold, proven_marks
 
 _SLICE_BYTES = 2_000_000
 _NEWLINE, _RETURN, _QUOTE, _SPACE = b'\n\r" '
-_BLANKS = sorted({spell(text) for text in NO_NUMBER for spell in (str.lower, str.upper, str.title)})
+# Rarer spellings are read too, by way of their text.
+_BLANKS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
 
 
-def read_in_bulk(
-    data: bytes, top: Records, start: int, width: int, layout: Layout
-) -> tuple[list[Column], Ints] | None:
+class Bulk(NamedTuple):
+    columns: list[Column]
+    lines: Ints
+    longest_cell: int
+
+
+def read_in_bulk(data: bytes, top: Records, start: int, width: int, layout: Layout) -> Bulk | None:
     """The columns and line numbers from row `start` on; None if any line needs a closer look."""
     separator, sample = str(layout.separator), top.rows[start:]
     if width < 2 or not separator.isascii() or any(len(row) != width for row in sample):
@@ -33,9 +37,10 @@ def read_in_bulk(
     first = 0
     for _ in range(top.lines[start] - 1):
         first = data.index(b"\n", first) + 1
-    bounds = [first]
+    # pandas has a cost for each column of each slice, so wide tables get longer slices.
+    bounds, step = [first], _SLICE_BYTES * min(1 + width // 40, 16)
     while bounds[-1] < len(data):
-        bounds.append(data.find(b"\n", bounds[-1] + _SLICE_BYTES) + 1 or len(data))
+        bounds.append(data.find(b"\n", bounds[-1] + step) + 1 or len(data))
     codes = np.frombuffer(data, dtype=np.uint8)
     counts = [int(np.count_nonzero(codes[a:b] == _NEWLINE)) for a, b in pairwise(bounds)]
     if sum(counts) * width > len(data):
@@ -44,7 +49,8 @@ def read_in_bulk(
     slices = zip(bounds, bounds[1:], accumulate(counts, initial=0), strict=False)
     if not all(map_threads(parser.parse, slices)):
         return None
-    return parser.columns(), top.lines[start] + np.flatnonzero(parser.filled)
+    lines = top.lines[start] + np.flatnonzero(parser.filled)
+    return Bulk(parser.columns(), lines, max(parser.longest_cells, default=0))
 
 
 def _numeric_columns(sample: list[list[str]], layout: Layout) -> tuple[str, list[bool]]:
@@ -76,6 +82,7 @@ class _Parser:
         self._marks = np.empty((lines, len(numeric) + 1), dtype=np.int32)
         self._cells = [np.empty(lines, np.float64 if each else object) for each in numeric]
         self._not_all_numbers: set[int] = set()
+        self.longest_cells: list[int] = []
         self.filled = np.empty(lines, dtype=bool)
 
     def parse(self, task: tuple[int, int, int]) -> bool:
@@ -97,9 +104,9 @@ class _Parser:
             before, after = marks[:, place], marks[:, place + 1]
             if self._numeric[place] and column.dtype.kind in "iuf":
                 self._cells[place][rows] = column.to_numpy()
-            elif (after - before).max() > limits.MAX_TEXT_LENGTH:
-                return False
-            elif self._numeric[place]:
+                continue
+            self.longest_cells.append(int((after - before).max()))
+            if self._numeric[place]:
                 self._not_all_numbers.add(place)
             else:
                 self._cells[place][rows] = texts = column.to_numpy()

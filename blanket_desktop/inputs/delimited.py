@@ -22,6 +22,7 @@ from .wording import places
 # Below this, importing pandas would take longer than reading the file without it.
 _BULK_BYTES = 2_000_000
 _HEAD_LINES = 2 * HEAD_ROWS
+_HEAD_BYTES = 150_000
 
 
 def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
@@ -43,7 +44,10 @@ def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
         from .bulk import read_in_bulk
 
         if bulk := read_in_bulk(data, top, header.start, width, layout):
-            return assemble(source, header, *bulk, layout)
+            table = assemble(source, header, bulk.columns, bulk.lines, layout)
+            if bulk.longest_cell > limits.MAX_TEXT_LENGTH:
+                check_text_lengths(table)
+            return table
     lines, _ = _lines_of(data)
     records = split_records(lines, separator, spaced)
     rows, numbers = records.rows[header.start :], records.lines[header.start :]
@@ -71,8 +75,10 @@ def _lines_of(data: bytes) -> tuple[list[str], str | None]:
 def _end_of_head(data: bytes) -> int:
     first = re.search(rb"[^\s,;]", data)
     end = first.start() if first else 0
-    for _ in range(_HEAD_LINES):
+    for line in range(_HEAD_LINES):
         end = data.find(b"\n", end) + 1 or len(data)
+        if line >= 3 and end > _HEAD_BYTES:
+            break
     return end
 
 

@@ -40,7 +40,10 @@ def reading(path: Path) -> Iterator[None]:
         raise BlanketError(
             f"{path.name} needs more memory than is free. Use a part of it."
         ) from error
-    except Exception as error:
+    except BaseException as error:
+        # calamine's panics are no Exception, but neither are Ctrl+C and Cancel.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         raise BlanketError(
             f"{path.name} is damaged or cut off ({quoted(error, 90)}). Save or copy it again."
         ) from error

@@ -17,6 +17,8 @@ from .table import Table, distinct_names
 from .wording import places, quoted
 
 _MOST_FOOTER_ROWS = 15
+_MOST_ROWS_OF_A_REPORT = 100_000
+_SUBTOTAL = frozenset({"total", "subtotal", "sub-total", "sub total"})
 _TOTAL = re.compile(
     r"((grand|sub|overall) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|count"
     r"|min(imum)?|max(imum)?|sd|std|st\.? ?dev)( (rows|records|items|count|patients))?:?",
@@ -58,6 +60,7 @@ def assemble(
     if not len(table):
         raise no_rows(source)
     table = _without_footer(table)
+    table = _without(table, _subtotals(table), "subtotals")
     limits.check_count(source, len(table), limits.MAX_ROWS, "rows")
     return table
 
@@ -123,6 +126,17 @@ def _without_footer(table: Table) -> Table:
     text = quoted(" ".join(filter(None, rows[-min(count, len(rows))])))
     footer = np.arange(len(table)) >= len(table) - count
     return _without(table, footer, f"totals or notes below the table, from {text}")
+
+
+def _subtotals(table: Table) -> Bools:
+    found = np.zeros(len(table), dtype=bool)
+    first = table.content[table.columns[0]].cells
+    if first is not None and len(table.columns) > 1 and len(table) <= _MOST_ROWS_OF_A_REPORT:
+        for row in [row for row, text in enumerate(first) if text.casefold() in _SUBTOTAL]:
+            line = table.take(slice(row, row + 1))
+            rest = [text for name in table.columns[1:] if (text := line.texts(name)[0])]
+            found[row] = bool(rest) and all(map(is_number, rest))
+    return found & ~found.all()
 
 
 def _is_footer(row: Sequence[str], coded: bool, after_gap: bool) -> bool:

@@ -8,7 +8,7 @@ from statistics import median
 
 from ..errors import BlanketError
 from .spelling import NO_NUMBER, fold, is_code, is_date, is_number
-from .vocabulary import is_known_name
+from .vocabulary import is_known_name, text_rank
 from .wording import places, quoted
 
 HEAD_ROWS = 120
@@ -52,6 +52,9 @@ def find_header(
         if chosen is None and len(rows[start]) > 1 and not any(map(is_number, rows[start][1:])):
             notices.append(f"Found no column names, so {line_word} {lines[start]} is read as data.")
         return Header((), 0, start, tuple(notices))
+    if chosen is None and len(rows[index]) == 1 and text_rank(rows[index][0]) > 1:
+        name = quoted(rows[index][0])
+        notices.append(f"Read {name} on {line_word} {lines[index]} as the column's name.")
     if start + 1 < len(rows) and head.holds_units(start):
         notices.append(f"Skipped {line_word} {lines[start]}, which holds units and no data.")
         start += 1

@@ -1,6 +1,7 @@
 """Sizes past which a file is refused before it can exhaust the computer."""
 
 from ..errors import BlanketError
+from ..memory import require_memory
 
 MEGABYTE = 1_000_000
 MAX_ROWS = 5_000_000
@@ -10,6 +11,7 @@ MAX_LINE_BYTES = 8 * MEGABYTE
 MAX_TABLE_BYTES = 2_000 * MEGABYTE
 MAX_VECTOR_BYTES = 8_000 * MEGABYTE
 MAX_UNPACKED_WORKBOOK_BYTES = 1_000 * MEGABYTE
+MAX_WORKBOOK_EXPANSION = 60
 MAX_SHEET_CELLS = 30_000_000
 MAX_PADDED_CELLS = 50_000_000
 
@@ -34,3 +36,4 @@ def check_shape(source: str, rows: int, dimensions: int) -> None:
     check_count(source, rows, MAX_ROWS, "rows")
     check_count(source, dimensions, MAX_COLUMNS, "dimensions")
     check_size(source, 4 * rows * dimensions, MAX_VECTOR_BYTES, "unpacks to")
+    require_memory(4 * rows * dimensions, source, "Close other programs, or use a part of it.")

@@ -8,11 +8,12 @@ import numpy as np
 from ..errors import BlanketError
 from .spelling import is_code, is_date, is_missing
 from .table import Table
-from .vocabulary import names_key
+from .vocabulary import names_key, words_of
 
 MAX_LEVELS = 50
 _FEWEST_ROWS_TO_JUDGE = 5
 _DIGITS_OF_AN_ID = 7
+_ALSO_MEASURED = (("index",), ("range",), ("number",), ("no",))
 
 
 class Holds(Enum):
@@ -27,7 +28,7 @@ class Holds(Enum):
 
 def holds(table: Table, column: str) -> Holds:
     stored = table.content[column]
-    sample = stored.sample(500 if stored.cells is not None else 20)
+    sample = stored.sample(500 if stored.cells is not None else 40)
     filled = [text for text in sample if not is_missing(text)]
     if not filled:
         return Holds.IDENTIFIERS if sample and names_key(column) else Holds.NOTHING
@@ -76,8 +77,10 @@ def _identifies(table: Table, column: str, filled: list[str]) -> bool:
 
 
 def _fits_its_name(table: Table, column: str, filled: list[str]) -> bool:
-    """An "index" or "range" with fractions is a measurement, and an "ICD" may be a sentence."""
-    if column.casefold().endswith(("index", "range", "number")) and table.is_numeric(column):
+    """An "index" with fractions is a measurement, a "case" may be 0 or 1, an "ICD" a sentence."""
+    if len(filled) >= 20 and len(set(filled)) <= 2 and words_of(column) != ("key",):
+        return False
+    if words_of(column)[-1:] in _ALSO_MEASURED and table.is_numeric(column):
         return all(text.isdigit() for text in filled)
     return sum(len(text.split()) for text in filled) <= 3 * len(filled)
 

@@ -105,8 +105,12 @@ def _measurable(free: dict[str, Holds]) -> list[str]:
         name
         for name in _having(free, Holds.NUMBERS, Holds.CATEGORIES)
         if group_rank(name) not in (0, 1)
-        and (free[name] is Holds.NUMBERS or text_rank(name) != REMARK_RANK)
+        and (free[name] is Holds.NUMBERS or not _is_annotation(name))
     ]
+
+
+def _is_annotation(name: str) -> bool:
+    return text_rank(name) == REMARK_RANK or words_of(name) == ("label",)
 
 
 def _group_column(table: Table, free: dict[str, Holds], choices: Choices) -> str | None:
@@ -134,7 +138,7 @@ def _could_be_groups(table: Table, name: str, kind: Holds) -> bool:
     """A "label" that never repeats is the item's name, and a "target" may be a quantity."""
     sample = table.content[name].sample()
     levels = len(set(sample))
-    if kind is Holds.NUMBERS and levels > MAX_LEVELS:
+    if kind is Holds.NUMBERS and levels > (MAX_LEVELS if group_rank(name) == 1 else 12):
         return False
     return len(sample) <= 5 or levels <= 0.9 * len(sample)
 
@@ -152,21 +156,31 @@ def _key_column(table: Table, free: dict[str, Holds]) -> str | None:
     if identifiers := _having(free, Holds.IDENTIFIERS):
         return max(identifiers, key=merit)
     first = table.columns[0]
-    if first in free and len(table.columns) > 1 and text_rank(first) == UNRANKED:
-        sample = table.content[first].sample()
-        tokens = len(set(sample)) == len(sample) and mean_words(table, first) == 1
-        worded = [name for name in _having(free, Holds.TEXTS, Holds.CATEGORIES) if name != first]
-        if tokens and free[first] is Holds.TEXTS and (worded or Holds.NUMBERS in free.values()):
-            return first
-        # A code beside its description, where the codes happen to look like numbers.
-        described = (
-            len(free) == 2
-            and worded
-            and (free[worded[0]] is Holds.TEXTS or table.layout.header == 0)
+    unnamed = first in free and len(free) > 1 and text_rank(first) == UNRANKED
+    return first if unnamed and _leads_with_keys(table, free) else None
+
+
+def _leads_with_keys(table: Table, free: dict[str, Holds]) -> bool:
+    """Keys that nothing but their place gives away: single words, or codes such as 250.00."""
+    first, *others = free
+    sample = table.content[first].sample()
+    distinct = len(set(sample)) == len(sample)
+    if free[first] is Holds.TEXTS:
+        content = {Holds.TEXTS, Holds.CATEGORIES, Holds.NUMBERS, Holds.VECTORS}
+        return (
+            distinct and mean_words(table, first) == 1 and any(free[n] in content for n in others)
         )
-        if described and free[first] is Holds.NUMBERS:
-            return first
-    return None
+    if free[first] is not Holds.NUMBERS:
+        return False
+    has_names = table.layout.header != 0
+    if len(others) == 1:
+        return free[others[0]] is Holds.TEXTS or (
+            not has_names and free[others[0]] is Holds.CATEGORIES
+        )
+    if has_names or not distinct or others != _having(free, Holds.NUMBERS)[1:]:
+        return False
+    signed = any(text.startswith("-") for text in table.content[others[0]].sample())
+    return signed and _are_dimensions(table, others) and not _are_dimensions(table, list(free))
 
 
 def _kind(table: Table, free: dict[str, Holds], chosen: list[str] | None) -> Kind:

@@ -1,5 +1,6 @@
 """What separates the cells of a text table, if anything does."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
@@ -19,7 +20,11 @@ def find_separator(lines: list[str]) -> str:
     if not filled:
         return "none"
     split = {mark: split_records(lines, mark).rows for mark in _CANDIDATES}
-    if all(len(rows[0]) == 1 for rows in split.values() if rows) and _is_lone_name(filled):
+    if bare := [mark for mark, rows in split.items() if not rows]:
+        return bare[0]
+    if _is_lone_name(filled[0]) and not any(
+        _is_plainly_a_table(rows[1:]) for rows in split.values()
+    ):
         return "none"
     tight = {
         mark: _regularity([rejoined(row, mark) if mark != "\t" else row for row in rows])
@@ -60,11 +65,17 @@ def _regularity(rows: Sequence[Sequence[str]]) -> float:
     return usual + named + 0.01 * (len(rows[0]) in widths)
 
 
-def _is_lone_name(filled: Sequence[str]) -> bool:
+def _is_lone_name(line: str) -> bool:
     """A first line such as "text" heads one column, whatever punctuation follows."""
-    first, second = filled[0].strip('"'), "".join(filled[1:2])
-    names_follow = any(is_known_name(second.partition(mark)[0]) for mark in _CANDIDATES)
-    return len(first.split()) == 1 and is_known_name(first) and not names_follow
+    return re.fullmatch(r'"?\w+"?', line) is not None and is_known_name(line)
+
+
+def _is_plainly_a_table(rows: Sequence[Sequence[str]]) -> bool:
+    """Then a lone word above it is a title."""
+    if not rows or len(rows[0]) < 2:
+        return False
+    coded = all(len(row) > 1 and any(is_code(cell.strip()) for cell in row) for row in rows[1:])
+    return all(map(is_known_name, rows[0])) or (coded and len(rows) > 2)
 
 
 def _is_column_of_numbers(filled: Sequence[str]) -> bool:

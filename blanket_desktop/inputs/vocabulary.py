@@ -29,6 +29,10 @@ _GROUP_RANKS = (
     _words("class chapter category outcome target species cluster"),
     _words("label section topic domain department specialty speciality cohort arm"),
 )
+_GROUP_QUALIFIERS = _words(
+    "name title id code no number true known reference icd variable main treatment study patient "
+    "disease diagnosis diagnostic"
+)
 _OTHER = _words(
     "long short full primary main free parent column field data clinical medical first last "
     "age sex gender date start end from to low high type result status cm"
@@ -56,6 +60,8 @@ def is_known_name(name: str) -> bool:
 
 def names_key(name: str) -> bool:
     words = words_of(name)
+    if words == ("no",) and name[-1].isdigit():  # Nitrogen dioxide.
+        return False
     if len(words) < 2:
         return name == "#" or bool(words and words[0] in _KEY | _LONE_KEY | {"unnamed"})
     if words[0] in _NUMBERED and words[-1] in _NUMBER:
@@ -71,8 +77,7 @@ def text_rank(name: str) -> int:
 
 def group_rank(name: str) -> int | None:
     """How surely the name announces known groups. "Blood group" is a measurement, not one."""
-    words = [word for word in words_of(name) if word not in {"name", "title", "id", "code"}]
-    words = [word for word in words if word not in {"true", "known", "icd", "variable", "main"}]
+    words = [word for word in words_of(name) if word not in _GROUP_QUALIFIERS]
     if name[-1:].isdigit() and not name.casefold().startswith("group"):
         return None
     if words == ["class", "label"]:

@@ -73,7 +73,7 @@ def read_vector_binary(path: Path, progress: Progress) -> Vectors:
             at = gap + 1 + width
             numbers += data[gap + 1 : at]
             if len(keys) % 50_000 == 0:
-                limits.check_shape(source, len(keys), dimensions)
+                limits.check_count(source, len(keys), limits.MAX_ROWS, "rows")
                 progress(_STAGE, at / len(data))
     notices = _compare_counts(source, claimed, len(keys))
     matrix = np.frombuffer(numbers, dtype="<f4").reshape(len(keys), dimensions)
@@ -137,7 +137,7 @@ def _counts(lines: list[bytes], source: str) -> tuple[int | None, int]:
             )
         return claimed, dimensions
     tails = [numeric_tail(row) for row in rows]
-    return None, max(tails, key=tails.count)
+    return None, max(tails, key=tails.count) or 1
 
 
 def _parse_block(

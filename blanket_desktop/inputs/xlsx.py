@@ -59,7 +59,9 @@ def read_xlsx(path: Path, wanted: str | None) -> Sheet:
 
 def sheet_parts(archive: zipfile.ZipFile, source: str) -> tuple[dict[str, str], list[str]]:
     """Each worksheet's file in the archive by its name, and the names of the visible ones."""
-    check_unpacked_size(archive, source, limits.MAX_UNPACKED_WORKBOOK_BYTES)
+    packed = sum(part.compress_size for part in archive.infolist())
+    plausible = max(limits.MAX_WORKBOOK_EXPANSION * packed, 50 * limits.MEGABYTE)
+    check_unpacked_size(archive, source, min(plausible, limits.MAX_UNPACKED_WORKBOOK_BYTES))
     targets = {
         link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"]).lstrip("/")
         for link in ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))

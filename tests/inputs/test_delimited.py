@@ -172,6 +172,11 @@ def test_totals_are_no_rows(write, last):
     assert read_table(write(f"{rows}{last}\n")).texts("id").tolist() == ["P1", "P2", "P3", "P4"]
 
 
+def test_subtotals_are_no_rows(write):
+    table = read_table(write("id,x\nP1,10\nP2,20\nSubtotal,30\nP3,5\n"))
+    assert (len(table), table.notices) == (3, ("Skipped line 4: subtotals.",))
+
+
 def test_a_patient_called_max_stays(write):
     assert len(read_table(write("name,age\nAnn,30\nBob,40\nMax,50\n"))) == 3
 

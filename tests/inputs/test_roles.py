@@ -34,6 +34,7 @@ def dimensions(prefix, count=3):
         ({"Kod": AGE * 1.5, "Nazwa": SENTENCES}, ("Kod", "Nazwa", None)),
         ({"ICD9": CODES, "Description": SENTENCES, "n": AGE}, ("ICD9", "Description", None)),
         ({"id": ROW, "text": SENTENCES, **BODY}, ("id", "text", None)),
+        ({"code": CODES, "diagnosis": SENTENCES, **BODY}, ("code", "diagnosis", None)),
         ({"name": PEOPLE, "complaint": SENTENCES}, (None, "complaint", None)),
         ({"text": SENTENCES, "label": WARDS}, (None, "text", "label")),
         ({"code": CODES, "label": SENTENCES}, ("code", "label", None)),
@@ -71,6 +72,9 @@ def test_an_id_is_never_a_measurement(name, values):
     [
         ({"Outcome": [0, 1] * 20}, None, "Outcome", ()),
         ({"group": [1, 2] * 20, "class": [0, 1] * 20}, None, "group", ()),
+        ({"Treatment group": WARDS}, None, "Treatment group", ()),
+        ({"diagnosis": WARDS, "hb": BMI}, None, "diagnosis", ("hb",)),
+        ({"NO2": AGE, "ICD": [0, 1] * 20}, None, None, ("NO2", "ICD")),
         ({"ward": WARDS}, None, None, ("ward",)),
         ({"blood group": ["A", "B"] * 20}, None, None, ("blood group",)),
         ({"body mass index": BMI}, None, None, ("body mass index",)),
@@ -109,6 +113,11 @@ def test_vectors_are_taken_as_they_are():
     dataset = dataset_from(table_from({"key": CODES, **columns}))
     np.testing.assert_allclose(dataset.vectors.T, list(columns.values()), rtol=1e-6)
     assert dataset.table.columns == ("key",)
+
+
+def test_codes_before_vectors_need_no_header(write):
+    dataset = load_dataset(write("250.00,0.1,-0.3\n401.9,-0.2,0.4\n486,0.3,0.1\n"))
+    assert (dataset.kind, dataset.keys.tolist()) == ("vectors", ["250.00", "401.9", "486"])
 
 
 def test_pima_without_a_header_is_still_standardised(write):

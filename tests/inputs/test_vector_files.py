@@ -8,6 +8,7 @@ import pytest
 from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from blanket_desktop.errors import BlanketError
+from blanket_desktop.inputs import word2vec
 from blanket_desktop.inputs.load import load_dataset
 from blanket_desktop.inputs.word_vectors import read_word_vectors
 
@@ -36,6 +37,14 @@ def keyed(keys=KEYS, matrix=MATRIX):
 def test_files_that_gensim_writes(tmp_path, options, keys):
     keyed(keys).save_word2vec_format(str(tmp_path / "vectors.vec"), **options)
     assert_read(tmp_path / "vectors.vec", keys)
+
+
+@pytest.mark.parametrize("last", ["plain", "two words"])
+def test_large_text_files_in_blocks(tmp_path, monkeypatch, last):
+    monkeypatch.setattr(word2vec, "_QUICK_BYTES", 0)
+    monkeypatch.setattr(word2vec, "_BLOCK_BYTES", 100)
+    keyed([*KEYS[:5], last]).save_word2vec_format(str(tmp_path / "vectors.vec"))
+    assert_read(tmp_path / "vectors.vec", [*KEYS[:5], last])
 
 
 def test_binary_vectors_that_look_like_text_are_not_taken_for_keys(tmp_path):
