@@ -1,6 +1,7 @@
 """The Python API's one-call forms of the clustering commands."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from .clustering.assign import Assignment
@@ -53,5 +54,5 @@ def _dataset(data: Any, options: dict[str, Any], progress: Progress) -> Dataset:
     if isinstance(data, Dataset):
         return data
     if isinstance(data, str | os.PathLike):
-        return load_dataset(data, progress=progress, **options)
+        return load_dataset(Path(data), progress=progress, **options)
     return dataset_from(data, **options)

@@ -77,7 +77,7 @@ class Namer:
         ):
             label = dataset.label(item)[:_TITLE_CHARACTERS]
             titles[place] = label if size == 1 else f"Around {label}"
-        for place in np.flatnonzero(tree.unclustered[nodes]):
+        for place in np.flatnonzero(tree.unclustered[nodes]).tolist():
             titles[place] = UNCLUSTERED
         return titles
 

@@ -195,7 +195,7 @@ def _refine(batch: _Batch, centres: Matrix, spherical: bool, tolerance: float) -
     settled = tolerance * np.count_nonzero(is_real)
     own_score = problem * (count * size) + np.arange(size)
 
-    labels = batch.closeness(centres, spherical).argmax(axis=1)
+    labels: Ints = batch.closeness(centres, spherical).argmax(axis=1)
     shares = (labels[:, None] == cluster) * mass[:, None]
     sums, totals = shares @ values, shares.sum(axis=2)
     for _ in range(_MAX_STEPS):

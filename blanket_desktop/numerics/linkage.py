@@ -47,7 +47,7 @@ def _ward(centres: Floats, sizes: Floats) -> tuple[Ints, Floats]:
         here = np.arange(len(names))
         left = np.flatnonzero((partner[partner] == here) & (here < partner))
         if not len(left):  # Ties can make a ring of nearest neighbours.
-            left = cost.argmin(keepdims=True)
+            left = cost.argmin(axis=0, keepdims=True)
         right = partner[left]
         pairs.append(np.column_stack([names[left], names[right]]))
         # Rounding must not put a merge below the merges that made its parts.

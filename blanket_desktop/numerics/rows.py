@@ -25,7 +25,7 @@ def unit_rows(vectors: Matrix) -> Matrix:
     squares[extreme] = 1
     if np.abs(squares - 1).max(initial=0) < 1e-6 and not vectors[extreme].any():
         return vectors
-    unit: Matrix = vectors / np.sqrt(squares)[:, None]
+    unit: Array = vectors / np.sqrt(squares)[:, None]
     # The squares of these rows do not fit in float32.
     wide = vectors[extreme].astype(np.float64)
     unit[extreme] = wide / np.maximum(np.sqrt(squared_norms(wide)), 1e-300)[:, None]

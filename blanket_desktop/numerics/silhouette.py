@@ -49,7 +49,7 @@ def euclidean_silhouettes(
     """
     # float32 blurs very close pairs, which only a sampled score in many dimensions can afford.
     precision = np.float32 if len(places) < len(order) and points.shape[1] > 32 else np.float64
-    targets = points[order].astype(precision, copy=False)
+    targets: Array = points[order].astype(precision, copy=False)
     targets -= targets.mean(axis=0, dtype=np.float64).astype(precision)
     norms = squared_norms(targets)
     sizes = [np.diff(starts, append=len(order)) for starts in cuts]

@@ -47,7 +47,7 @@ class ByScript:
 
     def state(self) -> State:
         facts: dict[str, Any] = {"method": "by_script"}
-        arrays = {}
+        arrays: dict[str, Array] = {}
         for part, embedder in (("latin", self.latin), ("other", self.other)):
             facts[part], own = embedder.state()
             arrays |= {f"{part}.{name}": array for name, array in own.items()}

@@ -32,7 +32,7 @@ def words(text: str) -> list[str]:
     """The words of a lower-case text, however short; pairs of characters where none are marked."""
     if text.isascii():
         return _ASCII_WORD.findall(text)
-    found = []
+    found: list[str] = []
     for word in _WORD.findall(text):
         found += _windows(word, 2) if is_unspaced(word) else [word]
     return found
@@ -40,7 +40,7 @@ def words(text: str) -> list[str]:
 
 def pieces(text: str) -> list[str]:
     """Words and their parts, so that the inflected forms of a word have much in common."""
-    found = []
+    found: list[str] = []
     for word in words(text):
         found += [word, *word] if is_unspaced(word) else [word, *_windows(f"<{word}>", _PIECE)]
     return found
