@@ -16,7 +16,7 @@ from .roles import Choices, find_roles, roles_like
 from .spelling import is_date
 from .table import Table
 from .vectors import Vectors
-from .wording import counted, listed
+from .wording import counted, listed, quoted
 
 
 def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -> Dataset:
@@ -27,6 +27,10 @@ def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -
     keys, texts, groups = (
         None if name is None else table.texts(name) for name in (roles.key, roles.text, roles.group)
     )
+    if like and like.roles and not _has_only_keys(like.roles) and _has_only_keys(roles):
+        raise BlanketError(
+            f"{table.source} has only keys, and no column {quoted(like.roles.text)} of texts to place."
+        )
     if roles.key and table.letters:
         _check_keys_are_not_dates(table, roles.key)
     dataset = _items(table.source, roles.kind, len(table), keys, texts, groups)
@@ -71,6 +75,10 @@ def check_like(dataset: Dataset, like: Dataset) -> None:
                 f"{dataset.source} has vectors of {new} dimensions, but the clusters were made "
                 f"from {old}."
             )
+
+
+def _has_only_keys(roles: Roles) -> bool:
+    return roles.key is not None and roles.key == roles.text
 
 
 def _items(

@@ -111,6 +111,9 @@ def dataset_of(content: Table | Vectors, choices: Choices, like: Dataset | None 
 def with_lookups(dataset: Dataset, names: Any, groups: Any) -> Dataset:
     if names is not None:
         dataset = with_names(dataset, _lookup_table(names, "names"))
+    elif dataset.texts is dataset.keys and dataset.kind == "texts":
+        notice = "The only column holds codes. To cluster what they stand for, add a names file."
+        dataset = replace(dataset, notices=(*dataset.notices, notice))
     if groups is not None:
         dataset = with_groups(dataset, _lookup_table(groups, "groups"))
     return dataset

@@ -35,7 +35,7 @@ _CODE = re.compile(r"(?=\D*\d)[\w.:/#+*‐-―-]{1,40}")
 
 def fold(text: str) -> str:
     """The form in which keys and categories are compared."""
-    return text.strip().casefold()
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text)).strip().casefold()
 
 
 def is_missing(text: str) -> bool:

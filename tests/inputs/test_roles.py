@@ -170,6 +170,12 @@ def test_new_rows_follow_the_earlier_columns_and_scales():
         dataset_from(table_from({"age": AGE, "ward": WARDS}), like=earlier)
 
 
+def test_keys_alone_are_not_placed_as_if_they_were_texts():
+    earlier = dataset_from(table_from({"code": CODES, "text": SENTENCES}))
+    with pytest.raises(BlanketError, match="only keys"):
+        dataset_from(table_from({"code": CODES}), like=earlier)
+
+
 def test_new_vectors_need_the_earlier_dimensions():
     with pytest.raises(BlanketError, match="2 dimensions"):
         dataset_from(np.ones((2, 2)), like=dataset_from(np.ones((2, 3))))

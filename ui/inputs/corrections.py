@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from blanket_desktop.inputs.dataset import Roles
@@ -45,7 +45,6 @@ class Corrections(QWidget):
         self.measurements = QListWidget()
         self.measurements.setAccessibleName("Columns to cluster by")
         self.measurements.itemChanged.connect(self._correct_measurements)
-        self.measurements.setSpacing(2)
         self._caption = label("Columns to cluster by")
         self._form.addRow(self._caption)
         self._form.addRow(self.measurements)
@@ -82,6 +81,7 @@ class Corrections(QWidget):
         for column in columns:
             if column not in taken and preview.content[column] is not Holds.NOTHING:
                 item = QListWidgetItem(column, self.measurements)
+                item.setSizeHint(QSize(0, self.fontMetrics().height() + 8))
                 item.setToolTip(tooltip(f"{column}: {preview.content[column].value}"))
                 item.setCheckState(
                     Qt.CheckState.Checked if column in used else Qt.CheckState.Unchecked
