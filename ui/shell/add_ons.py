@@ -17,7 +17,7 @@ from ..widgets.plain import button, label
 from ..widgets.sections import Section
 from ..workers.process import Worker
 
-_TRIED = "foamtree_tried"
+_EXPLAINED = "foamtree_explained"
 _DESCRIPTIONS = {
     FOAMTREE: ("FoamTree", f"Draws the tree as a map of cells. {assets.FOAMTREE_TERMS}"),
     TEXT_MODEL: ("Text model", "MiniLM (23 MB) groups English texts by their meaning."),
@@ -35,36 +35,25 @@ class AddOns(QObject):
         self._foamtree_was_needed = False
 
     def need_foamtree(self) -> None:
-        """Fetch it unasked at most once; a bundle, which must work offline, never does."""
-        if self._foamtree_was_needed:
+        """Acts once per window. A bundle, which must work offline, never fetches unasked."""
+        was_needed, self._foamtree_was_needed = self._foamtree_was_needed, True
+        if was_needed or FOAMTREE.folder():
             return
-        self._foamtree_was_needed = True
-        if FOAMTREE.folder() or preferences().value(_TRIED):
-            return
-        preferences().setValue(_TRIED, True)
         if assets.may_fetch() and not getattr(sys, "frozen", False):
             self.fetch(FOAMTREE, self._banner)
-        else:
-            message = f"FoamTree is not installed. {FOAMTREE.without} {FOAMTREE.remedy}"
-            self._banner.show_notice(message, ("Add-ons…", self.show_dialog))
+        elif not preferences().value(_EXPLAINED):
+            preferences().setValue(_EXPLAINED, True)
+            self._explain(f"FoamTree is not installed. {FOAMTREE.without} {FOAMTREE.remedy}")
 
     def fetch(self, asset: Asset, banner: Banner) -> None:
         # A process rather than a thread, so that a silent network cannot hold up closing.
         worker = self._worker = self._worker or Worker(self)
-        banner.show_notice(
-            f"Fetching {asset.title}. This happens once, and sends none of your data."
+        worker.start(
+            asset.obtain,
+            on_done=lambda _: self._announce(asset, banner),
+            on_failed=self._explain if banner is self._banner else banner.show_error,
         )
-        remedy = ("Add-ons…", self.show_dialog) if banner is self._banner else None
-
-        def fail(message: str) -> None:
-            self._let_worker_go()
-            banner.show_error(message, remedy)
-
-        def succeed(_folder: object) -> None:
-            self._let_worker_go()
-            self._announce(asset, banner)
-
-        worker.start(asset.obtain, on_done=succeed, on_failed=fail)
+        banner.show_notice(f"Fetching {asset.title}, just once. None of your data is sent.")
 
     def adopt(self, asset: Asset, banner: Banner) -> None:
         if asset is FOAMTREE:
@@ -88,11 +77,8 @@ class AddOns(QObject):
         banner.show_success(f"{_DESCRIPTIONS[asset][0]} is ready.")
         self.arrived.emit()
 
-    def _let_worker_go(self) -> None:
-        if self._worker is not None:
-            self._worker.shut_down()
-            self._worker.deleteLater()
-            self._worker = None
+    def _explain(self, message: str) -> None:
+        self._banner.show_notice(message, ("Add-ons…", self.show_dialog))
 
 
 class AddOnsDialog(QDialog):
