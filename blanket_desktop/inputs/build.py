@@ -29,7 +29,7 @@ def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -
     )
     if like and like.roles and not _has_only_keys(like.roles) and _has_only_keys(roles):
         raise BlanketError(
-            f"{table.source} has only keys, and no column {quoted(like.roles.text)} of texts to place."
+            f"{table.source} has only keys, and no column {quoted(like.roles.text)} of texts."
         )
     if roles.key and table.letters:
         _check_keys_are_not_dates(table, roles.key)

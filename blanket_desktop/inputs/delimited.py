@@ -55,6 +55,8 @@ def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
         raise no_rows(source)
     _check_quotes(records, lines, source, separator, width)
     notices = _quote_notices(records)
+    if spaced and width == 2:
+        _split_once(rows, [lines[number - 1] for number in numbers], separator)
     notices += _fit_rows(rows, numbers, width, source, separator + " " * spaced, len(lines))
     columns = [Column(strings([row[place].strip() for row in rows])) for place in range(width)]
     table = assemble(source, header, columns, np.array(numbers), layout).noting(*notices)
@@ -96,10 +98,21 @@ def _header_and_width(
     body = rows[header.start :]
     if not header.line:
         widths = [len(row) for row in body if len(row) > 1] or [1]
-        return header, min(widths) if spaced else usual if usual > 1 else min(widths)
+        if spaced and _are_codes_with_sentences(body):
+            return header, 2
+        return header, min(widths) if spaced or usual == 1 else usual
     if _has_row_names(body, len(header.names)):
         header = replace(header, names=["", *header.names])
     return header, len(header.names)
+
+
+def _are_codes_with_sentences(body: list[list[str]]) -> bool:
+    """In "001, Cholera, unspecified" only the first comma separates."""
+    rests = [cell for row in body for cell in row[1:] if cell]
+    worded = 2 * sum(map(is_number, rests)) < len(body) and any(" " in cell for cell in rests)
+    lasts = {row[-1] for row in body}
+    has_groups = len({len(row) for row in body}) == 1 and 4 * len(lasts) <= len(body)
+    return worded and not has_groups and all(is_code(row[0]) for row in body)
 
 
 def _has_row_names(body: list[list[str]], named: int) -> bool:
@@ -135,6 +148,15 @@ def _quote_notices(records: Records) -> list[str]:
         where = places("line", list(records.spanning))
         notices.append(f"A quoted text goes on over several lines from {where}.")
     return notices
+
+
+def _split_once(rows: list[list[str]], lines: list[str], separator: str) -> None:
+    """After "001, " the rest of the line is the text, with its own separators and spaces."""
+    if any(len(row) == 2 and is_number(row[1].strip()) for row in rows[:HEAD_ROWS]):
+        return
+    for index, line in enumerate(lines):
+        if len(rows[index]) > 2 and f'{separator} "' not in line:
+            rows[index] = line.rstrip(f"{separator} ").split(separator, 1)
 
 
 def _fit_rows(

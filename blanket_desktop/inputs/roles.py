@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import BlanketError
 from .dataset import KINDS, Kind, Roles
 from .profile import MAX_LEVELS, Holds, holds, mean_words
+from .spelling import is_code
 from .table import Table
 from .vocabulary import (
     CONTENT_RANK,
@@ -155,6 +156,11 @@ def _key_column(table: Table, free: dict[str, Holds]) -> str | None:
 
     if identifiers := _having(free, Holds.IDENTIFIERS):
         return max(identifiers, key=merit)
+    if table.layout.header == 0 and Holds.TEXTS in free.values():
+        samples = {name: table.content[name].sample() for name in free}
+        for name, sample in samples.items():
+            if sample and len(set(sample)) == len(sample) and all(map(is_code, sample)):
+                return name
     first = table.columns[0]
     unnamed = first in free and len(free) > 1 and text_rank(first) == UNRANKED
     return first if unnamed and _leads_with_keys(table, free) else None

@@ -127,6 +127,11 @@ def test_a_comma_goes_back_into_the_only_text_it_can_belong_to(write, cells):
     assert cells(table)[1] == ["2", "Cholera,unspecified", "7"]
 
 
+def test_only_the_first_spaced_comma_follows_a_code(write, cells):
+    rows = [["800.6", "Fracture of skull, open"], ["292630", "Compounds, such as 4,4-diphenyl"]]
+    assert cells(read_table(write(joined(", ", rows)))) == rows
+
+
 def test_short_rows_are_padded_with_a_notice(write, cells):
     table = read_table(write("a,b,c\n1,2,3\n4,5\n6,7,8\n"))
     assert cells(table)[1] == ["4", "5", ""]
