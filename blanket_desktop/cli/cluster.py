@@ -1,14 +1,19 @@
 """Cluster texts, measurements or vectors into a named, scored tree."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..clustering.settings import ClusterSettings
+from ..progress import Progress
 from . import options
 
 if TYPE_CHECKING:
     from ..clustering.result import Clustering
+    from ..inputs.dataset import Dataset
+
+Outcome = TypeVar("Outcome")
 
 _SHOWN_CLUSTERS = 25
 
@@ -31,27 +36,35 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.run import run_clustering
-    from ..inputs.load import load_dataset
     from ..outputs.results import check_results_folder, write_results
 
+    run_job(arguments, check_results_folder, run_clustering, write_results, _print_summary)
+
+
+def run_job(
+    arguments: argparse.Namespace,
+    check_folder: Callable[[Path, list[Path]], None],
+    work: Callable[["Dataset", ClusterSettings, Progress], Outcome],
+    write: Callable[..., list[str]],
+    summarise: Callable[[Outcome], None],
+) -> None:
+    """The steps of `cluster` and `compare`; a folder that cannot be used fails before the work."""
+    from ..inputs.load import load_dataset
+
     settings = options.read_settings(arguments, ClusterSettings)
-    inputs = input_files(arguments)
-    check_results_folder(arguments.out, inputs)
+    given = arguments.input, arguments.names, arguments.groups, arguments.word_vectors
+    inputs = [Path(path) for path in given if path]
+    check_folder(arguments.out, inputs)
     with options.progress_bar() as progress:
         dataset = load_dataset(
             arguments.input, progress=progress, **options.read_input_options(arguments)
         )
-        result = run_clustering(dataset, settings, progress)
-        written = write_results(
-            result, arguments.out, inputs=inputs, workbook=arguments.workbook, progress=progress
+        outcome = work(dataset, settings, progress)
+        written = write(
+            outcome, arguments.out, inputs=inputs, workbook=arguments.workbook, progress=progress
         )
-    _print_summary(result)
+    summarise(outcome)
     print(f"Wrote {', '.join(written)} to {arguments.out}")
-
-
-def input_files(arguments: argparse.Namespace) -> list[Path]:
-    given = arguments.input, arguments.names, arguments.groups, arguments.word_vectors
-    return [Path(path) for path in given if path]
 
 
 def _print_summary(result: "Clustering") -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..clustering.settings import ClusterSettings
 from . import options
-from .cluster import add_job_arguments, input_files
+from .cluster import add_job_arguments, run_job
 
 if TYPE_CHECKING:
     from ..clustering.compare import Comparison
@@ -18,23 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.compare import compare_algorithms
-    from ..inputs.load import load_dataset
     from ..outputs.comparison import check_comparison_folder, write_comparison
 
-    settings = options.read_settings(arguments, ClusterSettings)
-    inputs = input_files(arguments)
-    check_comparison_folder(arguments.out, inputs)
-    with options.progress_bar() as progress:
-        dataset = load_dataset(
-            arguments.input, progress=progress, **options.read_input_options(arguments)
-        )
-        comparison = compare_algorithms(dataset, settings, progress)
-        written = write_comparison(
-            comparison, arguments.out, inputs=inputs, workbook=arguments.workbook, progress=progress
-        )
-    _print_ranking(comparison)
-    options.print_notices([*comparison.best.notices, *comparison.notices])
-    print(f"Wrote {', '.join(written)} to {arguments.out}")
+    run_job(
+        arguments, check_comparison_folder, compare_algorithms, write_comparison, _print_ranking
+    )
 
 
 def _print_ranking(comparison: "Comparison") -> None:
@@ -43,6 +31,7 @@ def _print_ranking(comparison: "Comparison") -> None:
     for name, *figures in zip(*columns, strict=True):
         print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
     print(comparison.recommendation)
+    options.print_notices([*comparison.best.notices, *comparison.notices])
 
 
 def _shown(value: str | float | None) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
 from ..memory import require_memory
-from ..numerics.mean_shift import sample_rows
+from ..numerics.rows import sample_rows
 from ..parallel import core_count
 from ..progress import Progress, silent
 from . import pima

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..numerics.mean_shift import sample_rows
+from ..numerics.rows import sample_rows
 from ..parallel import blocks
 
 _FITTED_ROWS = 5_000

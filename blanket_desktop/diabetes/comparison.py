@@ -8,8 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..numerics.kmeans import kmeans
-from ..numerics.mean_shift import sample_rows
-from ..numerics.rows import squared_norms
+from ..numerics.rows import sample_rows, squared_norms
 from ..progress import Progress
 from . import learners
 from .cohort import Cohort

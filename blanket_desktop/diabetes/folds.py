@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..numerics.mean_shift import sample_rows
+from ..numerics.rows import sample_rows
 from ..parallel import stream_threads
 from ..progress import Progress, silent
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..inputs.profile import Holds, holds, is_identifier
 from ..inputs.table import Table
-from ..numerics.mean_shift import sample_rows
+from ..numerics.rows import sample_rows
 from . import pima
 from .spelling import NO, YES, Answers, answer_key, name_key, name_words, read_answers
 

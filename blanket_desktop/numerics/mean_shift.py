@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..parallel import blocks, map_threads
 from ..progress import Progress, silent
-from .rows import squared_norms
+from .rows import sample_rows, squared_norms
 
 EXACT_ROWS = 10_000
 MAX_STEPS = 300
@@ -145,13 +145,6 @@ def typical_radius(points: Array, share: float, seed: int = 0) -> float:
     rows = sample_rows(points, _DOUBLE_PRECISION_ROWS, seed).astype(np.float64)
     rows -= rows.mean(axis=0)
     return float(_Cloud(rows).reach(rows, max(int(len(rows) * share), 1) - 1).mean())
-
-
-def sample_rows(points: Array, size: int, seed: int) -> Array:
-    """At most `size` of the rows, drawn at random but left in order."""
-    if len(points) <= size:
-        return points
-    return points[np.sort(np.random.default_rng(seed).choice(len(points), size, replace=False))]
 
 
 def _ranked(values: Array, rank: int) -> Array:

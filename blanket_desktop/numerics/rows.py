@@ -37,6 +37,13 @@ def centred(points: Matrix) -> Matrix:
     return np.asarray(points - points.mean(axis=0, dtype=np.float64).astype(np.float32))
 
 
+def sample_rows(points: Array, size: int, seed: int) -> Array:
+    """At most `size` of the rows, drawn at random but left in order."""
+    if len(points) <= size:
+        return points
+    return points[np.sort(np.random.default_rng(seed).choice(len(points), size, replace=False))]
+
+
 def distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
     """One row number per distinct row, and each row's place in that list.
 

@@ -26,9 +26,9 @@ def write_csv(path: Location, columns: Sequence[Column], inputs: Inputs = ()) ->
     with atomic_file(path, inputs) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", "backslashreplace", newline="")
         writer = csv.writer(text)
-        writer.writerow(_defused([column.name for column in columns]))
+        writer.writerow(defused([column.name for column in columns]))
         for start in range(0, len(columns[0]), step):
-            block = [_defused(column.texts(slice(start, start + step))) for column in columns]
+            block = [defused(column.texts(slice(start, start + step))) for column in columns]
             writer.writerows(zip(*block, strict=True))
         text.detach()
 
@@ -42,7 +42,7 @@ def write_workbook(
         write_xlsx(file, fitted)
 
 
-def _defused(texts: list[str]) -> list[str]:
+def defused(texts: list[str]) -> list[str]:
     risky = {
         text for text in filter(_FORMULA.match, set(texts)) if not _NEGATIVE_NUMBER.fullmatch(text)
     }

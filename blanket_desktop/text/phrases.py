@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Ints
 from .counting import count_table, number_tokens, numbering
-from .scripts import is_unspaced, words
+from .scripts import is_unspaced, plain, words
 
 _LONGEST = 3
 _READ_CHARACTERS = 2_000
@@ -40,7 +40,7 @@ class Phrases:
     """`table` is a sparse array of texts by phrases, with 1 where a text has the phrase."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        token_lists = [_tokens(text[:_READ_CHARACTERS].lower()) for text in texts]
+        token_lists = [_tokens(plain(text[:_READ_CHARACTERS])) for text in texts]
         self._words = sorted(set(chain.from_iterable(token_lists)))
         text_of, word_of = number_tokens(token_lists, numbering(self._words))
         self._capitals = _capitals(texts, self._words, np.bincount(word_of))

@@ -12,12 +12,14 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN_LETTER = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+# Word processors replace these as one types.
+_TYPED = str.maketrans("‘’“”–—", "''\"\"--")
 _PIECE = 4
 
 
 def plain(text: str) -> str:
     """The text without differences of letter case, spacing or Unicode spelling."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    return " ".join(unicodedata.normalize("NFKC", text).lower().translate(_TYPED).split())
 
 
 def is_latin(text: str) -> bool:
