@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from blanket_desktop.arrays import Ints
+from blanket_desktop.outputs.spreadsheets import defused
 
 from .plain import tooltip
 
@@ -200,9 +201,9 @@ class ArrayTable(QTableView):
         columns = self.source.columns
         text = io.StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        writer.writerow(_inert(column.title, column.title) for column in columns)
+        writer.writerow(defused([column.title for column in columns]))
         for row in self.selected_rows().tolist():
-            writer.writerow(_inert(column.value(row), column.text(row)) for column in columns)
+            writer.writerow(defused([column.text(row) for column in columns]))
         QGuiApplication.clipboard().setText(text.getvalue())
 
     def _announce_selection(self, index: QModelIndex) -> None:
@@ -211,7 +212,3 @@ class ArrayTable(QTableView):
 
     def _announce_activation(self, index: QModelIndex) -> None:
         self.row_activated.emit(int(self.source.rows[index.row()]))
-
-
-def _inert(value: Any, text: str) -> str:
-    return "'" + text if isinstance(value, str) and text.startswith(("=", "+", "-", "@")) else text
