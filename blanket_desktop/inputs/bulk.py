@@ -92,7 +92,7 @@ class _Parser:
         found = _boundaries(chunk, ord(self._separator), len(self._numeric))
         if found is None or b"\0" in chunk:
             return False
-        marks, filled = found
+        starts, marks, filled = found
         frame = self._frame(chunk)
         if len(frame) != len(marks):
             return False
@@ -101,7 +101,7 @@ class _Parser:
         codes = np.frombuffer(chunk, dtype=np.uint8)
         unusual = _unusual_bytes(codes, ord(self._separator))
         for place, (_, column) in enumerate(frame.items()):
-            before, after = marks[:, place], marks[:, place + 1]
+            before, after = marks[:, place - 1] if place else starts, marks[:, place]
             if self._numeric[place] and column.dtype.kind in "iuf":
                 self._cells[place][rows] = column.to_numpy()
                 continue
@@ -114,7 +114,7 @@ class _Parser:
                 tidied = [tidy_text(text).strip() for text in texts[rough]]
                 self._cells[place][line + np.flatnonzero(filled)[rough]] = tidied
         marks += start
-        self._marks[rows] = marks
+        self._marks[rows, 0], self._marks[rows, 1:] = starts + start, marks
         return True
 
     def columns(self) -> list[Column]:
@@ -149,9 +149,10 @@ class _Parser:
 
 def _unusual_bytes(codes: Array, separator: int) -> Array:
     """Where the control codes and the bytes beyond ASCII are."""
-    places = np.flatnonzero(codes.view(np.int8) < _SPACE)
-    found = codes[places]
-    return places.compress((found != _NEWLINE) & (found != _RETURN) & (found != separator))
+    unusual = codes.view(np.int8) < _SPACE
+    for usual in (_NEWLINE, _RETURN, separator):
+        unusual &= codes != usual
+    return np.flatnonzero(unusual)
 
 
 def _rough_cells(codes: Array, before: Array, after: Array, unusual: Array) -> Array:
@@ -166,31 +167,31 @@ def _rough_cells(codes: Array, before: Array, after: Array, unusual: Array) -> A
     return padded
 
 
-def _boundaries(chunk: bytes, separator: int, width: int) -> tuple[Array, Array] | None:
-    """None unless each line is empty or has `width` cells, with quotes around whole cells only."""
+def _boundaries(chunk: bytes, separator: int, width: int) -> tuple[Array, Array, Array] | None:
+    """The byte before each row, the byte after each of its cells, and which lines are rows.
+
+    None unless each line is empty or has `width` cells, with quotes around whole cells only.
+    """
     codes = np.frombuffer(chunk, dtype=np.uint8)
-    marks = np.flatnonzero((codes == separator) | (codes == _NEWLINE))
+    is_mark = codes == _NEWLINE
+    ends = np.flatnonzero(is_mark)
+    starts = np.concatenate([[-1], ends[:-1]])
+    returns = codes[ends - 1] == _RETURN
+    if b"\r" in chunk and np.count_nonzero(codes == _RETURN) != np.count_nonzero(returns):
+        return None
+    filled = ends - starts - returns > 1
+    is_mark[ends[~filled]] = False
+    is_mark |= codes == separator
+    marks = np.flatnonzero(is_mark)
     if b'"' in chunk:
         quotes = np.flatnonzero(codes == _QUOTE)
         outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
-        enclosed = _between_quotes(marks, quotes)
         if not np.isin(outside, (separator, _NEWLINE, _RETURN, _QUOTE)).all():
             return None
-        if (codes[marks[enclosed]] == _NEWLINE).any():
-            return None
-        marks = marks[~enclosed]
-    ends = np.flatnonzero(codes[marks] == _NEWLINE)
-    starts = np.concatenate([[-1], marks[ends[:-1]]])
-    returns = codes[marks[ends] - 1] == _RETURN
-    if b"\r" in chunk and np.count_nonzero(codes == _RETURN) != np.count_nonzero(returns):
+        marks = marks[~_between_quotes(marks, quotes)]
+    if not filled.any() or not np.array_equal(marks[width - 1 :: width], ends[filled]):
         return None
-    filled = marks[ends] - starts - returns > 1
-    if not filled.any() or (np.diff(ends, prepend=-1)[filled] != width).any():
-        return None
-    bounded = np.empty((np.count_nonzero(filled), width + 1), dtype=np.int32)
-    bounded[:, 0] = starts[filled]
-    bounded[:, 1:] = (marks if filled.all() else np.delete(marks, ends[~filled])).reshape(-1, width)
-    return bounded, filled
+    return starts[filled], marks.reshape(-1, width), filled
 
 
 def _between_quotes(marks: Array, quotes: Array) -> Array:

@@ -71,6 +71,12 @@ def test_the_content_counts_and_not_the_extension(write, cells, name):
     assert cells(read_table(write(CLEAN, name))) == ROWS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_decides_the_encoding(write, encoding):
+    text = "key,value\n" + "1,Disease of the inner ear\n" * 20_000 + BODY
+    assert read_table(write(text, encoding=encoding)).texts("value")[-1] == ROWS[-1][1]
+
+
 def test_pasted_cells(cells):
     assert cells(read_table(Pasted(joined("\t").replace("\n", "\r\n")))) == ROWS
 
