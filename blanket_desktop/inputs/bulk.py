@@ -99,7 +99,7 @@ class _Parser:
         self.filled[line : line + len(filled)] = filled
         rows = slice(line, line + len(filled)) if filled.all() else line + np.flatnonzero(filled)
         codes = np.frombuffer(chunk, dtype=np.uint8)
-        unusual = _unusual_bytes(codes, ord(self._separator))
+        unusual = _unusual_bytes(chunk)
         for place, (_, column) in enumerate(frame.items()):
             before, after = marks[:, place - 1] if place else starts, marks[:, place]
             if self._numeric[place] and column.dtype.kind in "iuf":
@@ -147,12 +147,12 @@ class _Parser:
         )
 
 
-def _unusual_bytes(codes: Array, separator: int) -> Array:
-    """Where the control codes and the bytes beyond ASCII are."""
-    unusual = codes.view(np.int8) < _SPACE
-    for usual in (_NEWLINE, _RETURN, separator):
-        unusual &= codes != usual
-    return np.flatnonzero(unusual)
+def _unusual_bytes(chunk: bytes) -> Array:
+    """Where the bytes are that `tidy_text` may change."""
+    codes = np.frombuffer(chunk, dtype=np.uint8)
+    if b"\x1a" in chunk or b"\x1b" in chunk:
+        return np.flatnonzero(codes.view(np.int8) < _SPACE)
+    return np.empty(0, np.intp) if chunk.isascii() else np.flatnonzero(codes > 127)
 
 
 def _rough_cells(codes: Array, before: Array, after: Array, unusual: Array) -> Array:
@@ -161,7 +161,7 @@ def _rough_cells(codes: Array, before: Array, after: Array, unusual: Array) -> A
     first += codes[first] == _QUOTE
     last -= codes[last] == _RETURN
     last -= codes[last] == _QUOTE
-    padded: Array = (codes[first] == _SPACE) | (codes[last] == _SPACE)
+    padded: Array = (codes[first] <= _SPACE) | (codes[last] <= _SPACE)
     rows = np.minimum(np.searchsorted(after, unusual), len(after) - 1)
     padded[rows[unusual > before[rows]]] = True
     return padded

@@ -102,7 +102,12 @@ def _repeats_of(table: Table, names: Sequence[str]) -> Bools:
     if all(column.cells is not None for column in table.content.values()):
         rows = np.arange(len(table))
         for name, column in zip(names, table.columns, strict=True):
-            rows = rows[table.texts(column)[rows] == name]
+            texts = table.texts(column)
+            rows = (
+                np.flatnonzero(texts == name)
+                if len(rows) == len(table)
+                else rows[texts[rows] == name]
+            )
         repeats[rows] = True
     return repeats
 

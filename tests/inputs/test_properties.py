@@ -101,6 +101,8 @@ ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"})
         '7," Me\u0301nie\u0300re\u00a0x ",1\r',
         "7,lone\r8,return,1",
         "7,nul\0,1",
+        "7,\x1b[31mred\x1b[0m,1",
+        "7,\ttabbed\t,1",
     ],
 )
 def test_the_quick_reader_agrees_with_the_careful_one(write, cells, monkeypatch, odd_line):
