@@ -9,10 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
-
-import psutil
 
 from blanket_desktop import assets
 
@@ -37,24 +34,8 @@ def _measure(size: int) -> dict[str, float]:
             if found := asset.folder():
                 shutil.copytree(found, Path(folder, asset.name))
         settings = {**os.environ, "BLANKET_DATA_DIR": folder, "BLANKET_OFFLINE": "1"}
-        visit, peak = psutil.Popen(command, env=settings), 0
-        while visit.poll() is None:
-            peak = max(peak, _memory(visit))
-            with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                visit.wait(0.5)
-        figures = json.loads(Path(folder, "figures.json").read_text())
-    return {**figures, "Peak memory of all processes (MB)": peak / 1e6}
-
-
-def _memory(root: psutil.Process) -> int:
-    """Pages that processes share are counted once, where the system tells which they are."""
-    total = 0
-    with suppress(psutil.Error):
-        for process in (root, *root.children(recursive=True)):
-            with suppress(psutil.Error):
-                usage = process.memory_full_info()
-                total += getattr(usage, "pss", usage.rss)
-    return total
+        subprocess.run(command, env=settings, check=True)
+        return json.loads(Path(folder, "figures.json").read_text())
 
 
 if __name__ == "__main__":

@@ -2,13 +2,16 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import Any
 
+import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
@@ -24,13 +27,37 @@ _REPEATS = 5
 def wait(condition: Callable[[], object]) -> None:
     loop = QEventLoop()
     while not condition():
-        QTimer.singleShot(1, Qt.TimerType.PreciseTimer, loop.quit)
+        QTimer.singleShot(1, loop.quit)
         loop.exec()
 
 
 def rest(seconds: float = 0.6) -> None:
     end = perf_counter() + seconds
     wait(lambda: perf_counter() > end)
+
+
+def memory_in_use() -> float:
+    """Of all the window's processes, in MB; shared pages count once where the system tells."""
+    total = 0
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with suppress(psutil.Error):
+            usage = process.memory_full_info()
+            total += getattr(usage, "pss", usage.rss)
+    return total / 1e6
+
+
+@contextmanager
+def peak_memory(figures: dict[str, float], doing: str) -> Iterator[None]:
+    samples, finished = [], threading.Event()
+
+    def sample() -> None:
+        while not finished.wait(0.3):
+            samples.append(memory_in_use())
+
+    threading.Thread(target=sample, daemon=True).start()
+    yield
+    finished.set()
+    figures[f"Peak memory {doing} (MB)"] = max(samples, default=memory_in_use())
 
 
 class Visit:
@@ -104,8 +131,11 @@ class Visit:
         session.select_node(0)
         canvas = workspace.map.scatter.canvas
         self.time("Turn the map", lambda key: QTest.keyClick(canvas, key), [Qt.Key.Key_Left] * 5)
+        self.time("Show Quality", workspace.panels.setCurrentWidget, [workspace.quality])
+
+    def review(self) -> None:
+        workspace = self.tab.workspace
         panels = workspace.panels
-        self.time("Show Quality", panels.setCurrentWidget, [workspace.quality])
         self.time(
             "Make the Review list",
             panels.setCurrentWidget,
@@ -154,12 +184,18 @@ def main(size: int) -> None:
     window.resize(1366, 768)
     window.show()
     visit = Visit(window.show_tab("clustering"))
-    visit.run(size)
-    visit.explore()
-    visit.correct()
-    visit.run_again()
+    memory: dict[str, float] = {}
+    for doing, step in (
+        ("from file to map", lambda: visit.run(size)),
+        ("exploring", visit.explore),
+        ("reviewing", visit.review),
+        ("correcting and reopening", visit.correct),
+        ("running again", visit.run_again),
+    ):
+        with peak_memory(memory, doing):
+            step()
     window.close()
-    Path(data_folder(), "figures.json").write_text(json.dumps(visit.figures))
+    Path(data_folder(), "figures.json").write_text(json.dumps(visit.figures | memory))
 
 
 if __name__ == "__main__":

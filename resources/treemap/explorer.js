@@ -67,7 +67,7 @@ function createExplorer(element, host) {
     if (!host.menu) return;
     event.preventDefault();
     if (hovered) host.menu(hovered.id);
-    hover(null);
+    tooltip.hidden = true;
   }, true);
   element.tabIndex = -1;
   canvas.addEventListener("pointerdown", () => element.focus({ preventScroll: true }), true);

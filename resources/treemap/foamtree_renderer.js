@@ -95,6 +95,7 @@ function createFoamTreeRenderer(element, on) {
       onGroupDoubleClick: instead(on.open),
       onGroupHold: (event) => event.preventDefault(),
       onGroupHover: (event) => on.hover(ours(event)),
+      onGroupMouseMove: (event) => on.hover(ours(event)),
       onKeyUp: (event) => event.preventDefault(),
     });
   }

@@ -12,6 +12,7 @@ from blanket_desktop.clustering.result import Clustering
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable, TableColumn
+from .columns import item_columns
 from .panel import Panel, column, row
 from .session import Change, Session
 
@@ -54,7 +55,6 @@ class AssignPanel(Panel):
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(outcome)
         self.setLayout(column(self._pages))
-        session.subscribe(Change.RESULT, self._forget)
 
     def show_placed(self, placed: Placed) -> None:
         self.placed = placed
@@ -66,8 +66,7 @@ class AssignPanel(Panel):
             return result.titles[leaves[item]] if leaves[item] >= 0 else assignment.notes[item]
 
         columns = [
-            TableColumn("ID", dataset.keys),
-            *([TableColumn("Item", dataset.texts)] if dataset.texts.any() else []),
+            *item_columns(dataset, with_measurements=False),
             TableColumn("Cluster", cluster),
             TableColumn("Confidence", assignment.confidence, ".0%"),
             TableColumn(
@@ -95,10 +94,9 @@ class AssignPanel(Panel):
             else "The clusters have changed since these rows were placed."
         )
 
-    def _forget(self, change: Change) -> None:
+    def forget(self) -> None:
         self.placed = None
         self.table.set_columns([])
-        self.refresh(change)
 
     def _assign_again(self) -> None:
         assert self.placed is not None

@@ -1,6 +1,6 @@
 """The colours that all views share: by top-level cluster, or by group."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class Colouring:
         return self.colours[label] if label >= 0 else GREY
 
 
+@lru_cache(maxsize=4096)
 def blend(colour: str, other: str, share: float) -> str:
     """`colour` with a share of `other` mixed in; all are "#rrggbb"."""
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)

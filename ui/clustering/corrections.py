@@ -82,7 +82,8 @@ class Corrections(QObject):
 
         def edited() -> Clustering:
             changed = edit(result, *arguments)
-            _ = changed.groups, changed.tree.sizes  # Ready for the views, off the window's thread.
+            # What the views will ask for is worked out here, off the window's thread.
+            _ = changed.groups, changed.tree.sizes, changed.tree.order
             return changed
 
         try:

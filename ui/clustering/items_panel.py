@@ -14,9 +14,10 @@ from ..widgets.plain import label, tooltip
 from ..widgets.table import ArrayTable, TableColumn
 from ..workers.task import Task
 from .cluster_tree import drag_selection
+from .columns import group_columns, item_columns
 from .panel import Panel, column, row
 from .session import Change, Selection, Session
-from .wording import cluster_of, group_of
+from .wording import cluster_of
 
 _MODES = "Words finds what contains every word you type. Meaning also finds other ways to say it."
 
@@ -63,15 +64,21 @@ class ItemsPanel(Panel):
         self.mode.activated.connect(self._search)
         self.table.selectionModel().selectionChanged.connect(self._announce)
 
+    def forget(self) -> None:
+        result = self._listed_in = self.session.result
+        self._listed = Selection()
+        self._forget_query()
+        self.table.set_columns([])
+        self._columns = item_columns(result.dataset)
+        self._finder = Search(result.dataset, result.embedding)
+        self._task.start(self._finder.prepare)
+        self.mode.setVisible(self._finder.has_meaning)
+        self.mode.setCurrentIndex(0)
+
     def refresh(self, change: Change) -> None:
         session = self.session
         result, selection = session.result, session.selection
-        if Change.RESULT in change:
-            self._finder = Search(result.dataset, result.embedding)
-            self._task.start(self._finder.prepare)
-            self.mode.setVisible(self._finder.has_meaning)
-            self.mode.setCurrentIndex(0)
-        elif session.chooser is self.table:
+        if session.chooser is self.table:
             return
         if session.chooser is not self and not (Change.TREE in change and self._listed.caption):
             self._forget_query()
@@ -99,15 +106,8 @@ class ItemsPanel(Panel):
         items: Ints = listed.members(result.tree)
         if listed.is_everything:
             items = np.arange(len(dataset))
-        columns = [TableColumn("ID", dataset.keys)]
-        if dataset.kind == "texts" or dataset.texts[items[:1000]].any():
-            columns.append(
-                TableColumn("Text" if dataset.kind == "texts" else "Name", dataset.texts)
-            )
-        columns.append(TableColumn("Cluster", lambda item: cluster_of(result, item)))
-        if dataset.group_names:
-            columns.append(TableColumn("Group", lambda item: group_of(result, item)))
-        self.table.set_columns(columns, items)
+        cluster = TableColumn("Cluster", lambda item: cluster_of(result, item))
+        self.table.set_columns([*self._columns, cluster, *group_columns(dataset)], items)
         self.table.scrollToTop()
         where = listed.caption or ", ".join(result.titles[node] for node in listed.nodes[:5])
         self.heading.setText(" · ".join(filter(None, [counted(len(items), "item"), where])))

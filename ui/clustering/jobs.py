@@ -10,6 +10,7 @@ from blanket_desktop.clustering.compare import Comparison, compare_algorithms
 from blanket_desktop.clustering.embedding import Embedding, embed_dataset
 from blanket_desktop.clustering.layout import map_positions, pca_positions
 from blanket_desktop.clustering.result import Clustering
+from blanket_desktop.clustering.review import Review, Reviewer
 from blanket_desktop.clustering.run import check_memory, run_clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.inputs.dataset import Dataset
@@ -52,6 +53,12 @@ def draw_map(known: Known, seed: int, progress: Progress) -> Generator[Known, No
 
 def assign_file(result: Clustering, path: Path, progress: Progress) -> Assignment:
     return assign(result, load_dataset(path, like=result.dataset, progress=progress), progress)
+
+
+def first_review(result: Clustering) -> tuple[Reviewer, Review]:
+    """The reviewer comes back too, as it now knows every item's neighbours."""
+    reviewer = Reviewer(result.embedding)
+    return reviewer, reviewer.review(result)
 
 
 def _embedded(

@@ -12,21 +12,25 @@ class Panel(QWidget):
     def __init__(self, session: Session, interests: Change) -> None:
         super().__init__()
         self.session = session
-        self._missed = ~Change(0) if session.has_result else Change(0)
+        self.missed = Change(0)
+        session.subscribe(Change.RESULT, lambda _: self.forget())
         session.subscribe(interests, self.notice)
 
     def refresh(self, change: Change) -> None:
         raise NotImplementedError
 
+    def forget(self) -> None:
+        """Let go of the previous result, even while hidden: it may take gigabytes."""
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._missed:
-            self.notice(self._missed)
+        if self.missed:
+            self.notice(self.missed)
 
     def notice(self, change: Change) -> None:
-        self._missed |= change
+        self.missed |= change
         if self.isVisible() and self.session.has_result:
-            change, self._missed = self._missed, Change(0)
+            change, self.missed = self.missed, Change(0)
             self.refresh(change)
 
 

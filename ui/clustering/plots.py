@@ -110,4 +110,5 @@ def draw_ranking(plot: Plot, comparison: Comparison) -> None:
     axis = plot.getAxis("left")
     axis.setTicks([list(zip(places.tolist(), (row.name for row in rows), strict=True))])
     axis.setWidth(max(plot.fontMetrics().horizontalAdvance(row.name) for row in rows) + 14)
-    plot.setXRange(0, 1, padding=0.02)
+    plot.getAxis("bottom").setTickSpacing(0.5, 0.5)
+    plot.setXRange(0, 1.08, padding=0.04)

@@ -12,12 +12,16 @@ from blanket_desktop.inputs.wording import counted
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable, Index, TableColumn
 from ..widgets.theme import colours
+from ..workers.process import Worker
 from ..workers.task import Task
 from .corrections import Corrections
+from .jobs import first_review
 from .panel import Panel, column, row
 from .session import Change, Selection, Session
 from .wording import cluster_of
 
+# Beyond this the search for neighbours is long enough to need a process that can be stopped.
+_MOST_IN_A_THREAD = 30_000
 _WIDTHS = (0.065, 0.07, 0.24, 0.14, 0.245)
 
 
@@ -50,21 +54,55 @@ class ReviewPanel(Panel):
         self.in_full = label()
         self.setLayout(column(header, (self.table, 1), self.in_full, margin=6))
         self._task = Task(self)
+        self._reviewer: Reviewer | None = None
+        self._worker: Worker | None = None
+
+    def forget(self) -> None:
+        result = self.session.result
+        self._end_worker()
+        self._task.cancel()
+        is_quick = len(result.dataset) <= _MOST_IN_A_THREAD
+        self.review, self._reviewer = None, Reviewer(result.embedding) if is_quick else None
+        self.kind.setCurrentIndex(0)
+        self.kind.setVisible(bool(result.dataset.group_names))
+        self.table.set_columns([])
 
     def refresh(self, change: Change) -> None:
         result = self.session.result
-        if Change.RESULT in change:
-            self._reviewer = Reviewer(result.embedding)
-            self.kind.setCurrentIndex(0)
-            self.kind.setVisible(bool(result.dataset.group_names))
-            self.table.set_columns([])
         # The old rows stay in sight meanwhile, but speak of a tree that is no more.
         self.review = None
         self._announce()
         self.status.setText("Looking for items that do not fit…")
-        self._task.start(
-            self._reviewer.review, result, on_done=self._show, on_failed=self.status.setText
-        )
+        if self._reviewer is not None:
+            review = self._reviewer.review
+            self._task.start(review, result, on_done=self._show, on_failed=self._give_up)
+        elif self._worker is None:
+            self._worker = Worker(self)
+            self._worker.cancelled.connect(lambda: self._give_up("Cancelled."))
+            self.status.setText(
+                "Looking for items that do not fit. With so many, it takes a while…"
+            )
+            self._worker.start(first_review, result, on_done=self._adopt, on_failed=self._give_up)
+
+    def _adopt(self, found: tuple[Reviewer, Review]) -> None:
+        self._end_worker()
+        self._reviewer, review = found
+        current = self.session.result
+        if review.result.tree is current.tree and review.result.edits == current.edits:
+            self._show(review)
+        else:
+            self.notice(Change.TREE)
+
+    def _give_up(self, message: str) -> None:
+        self._end_worker()
+        self.status.setText(f"{message} Open this panel again to start afresh.")
+        self.missed |= Change.TREE
+
+    def _end_worker(self) -> None:
+        if self._worker is not None:
+            self._worker.shut_down()
+            self._worker.deleteLater()
+            self._worker = None
 
     def _show(self, review: Review) -> None:
         self.review = review

@@ -1,15 +1,16 @@
 """What the tab shows before its first result: what to do, and then the items as they were read."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
+from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.inputs.wording import counted
+
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
-
-if TYPE_CHECKING:
-    from blanket_desktop.inputs.dataset import Dataset
+from ..widgets.table import ArrayTable
+from .columns import group_columns, item_columns
 
 Command = Callable[[], object]
 
@@ -19,7 +20,6 @@ _PURPOSE = (
     "Your data never leaves this computer."
 )
 _NEXT = "Press Run to sort them into named clusters. The settings as they stand suit most data."
-_MOST_MEASUREMENTS = 12
 
 
 class StartPage(QStackedWidget):
@@ -33,25 +33,10 @@ class StartPage(QStackedWidget):
         )
         self.addWidget(self.welcome)
 
-    def show_dataset(self, dataset: "Dataset") -> None:
-        from blanket_desktop.inputs.wording import counted
-
-        from ..widgets.table import ArrayTable, TableColumn
-
-        columns = [TableColumn("ID", dataset.keys)]
-        if dataset.texts.any():
-            columns.append(
-                TableColumn("Text" if dataset.kind == "texts" else "Name", dataset.texts)
-            )
-        if dataset.group_names:
-            names = (*dataset.group_names, "")
-            columns.append(TableColumn("Group", lambda item: names[dataset.groups[item]]))
-        if dataset.kind == "measurements" and dataset.table and dataset.roles:
-            used = dataset.roles.measurements[:_MOST_MEASUREMENTS]
-            columns += [TableColumn(name, dataset.table.texts(name)) for name in used]
+    def show_dataset(self, dataset: Dataset) -> None:
         table = ArrayTable()
         table.setAccessibleName("The items to cluster")
-        table.set_columns(columns)
+        table.set_columns([*item_columns(dataset), *group_columns(dataset)])
 
         self.forget_dataset()
         page = QWidget()

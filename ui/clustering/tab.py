@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from ..widgets.run_bar import RunBar
 from ..widgets.sections import Section, side_panel
 from ..widgets.settings_form import SettingsForm
 from ..workers.process import Worker
+from ..workers.task import Task
 from ..workers.waiting import wait_for
 from .start_page import StartPage
 
@@ -32,12 +34,19 @@ if TYPE_CHECKING:
     from .runs import Runs
     from .workspace import Workspace
 
+_EXAMPLE = resource("samples", "icd9_diagnoses.csv")
 # The example is clustered as in the paper: as many clusters as ICD-9 has chapters.
 _EXAMPLE_SETTINGS = ClusterSettings(clusters=19)
 
 
+def _import_ahead() -> None:
+    """The slowest imports of the views that touch no Qt, and so are safe in a thread."""
+    for module in ("numpy.ma", f"{__package__}.jobs", "OpenGL.GL"):
+        import_module(module)
+
+
 class ClusteringTab(Tab):
-    """`workspace`, `runs` and `exports` exist once there is data: they take a second to build."""
+    """`workspace`, `runs` and `exports` exist once there is data: they would slow the start."""
 
     workspace: "Workspace"
     runs: "Runs"
@@ -46,7 +55,7 @@ class ClusteringTab(Tab):
 
     def __init__(self) -> None:
         super().__init__()
-        self._has_views = self._has_result = False
+        self._has_views = self._has_result = self._has_example = False
         self._read_paths: set[Path] = set()
         self.recovery = Recovery(self._recovery_failed.emit)
         self.worker = Worker(self, preload=(f"{__package__}.jobs",))
@@ -63,6 +72,9 @@ class ClusteringTab(Tab):
         self.picker.loaded.connect(self._take_dataset)
         self.picker.file_used.connect(self.file_used)
         self.picker.busy_changed.connect(self.changed)
+        # The views take a moment to build, which passes unnoticed while the first file is read.
+        self.picker.busy_changed.connect(self._build_views, Qt.ConnectionType.QueuedConnection)
+        Task(self).start(_import_ahead)
         self.changed.connect(lambda: self.run_bar.set_can_run(self.can_run()))
         self.run_bar.set_can_run(False)
 
@@ -97,8 +109,8 @@ class ClusteringTab(Tab):
 
     def open_example(self) -> None:
         self.form.set_settings(_EXAMPLE_SETTINGS)
-        chapters = resource("samples", "icd9_chapters.csv")
-        self.picker.open(resource("samples", "icd9_diagnoses.csv"), groups=chapters)
+        self._has_example = True
+        self.picker.open(_EXAMPLE, groups=resource("samples", "icd9_chapters.csv"))
 
     def paste_table(self) -> None:
         self.picker.paste()
@@ -218,6 +230,10 @@ class ClusteringTab(Tab):
     def _take_dataset(self, dataset: "Dataset") -> None:
         self._read_paths.update(self.picker.inputs)
         self._offer_settings_for(dataset)
+        if self._has_example and self.picker.path != _EXAMPLE:
+            self._has_example = False
+            if self.form.settings() == _EXAMPLE_SETTINGS:
+                self.form.set_settings(ClusterSettings())
         if self._has_result:
             self.banner.show_notice("The views still show the last result. Run to replace it.")
         else:
@@ -266,6 +282,8 @@ class ClusteringTab(Tab):
         self.start_page.forget_dataset()
 
     def _follow_edit(self) -> None:
+        if self.banner.has_error:
+            self.banner.clear()
         if self.is_modified():
             self.recovery.keep(self.workspace.session.result, self.project_path)
         else:

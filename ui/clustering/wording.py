@@ -2,18 +2,13 @@
 
 from blanket_desktop.clustering.result import Clustering
 
-LONGEST_LABEL = 160
+_LONGEST_LABEL = 160
 
 
-def shortened(text: str, most: int = LONGEST_LABEL) -> str:
+def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
     """On one line, and cut if it is long."""
     line = " ".join(text[: 2 * most].split())
     return line if len(line) <= most else line[: most - 1] + "…"
-
-
-def group_of(result: Clustering, item: int) -> str:
-    group = result.dataset.groups[item]
-    return result.dataset.group_names[group] if group >= 0 else ""
 
 
 def cluster_of(result: Clustering, item: int) -> str:
@@ -21,13 +16,8 @@ def cluster_of(result: Clustering, item: int) -> str:
     return result.titles[leaf] if leaf >= 0 else f"Set aside: {result.embedding.set_aside[item]}"
 
 
-def place_of(result: Clustering, node: int) -> str:
-    """The names from the top level down to the node."""
-    return " › ".join(result.titles[step] for step in result.tree.lineage(node)[1:] or [node])
-
-
 def item_facts(result: Clustering, item: int) -> list[str]:
     """Its key, unless that is all it is called by, and its group."""
-    dataset, group = result.dataset, group_of(result, item)
+    dataset, group = result.dataset, result.dataset.groups[item]
     facts = [f"ID: {dataset.keys[item]}"] if dataset.texts[item] else []
-    return [*facts, f"Group: {group}"] if group else facts
+    return [*facts, f"Group: {dataset.group_names[group]}"] if group >= 0 else facts

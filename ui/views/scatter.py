@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QWhe
 from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from blanket_desktop.arrays import Array, Bools, Ints, Matrix
+from blanket_desktop.clustering.groups import GREY
 
 from ..widgets.graphics import has_opengl
 from ..widgets.plain import tooltip
@@ -20,7 +21,6 @@ from .legend import Entry, Legend
 if TYPE_CHECKING:
     from .gl_canvas import GlCanvas
 
-GREY = "#9aa0a8"
 _MOST_LEGEND_ENTRIES = 200
 _CLICK_SLACK = 4
 _IMAGE_SIDE = 760

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -107,7 +108,9 @@ def test_an_impossible_edit_is_explained_and_changes_nothing(workspace, hand, qt
     assert not workspace.session.history.modified
 
 
-def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot):
+@pytest.mark.parametrize("limit", [1000, 10], ids=["in a thread", "in a process"])
+def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot, monkeypatch, limit):
+    monkeypatch.setattr("ui.clustering.review_panel._MOST_IN_A_THREAD", limit)
     review, session = workspace.review, workspace.session
     workspace.panels.setCurrentWidget(review)
     hand.until(lambda: review.review is not None)

@@ -1,6 +1,8 @@
 import csv
+import gc
 import multiprocessing
 import shutil
+import weakref
 from itertools import product
 
 import numpy as np
@@ -50,7 +52,7 @@ def export(tab, name):
     return tab.banner.text()
 
 
-def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until):
+def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until, customers):
     assert not tab.run_bar.run_button.isEnabled()
     tab.start_page.welcome.buttons[0].click()
     until(tab.can_run)
@@ -62,6 +64,9 @@ def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until):
     until(lambda: not all(child.is_alive() for child in children))
     assert tab.run_bar.run_button.isEnabled()
     assert not tab.can_save()
+    tab.open_file(customers)
+    until(lambda: tab.picker.dataset.kind == "measurements")
+    assert tab.form.settings().clusters == "auto"
 
 
 def test_texts_are_embedded_once_and_found_by_meaning(tab, until, tmp_path):
@@ -230,3 +235,22 @@ def test_every_export_writes_its_file(tab, until, project, answers, tmp_path):
     answers.extend([tmp_path / "declined.html", "Cancel"])
     export(tab, "HTML")
     assert not (tmp_path / "declined.html").exists()
+
+
+def test_a_replaced_result_leaves_memory_even_behind_hidden_panels(tab, until, project, request):
+    gc.disable()  # A few huge arrays never set off a collection.
+    request.addfinalizer(gc.enable)
+    tab.open_file(project)
+    tab.form.set_settings(ClusterSettings(clusters=4))
+    run(tab, until)
+    workspace = tab.workspace
+    workspace.session.select_item(3)
+    rename(tab, "Mine")
+    for panel in (workspace.quality, workspace.review):
+        workspace.panels.setCurrentWidget(panel)
+    until(lambda: workspace.review.review is not None)
+    workspace.panels.setCurrentWidget(workspace.compare)
+    assert tab.save_to(project)
+    vectors = weakref.ref(workspace.session.result.dataset.vectors)
+    tab.open_file(project)
+    until(lambda: vectors() is None)
