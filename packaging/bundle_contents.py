@@ -36,7 +36,7 @@ _UNUSED = re.compile(
 )
 # The graphics driver is loaded into our process, and needs the versions that it was built with.
 _FROM_THE_SYSTEM = re.compile(
-    r"lib(stdc\+\+|gcc_s|gbm|drm\w*|X11(-xcb)?|Xau|Xdmcp|Xext|Xfixes|expat|z|zstd|bsd|md"
+    r"lib(stdc\+\+|gcc_s|gbm|drm\w*|X11(-xcb)?|Xau|Xdmcp|expat|z|zstd|bsd|md"
     r"|xcb-(dri\d|glx|randr|shm|sync|xfixes)|wayland-\w+|fontconfig|freetype|png16)\.so"
 )
 _LOADED_BY_NAME = re.compile(r"lib(python|softokn|freebl|nss)")

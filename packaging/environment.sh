@@ -7,10 +7,11 @@ python=$venv/bin/python
 
 # What Qt and its web view need of a Linux system, as Debian and Ubuntu name it.
 # shellcheck disable=SC2034
-window_packages="fontconfig libasound2 libdbus-1-3 libegl1 libgbm1 libgl1 libgl1-mesa-dri
-  libglib2.0-0 libgssapi-krb5-2 libnss3 libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0
-  libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxcomposite1
-  libxdamage1 libxkbcommon-x11-0 libxkbfile1 libxrandr2 libxtst6"
+window_packages="fontconfig libasound2 libbrotli1 libdbus-1-3 libegl1 libgbm1 libgl1 libgl1-mesa-dri
+  libglib2.0-0 libgssapi-krb5-2 libnss3 libudev1 libx11-xcb1 libxcb-cursor0 libxcb-dri3-0
+  libxcb-glx0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0
+  libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1 libxcomposite1 libxdamage1
+  libxext6 libxfixes3 libxkbcommon-x11-0 libxkbfile1 libxrandr2 libxtst6"
 
 say() { printf '%s\n' "$*" >&2; }
 

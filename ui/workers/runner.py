@@ -19,7 +19,6 @@ _threads: set["JobThread"] = set()
 class JobThread(QThread):
     """Takes requests from a queue; `wanted` is the number of the only one that still matters."""
 
-    # The event and its value travel in a tuple, which Qt passes on without converting them.
     happened = Signal(int, object)
 
     def __init__(self) -> None:
@@ -100,7 +99,8 @@ class Runner(QObject):
         """Run `function` in place of whatever was running.
 
         A function with a `progress` parameter is given one. A generator's yields go to
-        `on_partial` and its return value to `on_done`; it must not change what it has yielded.
+        `on_partial` and its return value to `on_done`. No job may change what it was given or has
+        yielded, since such objects cross between processes only once.
         """
         was_busy = self.busy
         job = Job(function, arguments, keywords)

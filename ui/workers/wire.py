@@ -8,7 +8,6 @@ keeps moving. Both ends are this program: no pickle ever comes from a file.
 import dataclasses
 import pickle
 import threading
-from collections.abc import Iterable
 from io import BufferedIOBase
 from typing import Any
 
@@ -58,14 +57,9 @@ class _PartOfJob:
 
 
 def _parts_of(job: Job) -> list[Any]:
-    """The job's arguments and, for frozen dataclasses, their fields, in a fixed order."""
-    parts: list[Any] = []
-
-    def collect(values: Iterable[Any]) -> None:
-        for value in values:
-            parts.append(value)
-            if dataclasses.is_dataclass(value) and not isinstance(value, type):
-                collect(getattr(value, field.name) for field in dataclasses.fields(value))
-
-    collect([*job.arguments, *job.keywords.values()])
+    """The job's arguments and, for dataclasses, their fields, in a fixed order."""
+    parts = [*job.arguments, *job.keywords.values()]
+    for part in parts:  # The list grows as it is walked.
+        if dataclasses.is_dataclass(part) and not isinstance(part, type):
+            parts.extend(getattr(part, field.name) for field in dataclasses.fields(part))
     return parts

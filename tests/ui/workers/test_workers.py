@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import signal
@@ -5,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -79,7 +81,7 @@ def outcome(qtbot):
         runner.start(function, *arguments, on_done=ends.append, on_failed=ends.append, **keywords)
         qtbot.waitUntil(lambda: bool(ends), timeout=PATIENCE)
         assert not runner.busy
-        return ends[0]
+        return ends.pop()
 
     return run
 
@@ -101,6 +103,19 @@ def test_a_job_gives_progress_then_parts_then_its_answer_and_nothing_twice(runne
     assert last.total == (start.vectors * 2).sum()
     assert last.vectors is start.vectors
     assert last.doubled is parts[0].doubled
+
+
+def test_a_finished_job_keeps_nothing_alive(qtbot, runner, jobs, outcome):
+    """Large arrays never set off the cycle collector, so they must go without it."""
+    gc.disable()
+    try:
+        start = jobs.Result(np.ones(9))
+        arrays = [weakref.ref(start.vectors)]
+        arrays.append(weakref.ref(outcome(runner, jobs.in_two_steps, start).doubled))
+        del start
+        qtbot.waitUntil(lambda: all(array() is None for array in arrays))
+    finally:
+        gc.enable()
 
 
 def test_only_the_newest_request_is_answered(runner, outcome):
