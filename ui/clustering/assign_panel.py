@@ -13,7 +13,8 @@ from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable, TableColumn
 from .columns import item_columns
-from .panel import Panel, column, row
+from .layouts import column, row
+from .panel import Panel
 from .session import Change, Session
 
 
@@ -74,7 +75,7 @@ class AssignPanel(Panel):
             ),
             TableColumn(
                 "Most like",
-                lambda at: result.dataset.label(nearest[at]) if nearest[at] >= 0 else "",
+                lambda at: result.dataset.label(int(nearest[at])) if nearest[at] >= 0 else "",
             ),
         ]
         self.table.set_columns(columns)

@@ -1,7 +1,7 @@
 """Every algorithm on the same data, ranked; any of them opens in the views."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from blanket_desktop.clustering.compare import Comparison
 
@@ -9,7 +9,7 @@ from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
 from ..widgets.plot import Plot
 from ..widgets.table import ArrayTable, TableColumn
-from .panel import column, row
+from .layouts import column, row, split
 from .plots import draw_ranking
 
 _COLUMNS = {
@@ -48,10 +48,7 @@ class ComparePanel(QStackedWidget):
         self.table.row_activated.connect(self._open_selected)
         self.plot = Plot("Overall score")
         self.plot.theme_changed.connect(self._draw)
-        parts = QSplitter(Qt.Orientation.Horizontal, objectName="compare")
-        parts.addWidget(self.table)
-        parts.addWidget(self.plot)
-        parts.setSizes([7200, 2800])
+        parts = split("compare", {self.table: 72, self.plot: 28})
         ranking = QWidget()
         self.again_button = button("Compare again", self.requested.emit)
         self.export_button = button("Export…", self.export_requested.emit)

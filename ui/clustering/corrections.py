@@ -19,8 +19,8 @@ from ..widgets.plain import label
 from ..workers.task import Task
 from ..workers.waiting import wait_for
 from .cluster_tree import ClusterList
-from .panel import column
-from .session import Change, Session
+from .layouts import column
+from .session import Change, Selection, Session
 
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
 
@@ -63,9 +63,13 @@ class Corrections(QObject):
         ):
             action = self.actions[text.replace("&", "").rstrip("…")] = self.menu.addAction(text)
             action.setShortcut(keys)
-            action.setEnabled(False)
             action.triggered.connect(command)
-        session.subscribe(Change.SELECTION, self._follow)
+        session.subscribe(Change.SELECTION, lambda _: self._enable_commands())
+        session.subscribe(Change.TREE, self._score)
+
+    def lock(self, locked: bool) -> None:
+        self.locked = locked
+        self._enable_commands()
 
     def offer_menu(self) -> None:
         self.menu.popup(QCursor.pos())
@@ -95,8 +99,9 @@ class Corrections(QObject):
         # The drag must end before the tree under it changes.
         QTimer.singleShot(0, self, lambda: self._move_to(target))
 
-    def _follow(self, change: Change) -> None:
-        selection, result = self._session.selection, self._session.result
+    def _enable_commands(self) -> None:
+        # No dialog may be open when a run ends: its answer would be about clusters that are gone.
+        selection = Selection() if self.locked else self._session.selection
         has_nodes = bool(selection.nodes) and ROOT not in selection.nodes
         has_items = len(selection.items) > 0
         self.actions["Rename"].setEnabled(has_nodes and selection.node is not None)
@@ -105,11 +110,12 @@ class Corrections(QObject):
         self.actions["Split Again"].setEnabled(selection.node is not None)
         self.actions["Move To"].setEnabled(has_nodes or has_items)
         self.actions["Move to a New Cluster"].setEnabled(has_items)
-        if Change.TREE in change:
-            self._scoring.cancel()
-            if result.scores is None:
-                add = self._session.add_scores
-                self._scoring.start(scored, result, on_done=add, on_failed=self.failed.emit)
+
+    def _score(self, change: Change) -> None:
+        self._scoring.cancel()
+        result, add = self._session.result, self._session.add_scores
+        if result.scores is None:
+            self._scoring.start(scored, result, on_done=add, on_failed=self.failed.emit)
 
     def _rename(self) -> None:
         node = self._session.selection.nodes[0]

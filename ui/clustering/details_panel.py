@@ -11,7 +11,8 @@ from blanket_desktop.clustering.tree import ROOT
 from ..widgets.theme import colours
 from ..workers.task import Task
 from .details import describe
-from .panel import Panel, column
+from .layouts import column
+from .panel import Panel
 from .session import Change, Selection, Session
 
 _STYLE = """

@@ -15,7 +15,8 @@ from ..widgets.table import ArrayTable, TableColumn
 from ..workers.task import Task
 from .cluster_tree import drag_selection
 from .columns import group_columns, item_columns
-from .panel import Panel, column, row
+from .layouts import column, row
+from .panel import Panel
 from .session import Change, Selection, Session
 from .wording import cluster_of
 

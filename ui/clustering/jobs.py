@@ -64,7 +64,7 @@ def first_review(result: Clustering) -> tuple[Reviewer, Review]:
 def _embedded(
     dataset: Dataset, settings: ClusterSettings, known: Known | None, progress: Progress
 ) -> Known:
-    embedding = embed_dataset(dataset, settings, progress, known and known.embedding)
+    embedding = embed_dataset(dataset, settings, progress, known.embedding if known else None)
     return known if known and known.fits(embedding) else Known(dataset, embedding)
 
 

@@ -3,14 +3,15 @@
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from blanket_desktop.arrays import Matrix
 
 from ..views.cloud import MOST_AT_REST
 from ..views.scatter import ScatterView
-from ..widgets.plain import label, tooltip
-from .panel import Panel, column, row
+from ..widgets.plain import label, tool_button, tooltip
+from .layouts import column, row
+from .panel import Panel
 from .session import Change, Selection, Session
 from .wording import cluster_of, item_facts, shortened
 
@@ -32,9 +33,9 @@ class MapPanel(Panel):
         self.caption = label(role="muted", wrap=False)
         self.caption.setToolTip(tooltip(_CONTROLS))
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.draw_button = QToolButton(text="Draw the map")
+        self.draw_button = tool_button("Draw the map", "Draw the map")
         self.draw_button.clicked.connect(self.map_requested)
-        reset = QToolButton(text="Reset view")
+        reset = tool_button("Reset view", "Reset the view of the map")
         reset.clicked.connect(self.scatter.reset_view)
         self.colour_by = QComboBox()
         self.colour_by.setAccessibleName("Colours")

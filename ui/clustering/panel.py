@@ -1,7 +1,7 @@
 """What the tab's panels share."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from .session import Change, Session
 
@@ -32,29 +32,3 @@ class Panel(QWidget):
         if self.isVisible() and self.session.has_result:
             change, self.missed = self.missed, Change(0)
             self.refresh(change)
-
-
-Part = QWidget | QBoxLayout | tuple[QWidget | QBoxLayout, int] | None
-"""A widget or layout, perhaps with its stretch; None is empty stretch."""
-
-
-def row(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin)
-
-
-def column(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin)
-
-
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(6)
-    for part in parts:
-        content, stretch = part if isinstance(part, tuple) else (part, 0)
-        if content is None:
-            layout.addStretch(1)
-        elif isinstance(content, QWidget):
-            layout.addWidget(content, stretch)
-        else:
-            layout.addLayout(content, stretch)
-    return layout

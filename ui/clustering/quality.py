@@ -2,8 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from blanket_desktop.clustering.result import Scores
 from blanket_desktop.clustering.scores import describe_silhouette
@@ -13,7 +12,8 @@ from ..widgets.plain import label
 from ..widgets.plot import Plot
 from .details_panel import TextPane
 from .heat_map import HeatMap
-from .panel import Panel, column, row
+from .layouts import column, row, split
+from .panel import Panel
 from .plots import SilhouettePlot, draw_count_choice
 from .session import Change, Session
 
@@ -75,10 +75,7 @@ class QualityPanel(Panel):
         self.pictures.addTab(_captioned(self._about_silhouettes, self.silhouettes), "Silhouettes")
         self.pictures.addTab(_captioned(label(about_groups, "muted"), scroll), "Clusters by group")
         self.pictures.addTab(_captioned(self.reason, self.count_plot), "Number of clusters")
-        parts = QSplitter(Qt.Orientation.Horizontal, objectName="quality")
-        parts.addWidget(self.words)
-        parts.addWidget(self.pictures)
-        parts.setSizes([4200, 5800])
+        parts = split("quality", {self.words: 42, self.pictures: 58})
         self.setLayout(row(parts, margin=6))
 
         self.silhouettes.node_clicked.connect(session.select_node)

@@ -16,7 +16,8 @@ from ..workers.process import Worker
 from ..workers.task import Task
 from .corrections import Corrections
 from .jobs import first_review
-from .panel import Panel, column, row
+from .layouts import column, row
+from .panel import Panel
 from .session import Change, Selection, Session
 from .wording import cluster_of
 
@@ -119,8 +120,8 @@ class ReviewPanel(Panel):
             [
                 TableColumn("", lambda _: "Accept", help="Click to follow the suggestion."),
                 TableColumn("ID", result.dataset.keys[items]),
-                TableColumn("Item", lambda at: result.dataset.label(items[at])),
-                TableColumn("Now in", lambda at: cluster_of(result, items[at])),
+                TableColumn("Item", lambda at: result.dataset.label(int(items[at]))),
+                TableColumn("Now in", lambda at: cluster_of(result, int(items[at]))),
                 TableColumn("Suggestion", review.suggestion),
                 TableColumn("Why", review.reason),
             ],

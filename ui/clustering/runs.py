@@ -44,12 +44,12 @@ class Runs(QObject):
 
     def cluster(self, dataset: Dataset, settings: ClusterSettings) -> None:
         self._start(jobs.cluster, dataset, settings, self._known_of(dataset))
-        self._workspace.corrections.locked = True
+        self._workspace.corrections.lock(True)
 
     def compare(self, dataset: Dataset, settings: ClusterSettings) -> None:
         """The best result goes into the views only if they do not show these items already."""
         self._start(jobs.compare, dataset, settings, self._known_of(dataset))
-        self._workspace.corrections.locked = not self.shows(dataset)
+        self._workspace.corrections.lock(not self.shows(dataset))
 
     def assign(self, path: Path) -> None:
         result, panel = self._session.result, self._workspace.new_items
@@ -99,8 +99,8 @@ class Runs(QObject):
             if session.has_result and ready.fits(session.result.embedding):
                 session.add_places(ready.outline, ready.positions)
             return
-        replaces, workspace.corrections.locked = workspace.corrections.locked, False
-        if replaces:
+        if workspace.corrections.locked:
+            workspace.corrections.lock(False)
             self.finished.emit(ready.best if isinstance(ready, Comparison) else ready)
         if isinstance(ready, Comparison):
             workspace.compare.show_comparison(ready)
@@ -108,7 +108,7 @@ class Runs(QObject):
 
     def _follow_worker(self, busy: bool) -> None:
         workspace = self._workspace
-        workspace.corrections.locked &= busy
+        workspace.corrections.lock(workspace.corrections.locked and busy)
         workspace.map.set_working(busy)
         for button in (*workspace.compare.job_buttons, *workspace.new_items.job_buttons):
             button.setEnabled(not busy)

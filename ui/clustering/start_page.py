@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from blanket_desktop.inputs.dataset import Dataset
 from blanket_desktop.inputs.wording import counted
@@ -11,6 +11,7 @@ from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable
 from .columns import group_columns, item_columns
+from .layouts import column, row
 
 Command = Callable[[], object]
 
@@ -40,14 +41,9 @@ class StartPage(QStackedWidget):
 
         self.forget_dataset()
         page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(20, 16, 20, 16)
-        layout.addWidget(label(f"{counted(len(dataset), 'item')} from {dataset.source}", "title"))
-        advice = QHBoxLayout()
-        advice.addWidget(label(_NEXT, "muted"), 1)
-        advice.addWidget(button("Compare the algorithms", self._compare))
-        layout.addLayout(advice)
-        layout.addWidget(table, 1)
+        title = label(f"{counted(len(dataset), 'item')} from {dataset.source}", "title")
+        advice = row((label(_NEXT, "muted"), 1), button("Compare the algorithms", self._compare))
+        page.setLayout(column(title, advice, (table, 1), margin=18))
         self.setCurrentIndex(self.addWidget(page))
 
     def forget_dataset(self) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.errors import BlanketError
@@ -24,9 +24,11 @@ from ..widgets.settings_form import SettingsForm
 from ..workers.process import Worker
 from ..workers.task import Task
 from ..workers.waiting import wait_for
+from .layouts import column, split
 from .start_page import StartPage
 
 if TYPE_CHECKING:
+    from blanket_desktop.clustering.history import History
     from blanket_desktop.clustering.result import Clustering
     from blanket_desktop.inputs.dataset import Dataset
 
@@ -56,6 +58,7 @@ class ClusteringTab(Tab):
     def __init__(self) -> None:
         super().__init__()
         self._has_views = self._has_result = self._has_example = False
+        self._being_saved: History | None = None
         self._read_paths: set[Path] = set()
         self.recovery = Recovery(self._recovery_failed.emit)
         self.worker = Worker(self, preload=(f"{__package__}.jobs",))
@@ -83,19 +86,11 @@ class ClusteringTab(Tab):
         data.body.addWidget(self.picker)
         settings.body.addWidget(self.form)
         right = QWidget()
-        views = QVBoxLayout(right)
-        views.setContentsMargins(0, 0, 0, 0)
-        views.setSpacing(0)
-        views.addWidget(self.banner)
-        views.addWidget(self._pages, 1)
-        sides = QSplitter(Qt.Orientation.Horizontal, objectName="sides")
-        sides.addWidget(side_panel(data, settings, footer=self.run_bar))
-        sides.addWidget(right)
+        right.setLayout(column(self.banner, (self._pages, 1)))
+        sides = split("sides", {side_panel(data, settings, footer=self.run_bar): 20, right: 80})
         sides.setStretchFactor(1, 1)
         sides.setSizes([290, 1000])
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(sides)
+        self.setLayout(column(sides))
 
     def open_file(self, path: Path) -> None:
         """New data leaves the result in the views until Run, so only a project needs asking."""
@@ -126,11 +121,13 @@ class ClusteringTab(Tab):
     def run(self) -> None:
         if (dataset := self._dataset_to_run()) is not None and self.confirm_discard():
             self.runs.cluster(dataset, self.form.settings())
+            self.changed.emit()
 
     def compare(self) -> None:
         dataset = self._dataset_to_run()
         if dataset is not None and (self.runs.shows(dataset) or self.confirm_discard()):
             self.runs.compare(dataset, self.form.settings())
+            self.changed.emit()
 
     def assign_new_items(self) -> None:
         if path := dialogs.choose_file(self, "Choose the new items", DATA_FILTERS):
@@ -154,10 +151,15 @@ class ClusteringTab(Tab):
     def project_writer(self) -> Callable[[Path], object]:
         from blanket_desktop.outputs.project import save_project
 
-        return partial(save_project, self.workspace.session.result, inputs=self.input_paths())
+        history = self._being_saved = self.workspace.session.history
+        return partial(save_project, history.current, inputs=self.input_paths())
 
     def mark_saved(self) -> None:
-        self.workspace.session.history.mark_saved()
+        saved, self._being_saved = self._being_saved, None
+        if saved is self.workspace.session.history:
+            saved.mark_saved()
+        else:  # A run ended during the save, and its result must not inherit the file.
+            self.project_path = None
         self.recovery.clear()
 
     def discard_edits(self) -> None:

@@ -5,7 +5,8 @@ from PySide6.QtCore import Signal
 from blanket_desktop.clustering.tree import ROOT
 
 from ..views.treemap import TreemapView
-from .panel import Panel, column
+from .layouts import column
+from .panel import Panel
 from .session import Change, Session
 from .tiles import Place, Tiles
 

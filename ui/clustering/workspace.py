@@ -1,7 +1,7 @@
 """The views of a result, side by side around one session."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QTabWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QWidget
 
 from .assign_panel import AssignPanel
 from .cluster_tree import ClusterTree
@@ -9,21 +9,12 @@ from .compare_panel import ComparePanel
 from .corrections import Corrections
 from .details_panel import DetailsPanel
 from .items_panel import ItemsPanel
+from .layouts import column, row, split
 from .map_panel import MapPanel
-from .panel import column, row
 from .quality import QualityPanel
 from .review_panel import ReviewPanel
 from .session import Session
 from .treemap_panel import TreemapPanel
-
-
-def _split(name: str, direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(direction, objectName=name)
-    for widget in shares:
-        splitter.addWidget(widget)
-    # Sizes far above the real ones are kept in proportion when the splitter is laid out.
-    splitter.setSizes([share * 100 for share in shares.values()])
-    return splitter
 
 
 def _menu_button(text: str, menu: QMenu) -> QPushButton:
@@ -50,9 +41,8 @@ class Workspace(QWidget):
         self.review = ReviewPanel(session, self.corrections)
         self.new_items = AssignPanel(session)
 
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self.explore = QWidget()
-        lists = _split("explore", across, {self.tree: 29, self.items: 43, self.details: 28})
+        lists = split("explore", {self.tree: 29, self.items: 43, self.details: 28})
         self.explore.setLayout(column(lists, margin=6))
         self.panels = QTabWidget()
         self.panels.addTab(self.explore, "Clusters and items")
@@ -70,8 +60,8 @@ class Workspace(QWidget):
             )
         )
         self.panels.setCornerWidget(commands)
-        views = _split("views", across, {self.treemap: 52, self.map: 48})
-        self.setLayout(column(_split("rows", down, {views: 56, self.panels: 44})))
+        views = split("views", {self.treemap: 52, self.map: 48})
+        self.setLayout(column(split("rows", {views: 56, self.panels: 44}, stacked=True)))
 
         self.treemap.menu_requested.connect(self.corrections.offer_menu)
         self.corrections.offer_menu_in(self.tree)

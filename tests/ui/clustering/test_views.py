@@ -4,7 +4,11 @@ from PySide6.QtCore import Qt, QUrl
 
 from blanket_desktop import assets
 from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.layout import pca_positions
+from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.inputs.load import dataset_from
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<img src=x>"
@@ -117,3 +121,29 @@ def test_quality_gives_the_scores_and_its_heat_map_selects(workspace, qtbot, res
     column = heat_map.columns.tolist().index(result.tree.rank[result.tree.labels(1)[1]])
     qtbot.mouseClick(heat_map, LEFT, pos=heat_map.cell_box(row, column).center().toPoint())
     assert np.array_equal(workspace.session.selection.items, [1])
+
+
+AWKWARD = {
+    "one row": (np.ones((1, 4)), {}, {}),
+    "identical rows": (np.ones((400, 4)), {}, {}),
+    "a group per row": (np.eye(250) + 0.1, {"groups": [f"g{row}" for row in range(250)]}, {}),
+    "noise": (np.random.default_rng(0).normal(size=(200, 2)), {}, {"algorithm": "dbscan"}),
+}
+
+
+def test_awkward_results_show_in_every_view(workspace, hand):
+    session = workspace.session
+    for vectors, extras, settings in AWKWARD.values():
+        result = run_clustering(dataset_from(vectors, **extras), ClusterSettings(**settings))
+        session.open(result, pca_positions(result.embedding))
+        assert len(highlighted(workspace)) == len(vectors)
+        session.colour_by_group(True)
+        session.select_item(len(vectors) - 1)
+        hand.until(lambda: f"i{session.selection.item}" in workspace.treemap.view.cells())
+        for panel in (workspace.quality, workspace.review, workspace.explore):
+            workspace.panels.setCurrentWidget(panel)
+            for picture in range(workspace.quality.pictures.count()):
+                workspace.quality.pictures.setCurrentIndex(picture)
+                panel.repaint()
+        hand.until(lambda: workspace.review.review is not None)
+        assert workspace.items.table.selected_rows().tolist() == [len(vectors) - 1]
