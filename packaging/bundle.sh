@@ -4,6 +4,7 @@ set -euo pipefail
 # shellcheck source=packaging/environment.sh
 . "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
-install_system_packages "$window_packages" binutils
+# Debian keeps the shared Python library, which a bundle needs, out of its python3 package.
+install_system_packages "$window_packages" binutils libpython3-dev
 make_environment bundle
 exec "$python" "$root/packaging/build_bundle.py" "$@"

@@ -12,7 +12,7 @@ EXCLUDED_MODULES = [
     *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch"),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
     *("openpyxl", "xlsxwriter", "pyqtgraph.examples", "PySide6.QtQml", "PySide6.QtQuick"),
-    "readline",  # It links a GPL library.
+    *("readline", "_dbm", "_gdbm"),  # They link copyleft libraries.
 ]
 
 # All are available under the LGPL. The web view needs Qml, Quick and Positioning.
