@@ -153,12 +153,10 @@ class Corrections(QObject):
 
     def _move_to_new(self) -> None:
         """The new cluster goes into the smallest one that has clusters and holds all the items."""
-        tree, items = self._session.result.tree, self._session.selection.items
-        leaves = tree.leaf_of[items]
-        last = leaves.max()
-        line = tree.lineage(leaves.min(where=leaves >= 0, initial=max(last, ROOT)))[:-1]
-        parent = max((node for node in line if last < tree.end[node]), default=ROOT)
-        self.apply(edits.move_to_new_cluster, items, parent)
+        tree, selection = self._session.result.tree, self._session.selection
+        home = selection.enclosing(tree)
+        parent = max(int(tree.parent[home]), ROOT) if tree.is_leaf[home] else home
+        self.apply(edits.move_to_new_cluster, selection.items, parent)
 
 
 def _split_into(result: Clustering, node: int, typed: str) -> Clustering:

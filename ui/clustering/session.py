@@ -58,6 +58,14 @@ class Selection:
         outermost = [node for node in self.nodes if chosen.isdisjoint(tree.lineage(node)[:-1])]
         return np.concatenate([self.items, *map(tree.members, outermost)])
 
+    def enclosing(self, tree: Tree) -> int:
+        """The smallest cluster that holds all that is selected."""
+        leaves = tree.leaf_of[self.members(tree)]
+        leaves = leaves[leaves >= 0]
+        if not len(leaves):
+            return ROOT
+        return max(node for node in tree.lineage(leaves.min()) if leaves.max() < tree.end[node])
+
 
 class Session:
     """Views subscribe, and change the selection only through `select`, so they never disagree."""

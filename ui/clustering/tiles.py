@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.inputs.wording import counted
@@ -13,6 +15,7 @@ from .wording import item_facts, shortened
 # Beyond this many cells no label is legible, so a cluster's content is shown in pages.
 _MOST_CELLS = 150
 _MOST_TEXTURE = 600
+_UNCHOSEN = "#d9dde3"
 _TINTS = (0.24, 0.44, 0.32, 0.52, 0.38)
 
 Cell = dict[str, Any]
@@ -49,7 +52,8 @@ class Tiles:
             span = pages[chosen[-1]]
         return Place(node, tuple(chosen))
 
-    def view(self, place: Place) -> dict[str, Any]:
+    def view(self, place: Place, chosen: Ints | None = None) -> dict[str, Any]:
+        """If some items are `chosen`, the cells that hold none of them are grey."""
         titles, node = self._result.titles, place.node
         trail = [{"id": f"n{step}", "label": titles[step]} for step in self._tree.lineage(node)]
         entries = self._entries(node)
@@ -64,7 +68,22 @@ class Tiles:
             cells = [self._item_cell(item, rank) for rank, item in enumerate(shown)]
         else:
             cells = [self._cluster_cell(child, _MOST_TEXTURE // len(shown)) for child in shown]
+        if chosen is not None:
+            for cell, count in zip(cells, self._held(node, shown, chosen), strict=False):
+                cell["note"] += f"\n{count:,} selected" * cell["opens"]
+                if not count:
+                    cell["color"] = _UNCHOSEN
+                    cell.pop("groups", None)
         return {"trail": trail, "group": {**trail[-1], "groups": cells}}
+
+    def _held(self, node: int, entries: list[int], chosen: Ints) -> list[int]:
+        """How many of the chosen items each of the node's children or items holds."""
+        tree = self._tree
+        if tree.is_leaf[node]:
+            return list(np.isin(entries, chosen).astype(int))
+        leaves = tree.leaf_of[chosen]
+        clusters = tree.ancestors_at(tree.depth[node] + 1)[leaves[leaves >= 0]]
+        return list(np.bincount(clusters, minlength=len(tree))[entries])
 
     def _pages(self, span: range) -> list[range]:
         """The parts of a span that is too long to show, or none."""

@@ -30,14 +30,17 @@ class TreemapPanel(Panel):
         tiles = Tiles(session.result, session.colouring)
         if Change.TREE in change:
             self.place = Place(ROOT if Change.RESULT in change else session.follow(self.place.node))
-        marked = None
+        marked = chosen = None
         if selection.is_everything and session.chooser is not self:
             self.place = Place(ROOT)
         elif (node := selection.node) is not None and node != self.place.node:
             self.place, marked = tiles.place_showing(int(tree.parent[node]), node), f"n{node}"
         elif (item := selection.item) is not None and tree.leaf_of[item] >= 0:
             self.place, marked = tiles.place_showing(int(tree.leaf_of[item]), item), f"i{item}"
-        self.view.show_view(tiles.view(self.place), marked)
+        elif selection.node is None and not selection.is_everything:
+            chosen = selection.members(tree)
+            self.place = Place(ROOT if selection.caption else selection.enclosing(tree))
+        self.view.show_view(tiles.view(self.place, chosen), marked)
 
     def _open(self, cell: str) -> None:
         self.place = Place.from_id(cell)

@@ -73,6 +73,18 @@ def test_opening_every_cell_reaches_each_item_once_and_where_it_is_sought(result
     assert sorted(found) == list(range(90))
 
 
+def test_only_the_cells_that_hold_a_match_keep_their_colour(result):
+    made = Tiles(result, Colouring(result, by_group=False))
+    line = result.tree.lineage(result.tree.leaf_of[50])
+    for node, inner in zip(line, [*(f"n{below}" for below in line[1:]), "i50"], strict=True):
+        plain, searched = (
+            made.view(Place(node), chosen)["group"]["groups"]
+            for chosen in (None, np.array([50, 90]))
+        )
+        kept = [a["id"] for a, b in zip(plain, searched, strict=True) if a["color"] == b["color"]]
+        assert kept == [inner]
+
+
 def test_the_silhouette_plot_shows_scikit_learns_values(result):
     labels = result.tree.labels(1)[:90]
     expected = silhouette_samples(result.dataset.vectors[:90], labels, metric="cosine")
