@@ -48,7 +48,7 @@ def _measurements_file(rows: int) -> Path:
         names = "age,weight,height,pulse,income,visits,spend,tenure,score,distance"
         np.savetxt(path, values, "%.2f", ",", header=names, comments="")
 
-    return samples.cached_file(f"measurements-{rows}.csv", write)
+    return samples.cached_file(f"customers-{rows}.csv", write)
 
 
 def _print_command(name: str, path: Path, *options: str) -> None:

@@ -53,5 +53,6 @@ def test_dbscan_gives_a_real_hierarchy(icd9):
 def test_siblings_have_different_names(icd9):
     pairs = set(zip(icd9.tree.parent.tolist(), icd9.titles, strict=True))
     assert len(pairs) == len(icd9.tree)
-    fractures = np.flatnonzero(["fracture" in text.lower() for text in icd9.dataset.texts])
-    assert "fracture" in icd9.titles[np.bincount(icd9.tree.labels(1)[fractures]).argmax()].lower()
+    for word in ("poisoning", "neoplasm"):
+        items = np.flatnonzero([word in text.lower() for text in icd9.dataset.texts])
+        assert word in icd9.titles[np.bincount(icd9.tree.labels(1)[items]).argmax()].lower()
