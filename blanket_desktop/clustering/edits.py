@@ -61,7 +61,7 @@ def merge(result: Clustering, nodes: Numbers) -> Clustering:
         dissolved = [node for node in merging if not tree.is_leaf[node]]
         for node in merging[1:]:
             draft.parent[tree.children(node) if node in dissolved else node] = host
-        draft.push_down(host)
+        draft.push_down(host, with_name=True)
     typed = dict.fromkeys(result.titles[node] for node in dissolved if result.typed[node])
     if typed:
         draft.titles[host], draft.typed[host] = " / ".join(typed), True
@@ -176,10 +176,14 @@ class _Draft:
         self.titles.append("")
         return len(self.titles) - 1
 
-    def push_down(self, node: int) -> None:
+    def push_down(self, node: int, with_name: bool = False) -> None:
         """Move a leaf's items into a child, so that it can take other children."""
         if self._result.tree.is_leaf[node]:
-            self.leaf_of[self.leaf_of == node] = self.add(node)
+            child = self.add(node)
+            self.leaf_of[self.leaf_of == node] = child
+            if with_name and self.typed[node]:
+                self.titles[child], self.typed[child] = self.titles[node], True
+                self.typed[node], self.sizes_when_named[node] = False, 0
 
     def finished(self, label: str, placed: Ints | None = None) -> Clustering:
         result = self._result

@@ -170,3 +170,13 @@ def test_an_impossible_edit_says_why(edit, arguments, words):
 def test_identical_items_cannot_be_split():
     with pytest.raises(BlanketError, match="too alike"):
         edits.split_again(clustered(vector_dataset(np.ones((30, 3)))), ROOT)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_named_leaf_merged_with_a_named_branch_keeps_its_name(order):
+    start = topics()
+    leaf, branch = leaf_of(start, 0, 0), top_of(start, 1)
+    both = edits.rename(edits.rename(start, leaf, "Leaf"), branch, "Branch")
+    merged = edits.merge(both, [leaf, branch][::order])
+    assert held(merged, named(merged, "Leaf")) == held(start, leaf)
+    assert held(merged, named(merged, "Branch")) == held(start, leaf) | held(start, branch)
