@@ -150,6 +150,9 @@ def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:
     rows = np.asarray(rows, dtype=np.intp)
     if not len(rows):
         return result
+    # An item may have two findings. One that leaves it in place must not undo the other's move.
+    moves = review.targets[rows] != result.tree.leaf_of[review.items[rows]]
+    rows = rows[np.argsort(moves, kind="stable")]
     moved = place_items(result, review.items[rows], review.targets[rows])
     dataset = result.dataset
     if len(regrouped := rows[review.miscoded[rows]]):

@@ -61,3 +61,16 @@ def test_among_many_copies_only_the_odd_one_is_miscoded():
 @pytest.mark.parametrize("vectors", [np.ones((1, 2)), np.ones((9, 2)), np.eye(2)])
 def test_tiny_projects_can_be_reviewed(vectors):
     assert len(review_of(clustered(vector_dataset(vectors, groups=[0] * len(vectors))))) == 0
+
+
+@pytest.mark.parametrize("rows", [[0, 1], [1, 0]])
+def test_two_findings_about_one_item_are_both_followed(rows):
+    start = topics()
+    groups = start.dataset.groups.copy()
+    groups[3] = 2
+    moved = edits.move_items(start, [3], leaf_of(start, 0, 1))
+    result = replace(moved, reviewed=frozenset(), dataset=replace(start.dataset, groups=groups))
+    review = review_of(result)
+    assert review.items.tolist() == [3, 3]
+    fixed = accept(result, review, rows)
+    assert (fixed.tree.leaf_of[3], fixed.dataset.groups[3]) == (leaf_of(fixed, 0, 0), 0)
