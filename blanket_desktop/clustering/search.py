@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..inputs.dataset import Dataset
+from ..text.scripts import plain
 from .embedding import Embedding
 from .explore import items_near
 from .result import Clustering
@@ -60,7 +61,7 @@ def clusters_named(result: Clustering, query: str) -> Ints:
 def _folded(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", plain(text).casefold()))
 
 
 def _matches(lines: Sequence[str], query: str) -> Ints:

@@ -31,3 +31,9 @@ def test_meaning_ranks_the_items_and_finds_none_for_an_unknown_word():
 
 def test_clusters_are_found_by_name():
     assert clusters_named(topics(), "POISON")[0] == top_of(topics(), 3)
+
+
+def test_a_typed_apostrophe_finds_a_curly_one():
+    result = clustered(vector_dataset(np.eye(3), ["Crohn’s disease", "Crohn's ileitis", "gout"]))
+    search = Search(result.dataset, result.embedding)
+    assert search.containing("crohn's").tolist() == search.containing("crohn’s").tolist() == [0, 1]
