@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Matrix, Strings
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
-from ..inputs.spelling import is_missing
+from ..inputs.measurements import blank_shares
 from ..numerics.neighbours import EXACT_GRAPH_ROWS, nearest, nearest_in_cells
 from ..numerics.rows import distinct_rows
 from ..parallel import blocks
@@ -77,8 +77,9 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
     if len(fresh):
         embedding = result.embedding.embed_like(_only(dataset, fresh), progress)
         set_aside = {int(fresh[row]): reason for row, reason in embedding.set_aside.items()}
-        if dataset.kind == "measurements":
-            strangeness[fresh] = _blank_shares(dataset, fresh) / _MOST_BLANK
+        if dataset.scales and dataset.table is not None:
+            # A blank counts as the average, so an empty row would pass for a very ordinary one.
+            strangeness[fresh] = blank_shares(dataset.table, dataset.scales)[fresh] / _MOST_BLANK
             blank = np.flatnonzero(strangeness > 1).tolist()
         else:
             strangeness[fresh] = _unknown_wording(result, dataset.texts[fresh])
@@ -183,18 +184,6 @@ def _unknown_wording(result: Clustering, texts: Strings) -> Floats:
         return unknown / max(sum(map(len, tokens)), 1)
 
     return np.array([unknown_share(text) / _MOST_UNKNOWN for text in texts])
-
-
-def _blank_shares(dataset: Dataset, items: Ints) -> Floats:
-    """A blank counts as the average, so an empty row would pass for a very ordinary one."""
-    table, roles, vectors = dataset.table, dataset.roles, dataset.vectors
-    shares = np.zeros(len(items))
-    if table is not None and roles is not None and vectors is not None:
-        suspects = np.flatnonzero((vectors[items] == 0).any(axis=1))
-        rows = table.take(items[suspects])
-        blanks = [list(map(is_missing, rows.texts(name))) for name in roles.measurements]
-        shares[suspects] = np.mean(blanks, axis=0)
-    return shares
 
 
 def _agreement(tree: Tree, leaves: Ints, distances: Matrix) -> Floats:

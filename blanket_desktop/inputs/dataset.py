@@ -36,6 +36,11 @@ class Scale:
     levels: tuple[str, ...] = ()
     shares: tuple[float, ...] = ()
 
+    @property
+    def is_tick_box(self) -> bool:
+        """A column with one value, whose blanks are answers too."""
+        return len(self.levels) == 1
+
 
 @dataclass(frozen=True)
 class Match:

@@ -58,7 +58,7 @@ def standardise(
             block = _one_hot(indices, levels, scale)
             if new := [each for each in levels if fold(each) not in map(fold, scale.levels)]:
                 notices.append(f"{quoted(column)} has values not seen before: {listed(new)}.")
-        if blank.any() and len(scale.levels) != 1:
+        if blank.any() and not scale.is_tick_box:
             blanks[column] = int(blank.sum())
         scales.append(scale)
         with np.errstate(over="ignore"):
@@ -71,6 +71,18 @@ def standardise(
     matrix = np.hstack(blocks)
     check_finite(matrix, lambda row: f"{table.source}, {table.line_word} {table.lines[row]}")
     return matrix, tuple(scales), notices
+
+
+def blank_shares(table: Table, scales: Sequence[Scale]) -> Floats:
+    """For each row, the share of its measurements that `standardise` fills with the average."""
+    blanks = np.zeros(len(table))
+    for scale in scales:
+        column = table.require(scale.column)
+        if not scale.levels:
+            blanks += np.isnan(table.numbers(column))
+        elif not scale.is_tick_box:
+            blanks += levels_of(table.texts(column))[0] < 0
+    return blanks / len(scales)
 
 
 def feature_names(scales: Sequence[Scale]) -> tuple[str, ...]:
@@ -128,7 +140,7 @@ def _category_scale(table: Table, column: str, indices: Ints, levels: tuple[str,
         )
     limits.check_shape(table.source, len(table), len(levels))
     counts = np.bincount(indices[indices >= 0], minlength=len(levels))
-    # A column with one value is a tick box, whose blanks are answers too.
+    # A tick box is left uncentred, so that its blanks stay apart from its ticks.
     shares = counts / counts.sum() if len(levels) > 1 else np.zeros(1)
     return Scale(column, levels=levels, shares=tuple(shares.tolist()))
 

@@ -75,6 +75,20 @@ def test_a_mostly_blank_row_does_not_pass_for_an_average_one():
     assert assignment.unsure.tolist() == [False, False, True] and "blank" in assignment.notes[2]
 
 
+def test_unknown_in_a_column_of_numbers_is_a_blank_too():
+    values = np.random.default_rng(0).normal(50, 10, (3, 200))
+    result = clustered(dataset_from(table_from(dict(zip("abc", values, strict=True)))))
+    new = table_from(dict.fromkeys("abc", ("50", "unknown")))
+    assert assign(result, dataset_from(new, like=result.dataset)).unsure.tolist() == [False, True]
+
+
+def test_an_empty_tick_box_is_an_answer():
+    ticks = {"cough": ["x", "", "", ""] * 25, "rash": ["", "x", "", ""] * 25}
+    result = clustered(dataset_from(table_from({"age": np.linspace(20, 70, 100), **ticks})))
+    new = table_from({"age": [40.1, 40.1], "cough": ["", "x"], "rash": ["", ""]})
+    assert not assign(result, dataset_from(new, like=result.dataset)).unsure.any()
+
+
 def test_word_vectors_are_unsure_of_a_text_whose_words_they_mostly_lack():
     result = clustered(replace(topic_dataset(), kind="texts", vectors=None), embedding="word2vec")
     known = result.dataset.texts[9]
