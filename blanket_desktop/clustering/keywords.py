@@ -1,12 +1,14 @@
 """The phrases or measurements that tell a cluster from its siblings."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Matrix
+from ..arrays import Floats, Ints, Matrix
+from ..inputs.dataset import Scale
 from ..numerics.rows import label_sums, squared_norms
 from ..parallel import blocks
 from ..text.counting import count_table
@@ -82,7 +84,7 @@ def _choose(offered: list[_Offer], count: int) -> list[str]:
 
 
 def telling_measurements(
-    vectors: Matrix, features: tuple[str, ...], tree: Tree, nodes: Ints, count: int
+    vectors: Matrix, scales: Sequence[Scale], tree: Tree, nodes: Ints, count: int
 ) -> list[list[str]]:
     """Up to `count` phrases per node, such as "high glucose", against the rest of its parent."""
     leaf_sums = label_sums(vectors, tree.leaf_of, len(tree))
@@ -90,27 +92,42 @@ def telling_measurements(
     above = np.maximum(tree.parent[nodes], ROOT)
     inside, in_parent = (before[tree.end[some]] - before[some] for some in (nodes, above))
     sizes, parent_sizes = tree.sizes[nodes, None], tree.sizes[above, None]
-    differences = inside / sizes - in_parent / parent_sizes
+    differences, levels = _by_column(inside / sizes - in_parent / parent_sizes, scales)
     ranked = np.argsort(-np.abs(differences), axis=1)[:, :count]
-    chosen = []
     largest = np.take_along_axis(differences, ranked, axis=1)
-    for columns, gaps, parent in zip(
-        ranked.tolist(), largest.tolist(), above.tolist(), strict=True
-    ):
-        chosen.append(
-            [
-                _describe_measurement(features[column], gap > 0, parent == ROOT)
-                for column, gap in zip(columns, gaps, strict=True)
-                if abs(gap) > _LEAST_SHARE_OF_LARGEST * abs(gaps[0])
-            ]
+    return [
+        [
+            _describe_measurement(scales[column], levels[row, column], gap > 0, parent == ROOT)
+            for column, gap in zip(columns, gaps, strict=True)
+            if abs(gap) > _LEAST_SHARE_OF_LARGEST * abs(gaps[0])
+        ]
+        for row, (columns, gaps, parent) in enumerate(
+            zip(ranked.tolist(), largest.tolist(), above.tolist(), strict=True)
         )
-    return chosen
+    ]
 
 
-def _describe_measurement(feature: str, is_above: bool, is_top: bool) -> str:
-    if " = " in feature:  # One value of a category.
-        return feature if is_above else feature.replace(" = ", " ≠ ", 1)
-    return f"{'high' if is_above else 'low'}{'' if is_top else 'er'} {feature}"
+def _by_column(differences: Floats, scales: Sequence[Scale]) -> tuple[Floats, Ints]:
+    """Nodes by columns: the gap in standard deviations, and a category's most telling level."""
+    gaps = np.empty((len(differences), len(scales)))
+    levels = np.zeros(gaps.shape, dtype=np.intp)
+    first = 0
+    for column, scale in enumerate(scales):
+        own = differences[:, first : first + (len(scale.levels) or 1)]
+        first += own.shape[1]
+        if scale.levels:
+            shares = np.array([0.5] if scale.is_tick_box else scale.shares)
+            own = own / np.sqrt(shares * (1 - shares))
+            # "Sex = F" and "Sex ≠ M" tie, and the first reads better.
+            levels[:, column] = np.maximum(own, -0.99 * own).argmax(axis=1)
+        gaps[:, column] = own[np.arange(len(own)), levels[:, column]]
+    return gaps, levels
+
+
+def _describe_measurement(scale: Scale, level: int, is_above: bool, is_top: bool) -> str:
+    if scale.levels:
+        return f"{scale.column} {'=' if is_above else '≠'} {scale.levels[level]}"
+    return f"{'high' if is_above else 'low'}{'' if is_top else 'er'} {scale.column}"
 
 
 def central_items(vectors: Matrix, tree: Tree, nodes: Ints) -> Ints:

@@ -55,7 +55,7 @@ class Namer:
     def _keywords(self, tree: Tree, nodes: Ints, count: int) -> list[list[str]]:
         dataset = self._dataset
         if dataset.kind == "measurements" and dataset.vectors is not None:
-            return telling_measurements(dataset.vectors, dataset.features, tree, nodes, count)
+            return telling_measurements(dataset.vectors, dataset.scales, tree, nodes, count)
         if dataset.texts.any():
             return telling_phrases(self._phrases, tree, nodes, count)
         return [[] for _ in nodes]

@@ -79,3 +79,16 @@ def test_measurements_are_named_by_what_is_high_and_low():
         "Low glucose",
     }
     assert result.titles[result.tree.labels(1)[-1]] == "High glucose"
+
+
+def test_a_category_that_tells_siblings_apart_is_named_once():
+    visits = np.repeat([2, 2, 2, 20], 20) + np.random.default_rng(0).normal(0, 0.1, 80)
+    table = pd.DataFrame({"Visits": visits, "Sex": ["F", "M"] * 40})
+    result = blanket.cluster(table, clusters=4)
+    assert result.titles[result.tree.labels(1)[-1]] == "High Visits, Sex = M"
+    assert result.titles[result.tree.labels(1)[0]] == "Sex = F, low Visits"
+
+
+def test_an_equals_sign_does_not_make_a_column_a_category():
+    result = blanket.cluster(pd.DataFrame({"pain (0 = none)": [0, 1, 8, 9] * 5}), clusters=2)
+    assert result.titles[result.tree.labels(1)[0]] == "Low pain (0 = none)"
