@@ -13,7 +13,10 @@ from .files import checked_size, encoding_of, tidy_text
 _HEAD_BYTES = 1 << 17
 _FLOAT = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf)", re.IGNORECASE)
 _VECTOR_HEADER = re.compile(rb"\d+ \d+ *\r?\n")
-_PICKLE = re.compile(rb"\x80[\x02-\x05]|\(dp\d+\n|\}q[\x00\x01]|c[\w.]+\n\w+\n(p\d+\n|q.)?\(")
+_PICKLE = re.compile(
+    rb"\x80[\x02-\x05]|\(dp\d+\n|\}q[\x00\x01]"
+    rb"|c[\w.]+\n\w+\n(?:(?:p\d+\n|q[\x00\x01])\(|\([SV].*\nt)"
+)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _FOREIGN = {
     b"%PDF": "a PDF document",
@@ -21,7 +24,7 @@ _FOREIGN = {
     b"\xff\xd8\xff": "a picture",
     b"GIF8": "a picture",
     b"\x1f\x8b": "a compressed file, which must be unpacked first",
-    b"PAR1": "a Parquet file",
+    b"PAR1\x15": "a Parquet file",
     b"SQLite format": "a database",
     b"$FL2": "an SPSS file",
     b"<stata_dta>": "a Stata file",

@@ -140,7 +140,9 @@ def _subtotals(table: Table) -> Bools:
         for row in [row for row, text in enumerate(first) if text.casefold() in _SUBTOTAL]:
             line = table.take(slice(row, row + 1))
             rest = [text for name in table.columns[1:] if (text := line.texts(name)[0])]
-            found[row] = bool(rest) and all(map(is_number, rest))
+            # Among word vectors, "total" is a word like any other.
+            is_word = first[row].islower() and any(text.startswith("-") for text in rest)
+            found[row] = bool(rest) and all(map(is_number, rest)) and not is_word
     return found & ~found.all()
 
 

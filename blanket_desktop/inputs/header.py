@@ -105,7 +105,8 @@ class _Head:
         if all(_RULE.fullmatch(cell) for cell in row):
             return len(row) > 1 or len(row[0]) > 2
         pairs = list(zip(row, self.tests, strict=False))
-        if any(test and test(cell) for cell, test in pairs):
+        # A laboratory's "<5" is a result, and is reported later as a cell that is no number.
+        if any(test and test(cell.lstrip("<>≤≥= ")) for cell, test in pairs):
             return False
         units = [c for c, test in pairs if test is is_number and fold(c) not in NO_NUMBER]
         spelled = sum(bool(_UNIT.fullmatch(unit)) for unit in units)

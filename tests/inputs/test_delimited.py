@@ -188,6 +188,21 @@ def test_subtotals_are_no_rows(write):
     assert (len(table), table.notices) == (3, ("Skipped line 4: subtotals.",))
 
 
+def test_the_word_total_keeps_its_vector(write):
+    text = "word,d0,d1\ncat,0.1,-0.2\ntotal,-0.3,0.4\ndog,0.5,0.6\n"
+    assert read_table(write(text)).texts("word").tolist() == ["cat", "total", "dog"]
+
+
+def test_results_below_a_detection_limit_are_no_units(write):
+    table = read_table(write("name,crp,troponin\nAnn,<5,<0.1\nBob,7,0.3\nCy,9,0.5\nDi,12,0.2\n"))
+    assert table.texts("name").tolist() == ["Ann", "Bob", "Cy", "Di"]
+
+
+@pytest.mark.parametrize("text", ["comments\nGood\n(Very late)\n", "PAR1,TNF\n1.2,5\n2.2,6\n"])
+def test_a_table_may_start_like_a_pickle_or_a_parquet_file(write, text):
+    assert len(read_table(write(text))) == 2
+
+
 def test_a_patient_called_max_stays(write):
     assert len(read_table(write("name,age\nAnn,30\nBob,40\nMax,50\n"))) == 3
 
