@@ -9,6 +9,7 @@ import numpy as np
 
 from ..inputs.profile import Holds, holds, is_identifier
 from ..inputs.table import Table
+from ..inputs.vocabulary import word_set
 from ..numerics.rows import sample_rows
 from . import pima
 from .spelling import NO, YES, Answers, answer_key, name_key, name_words, read_answers
@@ -17,33 +18,32 @@ MOST_CATEGORIES = 40
 _GLANCE_ROWS = 5_000
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-DIABETES_WORDS = _words("diabetes diabetic dm")
-_OUTCOME_WORDS = DIABETES_WORDS | _words("outcome class target label diagnosis result y")
-_OUTCOME_TRIMMINGS = _words(
+DIABETES_WORDS = word_set("diabetes diabetic dm")
+_OUTCOME_WORDS = DIABETES_WORDS | word_set("outcome class target label diagnosis result y")
+_OUTCOME_TRIMMINGS = word_set(
     "has is type t 2 ii status binary mellitus onset incident diagnosed final variable test flag "
     "gestational developed 0 1 yes n"
 )
-_NEVER_THE_OUTCOME = _words("sex gender male female smoker smoking smokes history family")
+_NEVER_THE_OUTCOME = word_set("sex gender male female smoker smoking smokes history family")
 _POSITIVE = {YES, "tested positive", "diabetic", "diabetes", "t2dm", "t2d", "dm", "case", "sick"}
 _NEGATIVE = {NO, "-1", "tested negative", "healthy", "normal", "control", "none"}
 _NEGATED = re.compile(r"(?:non?|not)[ -]?(.+)")
-_PERSON_WORDS = _words("patient pt pat subject participant person mrn nhs seqn pid patid ssn")
-_ID_WORDS = _PERSON_WORDS | _words(
+_PERSON_WORDS = word_set("patient pt pat subject participant person mrn nhs seqn pid patid ssn")
+_ID_WORDS = _PERSON_WORDS | word_set(
     "id identifier patientid subjectid no nr nbr num number code record medical hospital study "
     "case chart name first last full surname unnamed 0 index row serial s sl key ref reference"
 )
+# Alone, these more often name the site that many patients share than one patient.
+_PLACE_WORDS = word_set("hospital study")
 _CODE = re.compile(r"[A-Za-z]{1,6}[-_ /]?\d[\w-]*")
 # In a living patient none of these is zero, so a zero stands for a test that was not done.
-_NEVER_ZERO = _words(
+_NEVER_ZERO = word_set(
     "glucose sugar fpg fbg fbs ogtt hba hb bmi pressure bp sbp dbp systolic diastolic cholesterol "
     "chol hdl ldl triglycerides creatinine weight height waist hip skinfold pulse"
 )
-_MAY_BE_ZERO = _words(
-    "change loss gain difference delta dose years days times count score intake high z"
+_MAY_BE_ZERO = word_set(
+    "change loss gain difference delta dose years days times count score intake high z "
+    "urine urinary drinks servings training medications"
 )
 
 
@@ -193,6 +193,8 @@ def _guess_use(table: Table, column: str) -> tuple[Use, str]:
 
 def _identifies(table: Table, column: str, answers: Answers) -> bool:
     words, unique = set(name_words(column)), len(answers.keys) / answers.counts.sum()
+    if words and words <= _PLACE_WORDS:
+        return bool(unique > 0.5)
     if words and words <= _ID_WORDS:
         return bool(unique > 0.05 or words & {"id", *_PERSON_WORDS})
     if "id" in words and words & _PERSON_WORDS:

@@ -13,7 +13,9 @@ from .vocabulary import names_key, words_of
 MAX_LEVELS = 50
 _FEWEST_ROWS_TO_JUDGE = 5
 _DIGITS_OF_AN_ID = 7
-_ALSO_MEASURED = (("index",), ("range",), ("number",), ("no",))
+_MOST_GRADES = 12
+_ALSO_GRADED = (("index",), ("range",))
+_ALSO_MEASURED = (*_ALSO_GRADED, ("number",), ("no",))
 
 
 class Holds(Enum):
@@ -77,11 +79,14 @@ def _identifies(table: Table, column: str, filled: list[str]) -> bool:
 
 
 def _fits_its_name(table: Table, column: str, filled: list[str]) -> bool:
-    """An "index" with fractions is a measurement, a "case" may be 0 or 1, an "ICD" a sentence."""
+    """An "index" or a "range" may be measured, a "case" may be 0 or 1, an "ICD" a sentence."""
     if len(filled) >= 20 and len(set(filled)) <= 2 and words_of(column) != ("key",):
         return False
-    if words_of(column)[-1:] in _ALSO_MEASURED and table.is_numeric(column):
-        return all(text.isdigit() for text in filled)
+    last = words_of(column)[-1:]
+    if last in _ALSO_GRADED and len(set(filled)) <= min(_MOST_GRADES, len(filled) // 3):
+        return False
+    if last in _ALSO_MEASURED and table.is_numeric(column):
+        return last != ("range",) and all(text.isdigit() for text in filled)
     return sum(len(text.split()) for text in filled) <= 3 * len(filled)
 
 

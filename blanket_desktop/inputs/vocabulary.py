@@ -4,36 +4,36 @@ import re
 from functools import lru_cache
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_KEY = _words("key id identifier code uuid guid mrn icd range ranges codes sku doi pmid seqn")
-_NUMBERED = _words(
+_KEY = word_set("key id identifier code uuid guid mrn icd range ranges codes sku doi pmid seqn")
+_NUMBERED = word_set(
     "patient subject participant case record row sample study serial person respondent item "
     "hospital nhs account order encounter chart s sl sr"
 )
-_NUMBER = _words("no nr nbr num number")
-_LONE_KEY = _NUMBER | _words("index idx row patient subject participant case record pid serial")
-_LONE_KEY |= _words("patientid subjectid caseid recordid userid usubjid subjid rownames")
+_NUMBER = word_set("no nr nbr num number")
+_LONE_KEY = _NUMBER | word_set("index idx row patient subject participant case record pid serial")
+_LONE_KEY |= word_set("patientid subjectid caseid recordid userid usubjid subjid rownames")
 _TEXT_RANKS = (
-    _words("text texts sentence utterance tweet document narrative abstract content body"),
-    _words("description descriptions desc descr definition value beschreibung descripción texto"),
-    _words("title term phrase question answer response message review complaint summary query")
-    | _words("diagnosis diagnoses procedure disease condition symptom symptoms"),
-    _words("name names label item word"),
-    _words("comment comments note notes remark remarks feedback"),
+    word_set("text texts sentence utterance tweet document narrative abstract content body"),
+    word_set("description descriptions desc descr definition value beschreibung descripción texto"),
+    word_set("title term phrase question answer response message review complaint summary query")
+    | word_set("diagnosis diagnoses procedure disease condition symptom symptoms"),
+    word_set("name names label item word"),
+    word_set("comment comments note notes remark remarks feedback"),
 )
 _GROUP_RANKS = (
-    _words("group groups grouping gruppe groupe grupo"),
-    _words("class chapter category outcome target species cluster"),
-    _words("label section topic domain department specialty speciality cohort arm"),
+    word_set("group groups grouping gruppe groupe grupo"),
+    word_set("class chapter category outcome target species cluster"),
+    word_set("label section topic domain department specialty speciality cohort arm"),
 )
-_GROUP_QUALIFIERS = _words(
+_GROUP_QUALIFIERS = word_set(
     "name title id code no number true known reference icd variable main treatment study patient "
     "disease diagnosis diagnostic"
 )
-_OTHER = _words(
+_OTHER = word_set(
     "long short full primary main free parent column field data clinical medical first last "
     "age sex gender date start end from to low high type result status cm"
 )
@@ -66,7 +66,8 @@ def names_key(name: str) -> bool:
         return name == "#" or bool(words and words[0] in _KEY | _LONE_KEY | {"unnamed"})
     if words[0] in _NUMBERED and words[-1] in _NUMBER:
         return True
-    return words[-1] in _KEY or words[0] == "id" or words == ("icd", "cm")
+    ends_with_key = words[-1] in _KEY and words[-2] != "of"  # Lines of code.
+    return ends_with_key or words[0] == "id" or words == ("icd", "cm")
 
 
 def text_rank(name: str) -> int:

@@ -170,3 +170,16 @@ def test_any_small_table_gives_figures_for_everyone_or_a_message(rows, width, va
     else:
         assert all(row.all_patients.scored == rows for row in analysis.comparison)
         assert np.isfinite(analysis.risk_check.risks).all()
+
+
+def test_a_few_hospitals_are_a_category_and_not_the_patients(clinic):
+    sites = clinic.drop(columns="Patient No.").assign(Hospital=list("ABCDEGHIJK") * 16)
+    cohort = cohort_of(sites)
+    assert cohort.id_column is None
+    assert "Hospital" in [each.name for each in cohort.predictors]
+
+
+@pytest.mark.parametrize("name", ["Urine glucose", "Sugar drinks", "Weight training"])
+def test_zero_is_a_real_value_outside_the_blood_and_the_body(clinic, name):
+    cohort = cohort_of(clinic.assign(**{name: np.arange(len(clinic)) % 12}))
+    assert not cohort.predictors[-1].zero_is_blank

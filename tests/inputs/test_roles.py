@@ -185,3 +185,17 @@ def test_repeated_keys_lose_no_row():
     dataset = dataset_from(table_from({"key": ["a1", "a1", "b2"], "text": SENTENCES[:3]}))
     assert len(dataset) == 3
     assert "“a1”" in dataset.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Range", AGE * 7),
+        ("Lines of code", AGE * 7),
+        ("Comorbidity index", AGE % 6),
+        ("Income range", ["0-20k", "20-40k", "40-60k", "60k+"] * 10),
+    ],
+)
+def test_a_quantity_whose_name_ends_like_a_keys_is_measured(name, values):
+    roles = dataset_from(table_from({**BODY, name: values})).roles
+    assert (roles.key, roles.measurements) == (None, (*BOTH, name))
