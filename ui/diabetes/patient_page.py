@@ -1,6 +1,5 @@
 """The form for one patient. Nothing typed here is saved."""
 
-import math
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
@@ -8,6 +7,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QV
 
 from blanket_desktop.diabetes.risk import RiskModel
 from blanket_desktop.diabetes.scoring import PatientRisk, patient_risk
+from blanket_desktop.inputs.column import plain_number
+from blanket_desktop.inputs.spelling import readings
 
 from ..widgets.editors import Editor
 from ..widgets.plain import button, label
@@ -120,23 +121,26 @@ class PatientPage(ScrollingPage):
 
     def _risk(self, model: RiskModel) -> PatientRisk:
         inputs: dict[str, object] = {}
-        for name, field in self.fields.items():
+        for place, (name, field) in enumerate(self.fields.items()):
             if not isinstance(field, QLineEdit):
                 if field.currentIndex() > 0:
                     inputs[name] = field.currentText()
             elif text := field.text().strip():
-                inputs[name] = number = _number(text)
-                if not math.isfinite(number):
-                    return PatientRisk.refusal(
-                        f"{field.accessibleName()}: “{text}” is not a number."
-                    )
+                meanings = _meanings(text, *model.range_of(place))
+                if len(meanings) != 1:
+                    doubt = f"could be {' or '.join(map(plain_number, meanings))}. Type it again"
+                    cause = f"{doubt} in another way" if meanings else "is not a number"
+                    return PatientRisk.refusal(f"{field.accessibleName()}: “{text}” {cause}.")
+                inputs[name] = meanings[0]
         if not inputs:
             return PatientRisk.refusal("Enter the patient's values; leave blank what is not known.")
         return patient_risk(model, inputs)
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return math.nan
+def _meanings(text: str, low: float, high: float) -> list[float]:
+    """1,200 may be 1.2 or 1200; the model's range decides if it can. A point is a decimal point."""
+    found = readings(text)
+    if "," not in text and "." in found:
+        return [found["."]]
+    values = sorted(set(found.values()))
+    return [value for value in values if low <= value <= high] or values[:1]

@@ -5,9 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.inputs.tables import read_table
 from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis
+from ui.diabetes.patient_page import PatientPage
 
 PATIENCE = 120_000
 MARKUP = "<img src=x>"
@@ -151,6 +153,25 @@ def test_the_form_gives_a_risk_or_says_why_not(analysed, qtbot, click):
         assert message in page.notes.text()
     click(page.clear_button)
     assert "Enter the patient's values" in page.notes.text()
+
+
+def test_the_form_does_not_take_a_thousands_comma_for_a_decimal_one(qtbot):
+    random = np.random.default_rng(0)
+    steps, ratio = np.linspace(0, 9000, 80), random.uniform(0.5, 3, 80)
+    table = {"steps": steps, "ratio": ratio, "Outcome": random.integers(0, 2, 80)}
+    page = PatientPage()
+    qtbot.addWidget(page)
+    page.show_model(evaluate_diabetes(table, compare=False, folds=2).model)
+
+    def answer(**typed):
+        for name, text in typed.items():
+            page.fields[name].setText(text)
+            page.fields[name].editingFinished.emit()
+        return page.figure.text(), page.notes.text(), page.pushes.factors
+
+    assert "could be 4.5 or 4500" in answer(steps="4,500")[1]
+    assert answer(steps="4500", ratio="1,250") == answer(steps="4 500", ratio="1.25")
+    assert page.figure.text().endswith("%")
 
 
 def test_exports_are_written_and_never_over_an_input(analysed, answers, saved_pima, tmp_path):
