@@ -69,7 +69,8 @@ def after_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]
 def before_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]:
     """The layout that scripts rely on: `key`, `text`, `group` and `cluster` come first."""
     items = _item_columns(dataset)
-    further = [each for each in _own_columns(dataset) if not _repeats(each, items)]
+    filled = [each for each in items if any(each.values)]
+    further = [each for each in _own_columns(dataset) if not _repeats(each, filled)]
     return beside([*items, *added], further)
 
 
