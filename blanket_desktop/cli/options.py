@@ -47,8 +47,6 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
 def read_input_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """Those of the table and input options that were given, as keyword arguments."""
     values = {name: getattr(arguments, name, None) for name in _TABLE_OPTIONS | _COLUMN_OPTIONS}
-    if values["separator"] in ("tab", "\\t"):
-        values["separator"] = "\t"
     return {name: value for name, value in values.items() if value is not None}
 
 

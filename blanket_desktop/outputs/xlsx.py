@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import BinaryIO
 
+from ..inputs.workbook import column_letters
 from .columns import Column
 from .number_formats import GENERAL, stored_as
 
@@ -71,12 +72,8 @@ def _xml(text: str) -> str:
     return _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text, quote=False))
 
 
-def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
 def _sheet(columns: Sequence[Column], shared: _Shared) -> Iterator[str]:
-    letters = [_letters(index) for index in range(len(columns))]
+    letters = [column_letters(index) for index in range(len(columns))]
     count = len(columns[0])
     extent = f"A1:{letters[-1]}{count + 1}"
     widths = "".join(
