@@ -11,3 +11,6 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Strings = NDArray[np.object_]
 Array = NDArray[Any]
+
+State = tuple[dict[str, Any], dict[str, Array]]
+"""A value as it is saved: JSON-able facts, and named arrays."""

@@ -19,7 +19,8 @@ _namers: WeakKeyDictionary[Embedding, dict[str, Namer]] = WeakKeyDictionary()
 def namer_for(result: Clustering) -> Namer:
     """One namer serves a run and all its edits, because it reads every text on first use."""
     namer = Namer(result.dataset, result.settings)
-    return _namers.setdefault(result.embedding, {}).setdefault(result.settings.naming, namer)
+    namer = _namers.setdefault(result.embedding, {}).setdefault(result.settings.naming, namer)
+    return namer.regrouped(result.dataset)
 
 
 def keywords(result: Clustering, node: int, count: int = 10) -> list[str]:

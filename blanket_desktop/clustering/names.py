@@ -1,7 +1,8 @@
 """Titles for clusters. No two siblings get the same one."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from copy import copy
+from functools import cache
 
 import numpy as np
 
@@ -26,10 +27,13 @@ class Namer:
     def __init__(self, dataset: Dataset, settings: ClusterSettings) -> None:
         self._dataset = dataset
         self._by_groups = settings.naming == "groups"
+        self._phrases = cache(lambda: Phrases(dataset.texts.tolist()))
 
-    @cached_property
-    def _phrases(self) -> Phrases:
-        return Phrases(self._dataset.texts.tolist())
+    def regrouped(self, dataset: Dataset) -> "Namer":
+        """For the same items with other groups, without reading the texts again."""
+        namer = copy(self)
+        namer._dataset = dataset
+        return namer
 
     def titles(self, tree: Tree, known: Mapping[int, str] | None = None) -> tuple[str, ...]:
         """A title per node; those in `known` are kept as they are."""
@@ -57,7 +61,7 @@ class Namer:
         if dataset.kind == "measurements" and dataset.vectors is not None:
             return telling_measurements(dataset.vectors, dataset.scales, tree, nodes, count)
         if dataset.texts.any():
-            return telling_phrases(self._phrases, tree, nodes, count)
+            return telling_phrases(self._phrases(), tree, nodes, count)
         return [[] for _ in nodes]
 
     def _first_choices(self, tree: Tree, nodes: Ints) -> list[str]:

@@ -14,10 +14,9 @@ from . import limits
 from .wording import quoted
 
 _CHUNK_BYTES = 1 << 20
-_TELLING_BYTES = 1 << 15
 # What spreadsheets and editors write. Rarer code pages would win on files with few accents.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("gb18030", "big5", "cp932", "cp949"),
 )
@@ -96,20 +95,8 @@ def read_utf8(path: Path) -> bytes:
     checked_size(path, limits.MAX_TABLE_BYTES)
     count_lines(path)
     data = path.read_bytes()
-    encoding = encoding_of(_telling_parts(data), path.name)
+    encoding = encoding_of(data, path.name)
     return data if encoding in ("ascii", "utf-8") else data.decode(encoding).encode()
-
-
-def _telling_parts(data: bytes) -> bytes:
-    """After a file's start, lines of pure ASCII say nothing more about its encoding."""
-    parts, start = [], 0
-    while start < len(data):
-        stop = data.find(b"\n", start + _TELLING_BYTES) + 1 or len(data)
-        part = data[start:stop]
-        if not (start and part.isascii()) or b"\0" in part:
-            parts.append(part)
-        start = stop
-    return b"".join(parts)
 
 
 def read_text(path: Path) -> str:

@@ -9,13 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, State
 from .column import Column
 from .dataset import KINDS, Dataset, Match, Roles, Scale
 from .layout import Layout
 from .table import Table
-
-State = tuple[dict[str, Any], dict[str, Array]]
 
 
 def table_state(table: Table) -> State:

@@ -6,13 +6,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..arrays import Array, Matrix
+from ..arrays import Array, Matrix, State
 from ..progress import Progress, silent
 from .minilm import MiniLM
 from .scripts import is_latin
 from .token_vectors import TokenVectors
-
-State = tuple[dict[str, Any], dict[str, Array]]
 
 
 class Embedder(Protocol):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Matrix
+from ..arrays import Array, Matrix, State
 from ..assets import MODEL_FILE, TEXT_MODEL, TOKENIZER_FILE
 from ..numerics.rows import unit_rows
 from ..parallel import blocks, stream_threads
@@ -49,7 +49,7 @@ class MiniLM:
             progress("Reading the texts' meaning", (done + 1) / len(batches))
         return unit_rows(sums)
 
-    def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+    def state(self) -> State:
         return {"method": "minilm"}, {}
 
 

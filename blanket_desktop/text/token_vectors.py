@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Array, Matrix, Strings
+from ..arrays import Array, Matrix, State, Strings
 from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
 from .counting import count_table, number_tokens, numbering
@@ -43,7 +43,7 @@ class TokenVectors:
         sums = unit_rows(_counts(token_lists, self._numbers) @ self.vectors)
         return unit_rows((sums - self.centre) * sums.any(axis=1, keepdims=True))
 
-    def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+    def state(self) -> State:
         facts = {
             "method": "token_vectors",
             "description": self.description,

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 import blanket_desktop as blanket
+from blanket_desktop.clustering.edits import rename
 from blanket_desktop.clustering.groups import group_colours
 from blanket_desktop.clustering.tree import ROOT
 from tests.projects import (
@@ -92,3 +95,12 @@ def test_a_category_that_tells_siblings_apart_is_named_once():
 def test_an_equals_sign_does_not_make_a_column_a_category():
     result = blanket.cluster(pd.DataFrame({"pain (0 = none)": [0, 1, 8, 9] * 5}), clusters=2)
     assert result.titles[result.tree.labels(1)[0]] == "Low pain (0 = none)"
+
+
+def test_a_name_made_after_regrouping_uses_the_new_groups():
+    dataset = vector_dataset(np.repeat(np.eye(2), 3, axis=0), groups=[0, 0, 0, 1, 1, 1])
+    result = clustered(dataset, naming="groups")
+    leaf = result.tree.leaf_of[0]
+    result = rename(rename(result, leaf, ""), leaf, "Mine")
+    result = replace(result, dataset=replace(dataset, groups=np.array([2, 2, 2, 1, 1, 1])))
+    assert rename(result, leaf, "").titles[leaf] == "Chapter n"

@@ -232,3 +232,9 @@ def test_the_user_overrules_what_was_found(write, cells):
 def test_what_cannot_be_read_is_named(write, text, cause):
     with pytest.raises(BlanketError, match=cause):
         read_table(write(text))
+
+
+def test_a_lone_curly_apostrophe_from_windows_is_kept(tmp_path):
+    path = tmp_path / "short.csv"
+    path.write_bytes("key,text\n1,Crohn’s disease\n2,Gout\n".encode("cp1252"))
+    assert read_table(path).texts("text")[0] == "Crohn’s disease"
