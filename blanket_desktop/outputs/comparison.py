@@ -31,7 +31,7 @@ def write_comparison(
     check_comparison_folder(folder, inputs)
     with output_folder(folder, inputs) as staging:
         write_csv(staging / RANKING, comparison_columns(comparison))
-        write_bytes(staging / PAGE, comparison_html(comparison).encode(errors="xmlcharrefreplace"))
+        write_bytes(staging / PAGE, comparison_html(comparison).encode())
         return [RANKING, PAGE, *stage_results(comparison.best, staging, folder, workbook, progress)]
 
 

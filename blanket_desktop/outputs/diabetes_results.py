@@ -79,7 +79,7 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def write_patients(analysis: Analysis, path: Location, inputs: Inputs = ()) -> None:
+def write_patients(analysis: Analysis, path: Location) -> None:
     """One row per input row: the user's columns, then what the analysis found."""
     cohort, filtering = analysis.cohort, analysis.filtering
     hardness, fates = filtering.hardness, filtering.fates
@@ -106,7 +106,7 @@ def write_patients(analysis: Analysis, path: Location, inputs: Inputs = ()) -> N
         column("risk", _rounded(analysis.risk_check.risks)),
     ]
     identifiers = cohort.roles.columns(Use.PATIENT_ID, Use.LEFT_OUT)
-    _write_table(path, "Patients", table_columns(cohort.table, identifiers), added, inputs)
+    _write_table(path, "Patients", table_columns(cohort.table, identifiers), added)
 
 
 def _risk_columns(scoring: Scoring) -> list[Column]:
@@ -126,19 +126,17 @@ def _risk_columns(scoring: Scoring) -> list[Column]:
     ]
 
 
-def write_risks(scoring: Scoring, path: Location, inputs: Inputs = ()) -> None:
-    _write_table(path, "Risks", table_columns(scoring.table), _risk_columns(scoring), inputs)
+def write_risks(scoring: Scoring, path: Location) -> None:
+    _write_table(path, "Risks", table_columns(scoring.table), _risk_columns(scoring))
 
 
-def _write_table(
-    path: Location, sheet: str, own: list[Column], added: list[Column], inputs: Inputs
-) -> None:
+def _write_table(path: Location, sheet: str, own: list[Column], added: list[Column]) -> None:
     # Scripts rely on our names, so in a clash it is the user's column that gets a number.
     columns = beside(added, own)[len(added) :] + added
     if Path(path).suffix.lower() == ".xlsx":
-        write_workbook(path, {sheet: columns}, inputs)
+        write_workbook(path, {sheet: columns})
     else:
-        write_csv(path, columns, inputs)
+        write_csv(path, columns)
 
 
 def _rounded(risks: Floats) -> Floats:

@@ -16,7 +16,9 @@ _UNDEFINED = "–"
 
 def render_page(template: str, **values: Any) -> str:
     """Every value is escaped, unless the template marks it safe."""
-    return _environment().get_template(template).render(**values)
+    page = _environment().get_template(template).render(**values)
+    # A file name that the system could not decode has characters that UTF-8 cannot hold.
+    return page.encode(errors="xmlcharrefreplace").decode()
 
 
 def _decimal(value: float | None, places: int = 2) -> str:

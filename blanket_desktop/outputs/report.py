@@ -37,7 +37,7 @@ def write_report(
     result: Clustering, path: Location, include_texts: bool = False, inputs: Inputs = ()
 ) -> None:
     page = report_html(result, include_texts)
-    write_bytes(path, page.encode(errors="xmlcharrefreplace"), inputs)
+    write_bytes(path, page.encode(), inputs)
 
 
 def report_html(result: Clustering, include_texts: bool = False, for_print: bool = False) -> str:

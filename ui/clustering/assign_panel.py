@@ -42,6 +42,7 @@ class AssignPanel(Panel):
             [("Assign new items…", self.file_requested.emit)],
         )
         self.status = label(role="heading")
+        self.notices = label(role="muted")
         self.again_button = button("Assign again", self._assign_again, primary=True)
         self.export_button = button("Export…", self.export_requested.emit, primary=True)
         self.table = ArrayTable()
@@ -51,7 +52,7 @@ class AssignPanel(Panel):
         self.job_buttons = [*self.invitation.buttons, another, self.again_button]
         outcome = QWidget()
         header = row((self.status, 1), another, self.again_button, self.export_button)
-        outcome.setLayout(column(header, (self.table, 1), margin=6))
+        outcome.setLayout(column(header, self.notices, (self.table, 1), margin=6))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(outcome)
@@ -79,6 +80,8 @@ class AssignPanel(Panel):
             ),
         ]
         self.table.set_columns(columns)
+        self.notices.setText(" ".join(dataset.notices))
+        self.notices.setVisible(bool(dataset.notices))
         self.refresh(Change.TREE)
 
     def refresh(self, change: Change) -> None:

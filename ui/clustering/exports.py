@@ -1,6 +1,5 @@
 """Everything under File > Export."""
 
-from collections.abc import Callable
 from functools import partial
 from math import ceil
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QImage
 
-from blanket_desktop.errors import BlanketError
-from blanket_desktop.outputs.files import check_output, write_bytes
+from blanket_desktop.outputs.files import write_bytes
 from blanket_desktop.outputs.spreadsheets import write_csv
 
+from ..shell.tab import Declined
 from ..widgets import dialogs
 from ..widgets.pdf import html_to_pdf
 from ..workers.waiting import wait_for
@@ -41,31 +40,16 @@ class Exports(QObject):
             ("&Treemap Image…", "treemap.png", _PICTURE, self._write_treemap),
             ("&Map Image…", "map.png", _PICTURE, self._write_map),
         ):
-            command = partial(self._export, ending, filters, write)
+            command = partial(self._tab.export, ending, filters, write)
             workspace.export_menu.addAction(text).triggered.connect(
                 lambda _=False, run=command: run()
             )
 
     def export_new_items(self) -> None:
-        self._export("new items.xlsx", f"{_WORKBOOK};;{_CSV}", self._write_new_items)
+        self._tab.export("new items.xlsx", f"{_WORKBOOK};;{_CSV}", self._write_new_items)
 
     def export_comparison(self) -> None:
-        self._export("comparison.pdf", f"{_PDF};;{_PAGE};;{_CSV}", self._write_comparison)
-
-    def _export(self, ending: str, filters: str, write: Callable[[Path], None]) -> None:
-        tab = self._tab
-        path = dialogs.choose_save_path(tab, "Export", f"{tab.suggested_name()} {ending}", filters)
-        if path is None:
-            return
-        try:
-            check_output(path, [*tab.input_paths(), tab.project_path])
-            write(path)
-        except _Declined:
-            return
-        except BlanketError as error:
-            tab.banner.show_error(str(error))
-        else:
-            tab.banner.show_success(f"Exported “{path.name}”.")
+        self._tab.export("comparison.pdf", f"{_PDF};;{_PAGE};;{_CSV}", self._write_comparison)
 
     def _write_table(self, path: Path) -> None:
         from blanket_desktop.outputs.tables import export_table
@@ -111,7 +95,7 @@ class Exports(QObject):
             [_WITHOUT, _WITH, "Cancel"],
         )
         if answer not in (_WITHOUT, _WITH):
-            raise _Declined
+            raise Declined
         result = self._workspace.session.result
         write = partial(report_html, result, include_texts=answer == _WITH, for_print=for_print)
         return wait_for(self._tab, "Writing the report…", write)
@@ -123,10 +107,6 @@ class Exports(QObject):
 
     def _write_map(self, path: Path) -> None:
         write_bytes(path, _png(self._workspace.map.scatter.image()))
-
-
-class _Declined(Exception):
-    """The user cancelled a question halfway through an export."""
 
 
 def _png(image: QImage) -> bytes:

@@ -25,6 +25,10 @@ CheckStep = str | Callable[[], object]
 """A finding in plain words, or a condition to wait for."""
 
 
+class Declined(Exception):
+    """The user cancelled a question that an export asked."""
+
+
 class Tab(QWidget):
     """A subclass puts `banner` in its layout, and emits `changed` when an answer below changes."""
 
@@ -80,6 +84,10 @@ class Tab(QWidget):
     def suggested_name(self) -> str:
         """A new project's file name, without its suffix."""
         return "project"
+
+    def input_paths(self) -> list[Path]:
+        """The files that no output may take the place of."""
+        return []
 
     def export_actions(self) -> list[QAction]:
         return []
@@ -138,6 +146,24 @@ class Tab(QWidget):
         self.file_used.emit(path)
         self.changed.emit()
         return True
+
+    def export(self, ending: str, filters: str, write: Callable[[Path], object]) -> None:
+        """Ask where, write there, and say how it went. `write` may raise `Declined`."""
+        from blanket_desktop.outputs.files import check_output
+
+        name = f"{self.suggested_name()} {ending}"
+        path = dialogs.choose_save_path(self, "Export", name, filters)
+        if path is None:
+            return
+        try:
+            check_output(path, [*self.input_paths(), self.project_path])
+            write(path)
+        except Declined:
+            return
+        except BlanketError as error:
+            self.banner.show_error(str(error))
+        else:
+            self.banner.show_success(f"Exported “{path.name}”.")
 
     def confirm_discard(self) -> bool:
         """True if there are no unsaved edits, or the user has saved them or let them go."""

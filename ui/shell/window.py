@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from blanket_desktop.errors import BlanketError
 
+from ..inputs.file_row import dropped_path
 from ..log import log
 from ..preferences import preferences
 from ..widgets import dialogs
@@ -27,7 +28,7 @@ from .tab import PROJECT_FILTER, PROJECT_SUFFIX, Tab
 TITLE = "Blanket Desktop"
 
 _FIRST_SIZE = (1360, 860)
-_FILTERS = f"All files (*);;{PROJECT_FILTER};;Tables (*.csv *.tsv *.txt *.xlsx *.xls *.arff)"
+_FILTERS = f"All files (*);;{PROJECT_FILTER}"
 
 
 class MainWindow(QMainWindow):
@@ -88,6 +89,8 @@ class MainWindow(QMainWindow):
             except BlanketError as error:
                 self.show_tab(self.pages.current_name).banner.show_error(str(error))
                 return
+        elif path.suffix.lower() == ".json":  # A risk model.
+            tab_name = "diabetes"
         known = any(page.name == tab_name for page in self.pages.pages)
         self.show_tab(tab_name if tab_name and known else self.pages.current_name).open_file(path)
 
@@ -125,11 +128,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, self._fill)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()):
+        if dropped_path(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
+        if path := dropped_path(event.mimeData()):
             event.acceptProposedAction()
             # A question asked inside the drop would freeze the file manager too.
             QTimer.singleShot(0, self, lambda: self.open_file(path))
@@ -157,8 +160,7 @@ class MainWindow(QMainWindow):
             last = str(preferences().value("tab"))
             self.show_tab(last if last in names else names[0])
         if not self.offer_recovery() and path is not None:
-            for_diabetes = path.suffix.lower() in (".arff", ".json")
-            self.open_file(path, "diabetes" if for_diabetes else None)
+            self.open_file(path, "diabetes" if path.suffix.lower() == ".arff" else None)
 
     def _restore_size(self) -> None:
         saved = preferences().value("geometry") if self._remembers else None
@@ -186,7 +188,3 @@ class MainWindow(QMainWindow):
     def _announce_assets(self) -> None:
         for tab in self.pages.tabs.values():
             tab.assets_changed()
-
-
-def _dropped_file(dropped: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()), None)

@@ -44,10 +44,6 @@ def ask(parent: QWidget, question: str, detail: str, buttons: Sequence[str]) -> 
     return next((text for text, each in zip(buttons, added, strict=True) if each is clicked), None)
 
 
-def tell(parent: QWidget, text: str, detail: str = "") -> None:
-    ask(parent, text, detail, ["OK"])
-
-
 def ask_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)

@@ -121,10 +121,11 @@ def test_measurements_go_from_compare_to_a_report_and_new_rows(
     assert workspace.quality.pictures.isTabVisible(2)
     assert workspace.quality.reason.text() == session.result.count_choice.reason
 
-    (tmp_path / "new.csv").write_text("id,spend,visits,age\n900,0,0,20\n901,500,500,500\n")
+    (tmp_path / "new.csv").write_text("March\n\nid,spend,visits,age\n900,0,0,20\n901,500,500,500\n")
     answers.append(tmp_path / "new.csv")
     tab.assign_new_items()
     until(lambda: not tab.worker.busy)
+    assert "line 1" in workspace.new_items.notices.text()
     answers.append(tmp_path / "placed.csv")
     workspace.new_items.export_button.click()
     near, far = csv.DictReader((tmp_path / "placed.csv").read_text("utf-8-sig").splitlines())

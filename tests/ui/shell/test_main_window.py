@@ -256,3 +256,8 @@ def test_the_self_check_reports_a_problem_and_goes_on(qtbot):
         "Printing to PDF works.",
     ]
     assert [line.strip() for line in lines if line.strip() in expected] == expected
+
+
+def test_a_risk_model_opens_in_the_diabetes_tab(frame, tab, tmp_path):
+    frame.open_file(tmp_path / "model.json")
+    assert (frame.pages.current_name, tab.events) == ("diabetes", [])
