@@ -90,9 +90,6 @@ class Runs(QObject):
         return self._known
 
     def _start(self, job: Callable[..., object], *arguments: object) -> None:
-        if self._session.has_result:
-            # The job needs the memory more than this copy of the vectors, which is quickly remade.
-            vars(self._session.result.embedding).pop("points", None)
         self._worker.start(job, *arguments, on_partial=self._take, on_failed=self.failed.emit)
 
     def _take(self, ready: Known | Clustering | Comparison) -> None:
