@@ -1,0 +1,60 @@
+"""What a set of items measures on average, in the user's own units."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..inputs.dataset import Dataset, Scale
+from ..inputs.measurements import levels_of
+
+_ALL_BLANK = "blank"
+_TOO_FEW = "too few to show"
+
+
+def column_means(dataset: Dataset, items: Ints) -> list[tuple[str, str]]:
+    """Each measurement's name and mean, or commonest value and its share; blanks are left out.
+
+    The list is empty for texts and vectors.
+    """
+    return means_of_sets(dataset, [items])[0]
+
+
+def means_of_sets(
+    dataset: Dataset, sets: Sequence[Ints], fewest: int = 1
+) -> list[list[tuple[str, str]]]:
+    """`column_means` of each set, withholding any figure that rests on under `fewest` cells."""
+    table = dataset.table
+    means: list[list[tuple[str, str]]] = [[] for _ in sets]
+    if table is None:
+        return means
+    for scale in dataset.scales:
+        column = table.require(scale.column)
+        if scale.levels:
+            cells = table.texts(column)
+            texts = [_commonest(*levels_of(cells[items]), scale, fewest) for items in sets]
+        else:
+            values = table.numbers(column)
+            texts = [_mean(values[items], scale, fewest) for items in sets]
+        for own, text in zip(means, texts, strict=True):
+            own.append((scale.column, text))
+    return means
+
+
+def _mean(values: Floats, scale: Scale, fewest: int) -> str:
+    filled = values[~np.isnan(values)]
+    if len(filled) < fewest:
+        return _TOO_FEW if len(filled) else _ALL_BLANK
+    # Enough decimals to show a tenth of the column's standard deviation.
+    decimals = max(0, 1 - int(np.floor(np.log10(scale.spread))))
+    return f"{round(float(filled.mean()), decimals) + 0.0:,.{decimals}f}"
+
+
+def _commonest(indices: Ints, levels: tuple[str, ...], scale: Scale, fewest: int) -> str:
+    if not levels:
+        return _ALL_BLANK
+    counts = np.bincount(indices[indices >= 0])
+    if counts.max() < fewest:
+        return _TOO_FEW
+    answers = len(indices) if scale.is_tick_box else counts.sum()
+    return f"{levels[counts.argmax()]} ({counts.max() / answers:.0%})"
