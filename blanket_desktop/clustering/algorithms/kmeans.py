@@ -7,7 +7,8 @@ from ...numerics.kmeans import kmeans, kmeans_each
 from ...progress import Progress
 from .base import BaseSplitter
 
-_TOP_TOLERANCE = 0.003
+# Starts are compared by their scatter, so each must settle further.
+_COMPARED_TOLERANCE = 0.003
 _TOLERANCE = 0.01
 _CHEAP_VALUES = 1 << 20
 
@@ -19,9 +20,14 @@ class Splitter(BaseSplitter):
         # On a small table more starts cost no time that anyone would notice.
         starts = max(space.starts, min(10, _CHEAP_VALUES // points.size))
         return kmeans(
-            points, count, weights=space.weights[rows], spherical=space.cosine,
-            seed=self.settings.seed, starts=starts, tolerance=_TOP_TOLERANCE,
-        )  # fmt: skip
+            points,
+            count,
+            weights=space.weights[rows],
+            spherical=space.cosine,
+            seed=self.settings.seed,
+            starts=starts,
+            tolerance=_COMPARED_TOLERANCE if starts > 1 else _TOLERANCE,
+        )
 
     def split_level(
         self, nodes: Sequence[Ints], counts: Sequence[int], stage: str, progress: Progress
