@@ -9,7 +9,7 @@ from ..inputs.dataset import Dataset, Scale
 from ..inputs.measurements import levels_of
 
 _ALL_BLANK = "blank"
-_TOO_FEW = "too few to show"
+_TOO_FEW = "too few"
 
 
 def column_means(dataset: Dataset, items: Ints) -> list[tuple[str, str]]:
@@ -35,19 +35,20 @@ def means_of_sets(
             texts = [_commonest(*levels_of(cells[items]), scale, fewest) for items in sets]
         else:
             values = table.numbers(column)
-            texts = [_mean(values[items], scale, fewest) for items in sets]
+            is_percent = any(text.endswith("%") for text in table.content[column].sample(20))
+            texts = [_mean(values[items], scale, fewest, "%" * is_percent) for items in sets]
         for own, text in zip(means, texts, strict=True):
             own.append((scale.column, text))
     return means
 
 
-def _mean(values: Floats, scale: Scale, fewest: int) -> str:
+def _mean(values: Floats, scale: Scale, fewest: int, sign: str) -> str:
     filled = values[~np.isnan(values)]
     if len(filled) < fewest:
         return _TOO_FEW if len(filled) else _ALL_BLANK
     # Enough decimals to show a tenth of the column's standard deviation.
     decimals = max(0, 1 - int(np.floor(np.log10(scale.spread))))
-    return f"{round(float(filled.mean()), decimals) + 0.0:,.{decimals}f}"
+    return f"{round(float(filled.mean()), decimals) + 0.0:,.{decimals}f}{sign}"
 
 
 def _commonest(indices: Ints, levels: tuple[str, ...], scale: Scale, fewest: int) -> str:

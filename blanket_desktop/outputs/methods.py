@@ -6,9 +6,12 @@ from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
 from ..clustering.space import is_smoothed
-from ..inputs.wording import counted
+from ..inputs.dataset import Dataset
+from ..inputs.measurements import blank_shares
+from ..inputs.wording import counted, listed
 
 _METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
+_LISTED_COLUMNS = 60
 
 
 def settings_used(result: Clustering) -> list[tuple[str, str]]:
@@ -72,8 +75,26 @@ def _representation(result: Clustering) -> str:
     if embedder is not None:
         return f"The texts of {items} were embedded in {dimensions} by {embedder.description}."
     if result.dataset.kind == "measurements":
-        return f"The measurements of {items} were standardised, giving {dimensions}."
+        return _preparation(result.dataset)
     return f"The data were ready-made vectors of {dimensions} for {items}."
+
+
+def _preparation(dataset: Dataset) -> str:
+    """It names columns, but no key and no cell's content."""
+    scales = dataset.scales
+    names = [scale.column for scale in scales]
+    sentences = [
+        f"The {counted(len(dataset), 'item')} were described by {counted(len(names), 'column')}: "
+        f"{listed(names, _LISTED_COLUMNS)}."
+    ]
+    categories = [scale.column for scale in scales if scale.levels]
+    if len(categories) < len(scales):
+        sentences.append("Numbers were standardised to a mean of 0 and a standard deviation of 1.")
+    if categories:
+        sentences.append(f"Each value of {listed(categories)} was coded as 1 or 0.")
+    if dataset.table and (blanks := round(blank_shares(dataset.table, scales).sum() * len(scales))):
+        sentences.append(f"The column's average stood in for {counted(blanks, 'blank cell')}.")
+    return " ".join(sentences)
 
 
 def _is_smoothed(result: Clustering) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..clustering.explore import typical_items
+from ..clustering.profiles import means_of_sets
 from ..clustering.result import Clustering
 from ..clustering.scores import describe_silhouette, scored
 from ..clustering.tree import ROOT
@@ -31,6 +32,7 @@ class _TopCluster:
     groups: str
     parts: list[tuple[str, int]]
     examples: list[str]
+    means: list[tuple[str, str]]
 
 
 def write_report(
@@ -58,6 +60,10 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
         # Notices from reading the data quote keys and cells.
         notices = tuple(each for each in result.notices if each not in result.dataset.notices)
     titles, subtitles = ({node: name(node) for node in nodes} for name in (title, subtitle))
+    top_nodes = tree.children(ROOT).tolist()
+    means = means_of_sets(
+        result.dataset, list(map(tree.members, top_nodes)), 1 if include_texts else FEWEST
+    )
     top = [
         _TopCluster(
             node,
@@ -69,8 +75,9 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
             subtitles[node],
             [(titles[child], int(tree.sizes[child])) for child in tree.children(node).tolist()],
             _examples(result, node) if include_texts else [],
+            own_means,
         )
-        for node in tree.children(ROOT).tolist()
+        for node, own_means in zip(top_nodes, means, strict=True)
     ]
     data = _tree_data(result, titles, subtitles)
     if include_texts and not for_print:
@@ -78,6 +85,7 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
     return render_page(
         "clustering.html",
         source=result.dataset.source,
+        is_measured=result.dataset.kind == "measurements",
         placed=int(tree.sizes[ROOT]),
         set_aside=len(result.embedding.set_aside),
         leaves=int(tree.is_leaf.sum()),

@@ -76,3 +76,15 @@ def test_measurements_keep_their_names():
 
 def test_a_tree_with_no_levels_has_a_report():
     assert json.loads(embedded(report_html(clustered(vector_dataset([[1, 2]])))))["sizes"] == [1]
+
+
+def test_a_report_of_measurements_has_columns_blanks_and_means_but_no_small_cluster():
+    table = table_from(
+        {"glucose": [80, 82, 84, 86, 88, None, 7771, 7773], "ward": ["a"] * 6 + ["Attic"] * 2}
+    )
+    dataset = dataset_from(table, kind="measurements", key_column="", group_column="")
+    result = clustered(dataset, clusters=2)
+    page = report_html(result)
+    assert "2 columns: “glucose”, “ward”" in page and "1 blank cell" in page
+    assert ">84<" in page and "7,772" not in page and "Attic" not in page
+    assert ">7,772<" in report_html(result, include_texts=True)

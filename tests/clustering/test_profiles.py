@@ -1,0 +1,34 @@
+import numpy as np
+
+from blanket_desktop.clustering.profiles import column_means, means_of_sets
+from blanket_desktop.inputs.load import dataset_from
+from blanket_desktop.inputs.table import table_from
+from tests.projects import vector_dataset
+
+
+def customers():
+    table = {
+        "Income": [20_000, None, 31_000, 90_000, 80_000],
+        "Region": ["East", "East", "West", "", "West"],
+    }
+    return dataset_from(table_from(table), kind="measurements", key_column="", group_column="")
+
+
+def test_means_are_in_the_users_units_and_leave_blanks_out():
+    assert column_means(customers(), np.arange(4)) == [
+        ("Income", "47,000"),
+        ("Region", "East (67%)"),
+    ]
+    assert column_means(customers(), np.array([1]))[0] == ("Income", "blank")
+    assert column_means(vector_dataset([[1, 2]]), np.array([0])) == []
+
+
+def test_a_figure_from_too_few_cells_is_withheld():
+    assert means_of_sets(customers(), [np.arange(3)], fewest=3) == [
+        [("Income", "too few"), ("Region", "too few")]
+    ]
+
+
+def test_a_mean_of_percentages_keeps_its_sign():
+    dataset = dataset_from(table_from({"Discount": ["10%", "50%"]}), kind="measurements")
+    assert column_means(dataset, np.arange(2)) == [("Discount", "30%")]
