@@ -1,6 +1,7 @@
 """The phrases or measurements that tell a cluster from its siblings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -8,16 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, Matrix
-from ..inputs.dataset import Scale
+from ..inputs.dataset import Dataset, Scale
 from ..numerics.rows import label_sums, squared_norms
 from ..parallel import blocks
 from ..text.counting import count_table
 from ..text.phrases import Phrases
+from .profiles import means_of_sets
 from .tree import ROOT, Tree
 
 _OFFERED_PER_KEYWORD = 6
 _LEAST_SHARE_OF_LARGEST = 0.4
 _TYPICAL_AMONG = 16
+_MOST_ADDED = 3
+_LEAST_GAP = 1e-3
 
 
 class _Offer(NamedTuple):
@@ -87,10 +91,8 @@ def telling_measurements(
     vectors: Matrix, scales: Sequence[Scale], tree: Tree, nodes: Ints, count: int
 ) -> list[list[str]]:
     """Up to `count` phrases per node, such as "high glucose", against the rest of its parent."""
-    leaf_sums = label_sums(vectors, tree.leaf_of, len(tree))
-    before = np.vstack([np.zeros(vectors.shape[1]), np.cumsum(leaf_sums, axis=0, dtype=np.float64)])
     above = np.maximum(tree.parent[nodes], ROOT)
-    inside, in_parent = (before[tree.end[some]] - before[some] for some in (nodes, above))
+    inside, in_parent = np.split(_sums(vectors, tree, np.concatenate([nodes, above])), 2)
     sizes, parent_sizes = tree.sizes[nodes, None], tree.sizes[above, None]
     differences, levels = _by_column(inside / sizes - in_parent / parent_sizes, scales)
     ranked = np.argsort(-np.abs(differences), axis=1)[:, :count]
@@ -105,6 +107,58 @@ def telling_measurements(
             zip(ranked.tolist(), largest.tolist(), above.tolist(), strict=True)
         )
     ]
+
+
+def told_apart(dataset: Dataset, tree: Tree, nodes: Ints, titles: list[str]) -> list[str]:
+    """The titles of measurements, lengthened where siblings share one by how those differ."""
+    assert dataset.vectors is not None
+    titles, parents = list(titles), tree.parent[nodes].tolist()
+    sums, sizes = _sums(dataset.vectors, tree, nodes), tree.sizes[nodes, None]
+    for _ in range(_MOST_ADDED):
+        numbers: dict[tuple[int, str], int] = {}
+        keys = zip(parents, titles, strict=True)
+        alike = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+        twins = np.flatnonzero(np.bincount(alike)[alike] > 1)
+        shared = np.zeros((len(numbers), sums.shape[1]))
+        np.add.at(shared, alike[twins], sums[twins] / sizes[twins])
+        middles = shared[alike[twins]] / np.bincount(alike)[alike[twins], None]
+        gaps, levels = _by_column(sums[twins] / sizes[twins] - middles, dataset.scales)
+        by_mean: dict[int, list[int]] = {}
+        for place, own_gaps, own_levels in zip(twins.tolist(), gaps, levels, strict=True):
+            if not titles[place] or np.abs(own_gaps).max() < _LEAST_GAP:
+                continue
+            column = int(np.abs(own_gaps).argmax())
+            if phrase := _further_phrase(titles[place], dataset.scales, own_gaps, own_levels):
+                titles[place] += f", {phrase}"
+            elif not dataset.scales[column].levels:
+                by_mean.setdefault(column, []).append(place)
+        # "High age, lower age" would contradict itself, so the mean is given instead.
+        for column, places in by_mean.items():
+            one = replace(dataset, scales=(dataset.scales[column],))
+            means = means_of_sets(one, list(map(tree.members, nodes[places].tolist())))
+            for place, own in zip(places, means, strict=True):
+                for name, mean in own:
+                    if (phrase := f", mean {name} {mean}") not in titles[place]:
+                        titles[place] += phrase
+    return titles
+
+
+def _further_phrase(title: str, scales: Sequence[Scale], gaps: Floats, levels: Ints) -> str:
+    """The largest of the gaps that the title says nothing about, if it is large enough."""
+    said, sizes = f", {title}, ".casefold(), np.abs(gaps)
+    for column in np.argsort(-sizes)[: (sizes > _LEAST_SHARE_OF_LARGEST * sizes.max()).sum()]:
+        scale = scales[column]
+        phrase = _describe_measurement(scale, levels[column], gaps[column] > 0, False)
+        marks = (f", {scale.column} = ", f", {phrase}, ", f" {scale.column}, ")
+        if not any(mark.casefold() in said for mark in marks):
+            return phrase
+    return ""
+
+
+def _sums(vectors: Matrix, tree: Tree, nodes: Ints) -> Floats:
+    leaf_sums = label_sums(vectors, tree.leaf_of, len(tree))
+    before = np.vstack([np.zeros(vectors.shape[1]), np.cumsum(leaf_sums, axis=0, dtype=np.float64)])
+    return np.asarray(before[tree.end[nodes]] - before[nodes])
 
 
 def _by_column(differences: Floats, scales: Sequence[Scale]) -> tuple[Floats, Ints]:

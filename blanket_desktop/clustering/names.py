@@ -10,7 +10,7 @@ from ..arrays import Ints
 from ..inputs.dataset import Dataset
 from ..text.phrases import Phrases
 from .groups import summarise_groups
-from .keywords import central_items, telling_measurements, telling_phrases
+from .keywords import central_items, telling_measurements, telling_phrases, told_apart
 from .settings import ClusterSettings
 from .tree import ROOT, Tree
 
@@ -64,9 +64,20 @@ class Namer:
             return telling_phrases(self._phrases(), tree, nodes, count)
         return [[] for _ in nodes]
 
+    def _keyword_titles(self, tree: Tree, nodes: Ints) -> list[str]:
+        if self._dataset.kind != "measurements":
+            return list(map(_joined, self._keywords(tree, nodes, _TITLE_PHRASES)))
+        # With all their siblings, so that a title is the same whichever nodes are asked for.
+        family = np.flatnonzero(np.isin(tree.parent, tree.parent[nodes]))
+        titles = list(map(_joined, self._keywords(tree, family, _TITLE_PHRASES)))
+        for place in np.flatnonzero(tree.unclustered[family]).tolist():
+            titles[place] = UNCLUSTERED
+        titles = told_apart(self._dataset, tree, family, titles)
+        return [titles[place] for place in np.searchsorted(family, nodes).tolist()]
+
     def _first_choices(self, tree: Tree, nodes: Ints) -> list[str]:
         dataset = self._dataset
-        titles = list(map(_joined, self._keywords(tree, nodes, _TITLE_PHRASES)))
+        titles = self._keyword_titles(tree, nodes)
         if self._by_groups:
             groups = summarise_groups(dataset, tree)
             titles = [

@@ -17,6 +17,9 @@ _READ_CHARACTERS = 2_000
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:['.-][a-z0-9]+)*|[,;:.()\[\]/!?]")
 _CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z0-9]*\b")
 _BREAK = re.compile(r"([,;:.()\[\]/!?，。；：、])")
+_LETTERS = "[a-z0-9\u00df-\u00f6\u00f8-\u024f\u0370-\u052f\u1e00-\u1eff]"
+# A break, or a word with an apostrophe or a hyphen in it, such as "ménière's".
+_UNDIVIDED = re.compile(rf"({_BREAK.pattern[1:-1]}|(?<!\w){_LETTERS}+(?:['-]{_LETTERS}+)+(?!\w))")
 
 # Words that say nothing alone; they may stand inside a phrase, as in "neoplasm of skin".
 _FILLERS = frozenset(
@@ -98,7 +101,7 @@ class Phrases:
 def _tokens(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_TOKEN.findall(text)
-    parts = _BREAK.split(text)
+    parts = _UNDIVIDED.split(text)
     return [token for at, part in enumerate(parts) for token in ([part] if at % 2 else words(part))]
 
 

@@ -104,3 +104,22 @@ def test_a_name_made_after_regrouping_uses_the_new_groups():
     result = rename(rename(result, leaf, ""), leaf, "Mine")
     result = replace(result, dataset=replace(dataset, groups=np.array([2, 2, 2, 1, 1, 1])))
     assert rename(result, leaf, "").titles[leaf] == "Chapter n"
+
+
+def test_an_accented_word_keeps_its_apostrophe():
+    titles = titles_of_two_halves(["Ménière’s disease"] * 4, ["Guillain-Barré syndrome"] * 4)
+    assert titles == ["Ménière's disease", "Guillain-barré syndrome"]
+
+
+def test_siblings_of_one_category_are_told_apart_by_their_numbers():
+    table = pd.DataFrame({"Region": np.repeat(["East", "West"], 40), "Age": [30, 34] * 40})
+    table.loc[[0, 40], "Age"] = 90
+    result = blanket.cluster(table.assign(Visits=[1, 2] * 40), clusters=6, max_depth=1)
+    assert not any(title.endswith(")") for title in result.titles)
+
+
+def test_siblings_on_one_column_are_told_apart_by_their_means():
+    table = pd.DataFrame({"glucose": np.repeat([70.0, 90, 180, 220], 10)})
+    result = blanket.cluster(table, clusters=4, max_depth=1)
+    assert result.titles[result.tree.labels(1)[0]] == "Low glucose, mean glucose 70"
+    assert result.titles[result.tree.labels(1)[-1]] == "High glucose, mean glucose 220"
