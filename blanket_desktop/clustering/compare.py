@@ -188,10 +188,24 @@ def _recommendation(ranked: tuple[Contender, ...]) -> str:
     best = ranked[0]
     known = [name for name in _MEASURES if getattr(best, name) is not None and name != "clustered"]
     figures = {name: f"{_MEASURES[name]} ({getattr(best, name):.2f})" for name in known}
+    if equals := [row.name for row in ranked[1:] if _scores(row) == _scores(best)]:
+        tied = (
+            f"All {len(ranked)} algorithms"
+            if len(equals) + 1 == len(ranked)
+            else _listed([best.name, *equals], "and")
+        )
+        return (
+            f"{tied} do equally well on {_listed(list(figures.values()), 'and')}. "
+            f"{best.name} is offered only because it comes first in the list of algorithms."
+        )
     leads = [figures[name] for name in known if _relative(list(ranked), name)[0] > 0.999]
     if leads:
         return f"Use {best.name}: it ranks first, and none has better {_listed(leads, 'or')}."
     return f"Use {best.name}: it has the best balance of {_listed(list(figures.values()), 'and')}."
+
+
+def _scores(row: Contender) -> list[float]:
+    return [round(getattr(row, name) or 0.0, 6) for name in (*_MEASURES, "overall")]
 
 
 def _listed(phrases: list[str], last_joint: str) -> str:

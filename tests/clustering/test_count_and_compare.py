@@ -83,3 +83,9 @@ def test_tiny_inputs_have_a_map(shape):
     positions = layout.map_positions(np.random.default_rng(0).random(shape, dtype=np.float32))
     assert positions.shape == (shape[0], 3)
     assert np.isfinite(positions).all()
+
+
+def test_a_tie_is_called_a_tie():
+    vectors = make_blobs(120, 2, centers=[[0, 0], [50, 0]], random_state=0)[0]
+    said = blanket.compare(vectors, metric="euclidean", clusters=2, max_depth=1).recommendation
+    assert "equally well" in said and "ranks first" not in said
