@@ -26,16 +26,20 @@ class Measurement:
     clustered: bool = True
 
 
+GLUCOSE = Measurement(
+    ("plas", "Glucose"),
+    "Two-hour plasma glucose",
+    "mg/dL",
+    "Two hours into an oral glucose tolerance test; not a fasting value.",
+)
+DIABETIC_GLUCOSE = 200
+"""The WHO's and the ADA's limit for the two-hour value, in mg/dL."""
+
 MEASUREMENTS = (
     Measurement(
         ("preg", "Pregnancies", "pregnant"), "Pregnancies", can_be_zero=True, clustered=False
     ),
-    Measurement(
-        ("plas", "Glucose"),
-        "Two-hour plasma glucose",
-        "mg/dL",
-        "Two hours into an oral glucose tolerance test; not a fasting value.",
-    ),
+    GLUCOSE,
     Measurement(("pres", "BloodPressure", "pressure"), "Diastolic blood pressure", "mm Hg"),
     Measurement(("skin", "SkinThickness", "triceps"), "Triceps skinfold", "mm"),
     Measurement(("insu", "Insulin"), "Two-hour serum insulin", "µU/mL"),
@@ -43,7 +47,7 @@ MEASUREMENTS = (
     Measurement(
         ("pedi", "DiabetesPedigreeFunction", "pedigree"),
         "Family-history score",
-        caution="The study's diabetes pedigree function; leave it blank if it was not worked out.",
+        caution="The study's diabetes pedigree function.",
         can_be_zero=True,
         clustered=False,
     ),

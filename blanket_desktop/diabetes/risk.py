@@ -9,6 +9,7 @@ from ..arrays import Floats, Strings
 from .equation import Equation, average_risk
 from .learners import logistic
 from .performance import Z_95
+from .pima import DIABETIC_GLUCOSE, GLUCOSE
 from .predictors import Outcome, Predictor, encode, measured, owners
 
 LOWEST_SHOWN, HIGHEST_SHOWN = 0.01, 0.8
@@ -35,6 +36,15 @@ class RiskModel:
             f"The model learnt from {self.patients:,} patients: {self.population}. "
             f"It may not hold for other people. {DISCLAIMER}"
         )
+
+    def learnt_from(self, values: Floats) -> bool:
+        """Whether these patients have the training set's size, and its means and spreads."""
+        if len(values) != self.patients:
+            return False
+        z = self.equation.z_scores(encode(self.predictors, measured(self.predictors, values)))
+        z = z[:, self.equation.high > self.equation.low]
+        gaps = np.nansum([z, z**2 - 1], axis=1) / len(z)
+        return bool((np.abs(gaps) < 1e-7).all())
 
     def range_of(self, place: int) -> tuple[float, float]:
         """The lowest and highest training value of a numeric predictor."""
@@ -111,6 +121,11 @@ def _out_of_range(model: RiskModel, place: int, value: float) -> str:
             advice = f"If that is in mmol/L, it is {value * 18:.0f} mg/dL."
         elif value > high * 2 and low / 2 <= value / 18 <= high:
             advice = f"If that is in mg/dL, it is {value / 18:.1f} mmol/L."
+    is_two_hour = (predictor.label, predictor.unit) == (GLUCOSE.label, GLUCOSE.unit)
+    if is_two_hour and value >= DIABETIC_GLUCOSE:
+        advice += (
+            f" If it is right, {DIABETIC_GLUCOSE} mg/dL or more is itself in the diabetic range."
+        )
     return (
         f"{predictor.label} {value:g} is outside the range that the model learnt from "
         f"({model.range_text(place)}). {advice}"

@@ -12,12 +12,15 @@ from .calibration import RiskCheck
 from .predictors import Predictor
 from .risk import RiskModel, Risks, predict, pushes, risk_text
 from .roles import guess_positive, names_an_outcome, polarity
-from .spelling import answer_key, name_key, read_answers
+from .spelling import YES, answer_key, name_key, read_answers
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`others` are the columns that are not inputs. `validation` needs a clear `outcome`."""
+    """`others` are the columns that are not inputs.
+
+    `validation` needs a clear `outcome`, and is None for the training set (`is_training`).
+    """
 
     model: RiskModel
     table: Table
@@ -27,6 +30,7 @@ class Scoring:
     positive: str | None
     validation: RiskCheck | None
     notices: tuple[str, ...]
+    is_training: bool
 
     @property
     def scored(self) -> int:
@@ -69,7 +73,8 @@ def score_table(
             f"are: {', '.join(table.columns)}. Rename a column only if it holds the very same "
             "measurement; add an empty one for what was not measured."
         )
-    risks = predict(model, *_read_inputs(model, table, columns))
+    values, refusals = _read_inputs(model, table, columns)
+    risks, is_training = predict(model, values, refusals), model.learnt_from(values)
     notices = list(table.notices)
     notices += [
         f"“{column}” is read as {predictor.title}. {predictor.caution}"
@@ -90,9 +95,12 @@ def score_table(
     if outcome:
         labels = _read_outcomes(model, table, outcome, positive, notices)
         positive = next(iter(table.texts(outcome)[labels == 1]), None)
-        if (usable := (labels >= 0) & np.isfinite(risks.risk)).any():
+        is_training = is_training or model.learnt_from(values[labels >= 0])
+        if not is_training and (usable := (labels >= 0) & np.isfinite(risks.risk)).any():
             validation = RiskCheck(labels[usable] == 1, risks.risk[usable])
-    return Scoring(model, table, risks, others, outcome, positive, validation, tuple(notices))
+    return Scoring(
+        model, table, risks, others, outcome, positive, validation, tuple(notices), is_training
+    )
 
 
 def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
@@ -156,8 +164,17 @@ def _read_inputs(
             values[:, place] = table.numbers(column)
             continue
         answers = read_answers(table, column)
-        level_of = {answer_key(level): number for number, level in enumerate(predictor.levels)}
-        numbers = np.array([*(level_of.get(key, np.nan) for key in answers.keys), np.nan])
+        yes_or_no = YES in map(answer_key, predictor.levels)
+        level_of = {answer_key(level, yes_or_no): at for at, level in enumerate(predictor.levels)}
+        # A model that met both "F" and "False" keeps them apart.
+        level_of |= {answer_key(level): at for at, level in enumerate(predictor.levels)}
+        numbers = np.array(
+            [
+                level_of.get(key, level_of.get(answer_key(spelling, yes_or_no), np.nan))
+                for key, spelling in zip(answers.keys, answers.spellings, strict=True)
+            ]
+            + [np.nan]
+        )
         values[:, place] = numbers[answers.codes]
         for row in np.flatnonzero(np.isnan(values[:, place]) & (answers.codes >= 0)):
             refusals[row] += (

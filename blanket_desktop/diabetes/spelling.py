@@ -32,13 +32,13 @@ def name_key(name: str) -> str:
     return "".join(name_words(name))
 
 
-def answer_key(text: str) -> str:
-    """The same for "Yes", " y" and "1"; empty for a blank."""
+def answer_key(text: str, yes_or_no: bool = False) -> str:
+    """The same for "Yes", " y" and "1"; empty for a blank. "F" is female unless `yes_or_no`."""
     plain = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
     if plain in NO_NUMBER and plain != "none":
         return ""
     plain = plain.removesuffix(".")
-    return _MEANINGS.get(plain, plain)
+    return NO if yes_or_no and plain == "f" else _MEANINGS.get(plain, plain)
 
 
 @dataclass(frozen=True, eq=False)

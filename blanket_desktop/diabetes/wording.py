@@ -81,6 +81,8 @@ def too_few(result: Performance, outcome: Outcome) -> str:
     """What must be said beside an accuracy when a class has all but vanished."""
     sizes = zip(outcome.names, (result.negatives, result.positives), strict=True)
     scarce = " and ".join(name.lower() for name, size in sizes if size < result.fewest)
+    if scarce and bool(result.positives) != bool(result.negatives):
+        return "With only one class left, the figure means nothing."
     return f"Fewer than {result.fewest} {scarce} patients are left." if scarce else ""
 
 
@@ -149,6 +151,12 @@ def scoring_summary(scoring: Scoring) -> list[str]:
         f"{scoring.scored:,} of {len(scoring.table):,} rows have a risk; {scoring.flagged:,} are "
         f"at or above the threshold of {model.threshold * 100:g}%."
     ]
+    if scoring.is_training:
+        auc = model.validation["auc"]
+        lines.append(
+            "These are the patients that the model learnt from, so they cannot test it."
+            + ("" if auc is None else f" Its cross-validated AUC is {auc:.3f}.")
+        )
     if check is not None:
         lines += [
             f"External validation on the {len(check.labels):,} with a risk and an outcome: "

@@ -44,6 +44,7 @@ def write_risk_results(scoring: Scoring, folder: Location, inputs: Inputs = ()) 
         "rows": len(scoring.table),
         "scored": scoring.scored,
         "flagged": scoring.flagged,
+        "training_patients": scoring.is_training,
         "validation": check and _risk_figures(check, threshold),
         "notices": scoring.notices,
     }

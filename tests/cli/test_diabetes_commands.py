@@ -59,10 +59,11 @@ def test_risk_scores_each_row_or_says_why_not(results, tmp_path, capsys):
     assert "not a diagnosis" in capsys.readouterr().out
 
 
-def test_risk_reports_outcomes_as_external_validation(results, tmp_path, capsys):
+def test_risk_does_not_validate_on_the_training_patients(results, tmp_path, capsys):
     assert blanket("risk", results / "model.json", EXAMPLE, "--out", tmp_path) == 0
-    assert json.loads((tmp_path / "validation.json").read_text())["validation"]["auc"] > 0.83
-    assert "External validation on the 768" in capsys.readouterr().out
+    summary = json.loads((tmp_path / "validation.json").read_text())
+    assert summary["training_patients"] and summary["validation"] is None
+    assert "patients that the model learnt from" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

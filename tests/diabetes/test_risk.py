@@ -138,7 +138,7 @@ def test_a_file_is_matched_by_name_and_its_outcomes_validate_the_model(kaggle):
 
 
 def test_outcomes_that_are_unclear_are_not_guessed(model, kaggle):
-    coded = kaggle.assign(Outcome=kaggle.Outcome + 1)
+    coded = kaggle.assign(Outcome=kaggle.Outcome + 1, Age=kaggle.Age.to_numpy().clip(22))
     assert score_patients(model, coded).validation is None
     assert score_patients(model, coded, positive=2).validation.labels.sum() == 268
 
@@ -198,3 +198,26 @@ def test_any_damaged_value_gives_our_error_or_a_usable_model(tmp_path_factory, d
         assert "damaged" in str(problem) or "no input" in str(problem)
     else:
         assert found.risk is None or 0 <= found.risk <= 1
+
+
+def test_the_training_patients_are_recognised_in_any_order(clinic, model, kaggle):
+    own = evaluate_diabetes(clinic, compare=False).model
+    for scoring in (score_patients(own, clinic[::-1]), score_patients(model, kaggle[::-1])):
+        assert scoring.is_training and scoring.validation is None
+    others = score_patients(model, kaggle.assign(Age=kaggle.Age.to_numpy().clip(22)))
+    assert not others.is_training and others.validation is not None
+
+
+def test_a_two_hour_glucose_of_200_is_called_diabetic(model, clinic):
+    assert "diabetic range" in patient_risk(model, PATIENT | {"plas": 200}).notes[0]
+    assert "diabetic range" not in patient_risk(model, PATIENT | {"insu": 900}).notes[0]
+    own = evaluate_diabetes(clinic, compare=False).model
+    assert "diabetic range" not in patient_risk(own, {"Fasting glucose": 250}).notes[0]
+
+
+@pytest.mark.parametrize("spellings", [("F", "T"), ("False", "True")])
+def test_f_beside_t_means_false(clinic, spellings):
+    thirst = [spellings["y" in answer.lower()] for answer in clinic.Thirst]
+    model = evaluate_diabetes(clinic.assign(Thirst=thirst), compare=False).model
+    risks = [patient_risk(model, {"Thirst": each}).risk for each in ("F", "False", "T", "True")]
+    assert risks[0] == risks[1] < risks[2] == risks[3]

@@ -87,4 +87,4 @@ def test_the_report_is_drawn_however_lopsided_the_classes(positives):
     table = table_from({"x": np.arange(60) * 7 % 60 / 3, "outcome": np.arange(60) < positives})
     page = diabetes_report_html(evaluate_diabetes(table, folds=2, compare=False))
     assert page.count("<figure>") == 3
-    assert "Fewer than 10" in page
+    assert "only one class left" in page

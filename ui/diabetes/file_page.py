@@ -1,7 +1,7 @@
 """Risks for a whole file of new patients, and external validation if it has outcomes."""
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from blanket_desktop.diabetes.risk import RiskModel, risk_text
@@ -16,6 +16,7 @@ from ..workers.task import Task
 from . import jobs
 from .choice import Choice
 from .outcome_form import OUTCOME_HELP, POSITIVE_HELP
+from .parts import Card
 
 _OTHER_COLUMNS_SHOWN = 3
 
@@ -32,6 +33,7 @@ class FilePage(QWidget):
         self.needs = label()
         self.origin = label(role="muted")
         self.banner = Banner()
+        self.counts = label(role="heading")
         self.summary = label()
         self.notices = label(role="muted")
         self.table = ArrayTable()
@@ -41,21 +43,32 @@ class FilePage(QWidget):
         self.outcome = Choice(choices, "Outcome", OUTCOME_HELP, nothing="None")
         self.positive = Choice(choices, "Positive value", POSITIVE_HELP)
 
+        patients, outcomes, self._answer = Card(), Card(), Card(leading=True)
+        patients.body.addWidget(label("New patients", "heading"))
+        patients.body.addWidget(self.picker)
+        outcomes.body.addWidget(label("Their outcomes, if known, test the model", "heading"))
+        outcomes.body.addLayout(choices)
+        self._answer.body.addWidget(self.counts)
+        self._answer.body.addWidget(self.summary)
         top = QHBoxLayout()
-        top.setSpacing(20)
-        top.addWidget(self.picker, 1)
-        top.addLayout(choices, 1)
-        top.addStretch(1)
+        for card in (patients, outcomes):
+            card.body.setSpacing(6)
+            card.body.addStretch()
+            top.addWidget(card, 1)
+        small_print = QVBoxLayout()
+        small_print.setSpacing(2)
+        small_print.addWidget(self.notices)
+        small_print.addWidget(self.origin)
         bottom = QHBoxLayout()
-        bottom.addWidget(self.notices, 1)
-        bottom.addWidget(self.export_button)
+        bottom.addLayout(small_print, 1)
+        bottom.addWidget(self.export_button, 0, Qt.AlignmentFlag.AlignBottom)
         column = QVBoxLayout(self)
         column.setContentsMargins(14, 12, 14, 12)
+        column.setSpacing(8)
         column.addWidget(self.needs)
-        column.addWidget(self.origin)
         column.addLayout(top)
         column.addWidget(self.banner)
-        column.addWidget(self.summary)
+        column.addWidget(self._answer)
         column.addWidget(self.table, 1)
         column.addLayout(bottom)
         self.picker.loaded.connect(lambda: self._score())
@@ -68,10 +81,7 @@ class FilePage(QWidget):
     def show_model(self, model: RiskModel) -> None:
         self._model = model
         names = ", ".join(predictor.name for predictor in model.predictors)
-        self.needs.setText(
-            f"Choose a table of new patients with these columns, in any order: {names}. If it "
-            "has their outcomes too, the model is tested on them."
-        )
+        self.needs.setText(f"The table needs these columns, in any order: {names}.")
         self.origin.setText(model.origin)
         before = self.scoring
         if before and before.model.equation is model.equation:
@@ -94,6 +104,8 @@ class FilePage(QWidget):
 
     def _clear(self) -> None:
         self.scoring = None
+        self.needs.show()
+        self._answer.hide()
         self.export_button.setEnabled(False)
         for shown in (self.banner, self.summary, self.notices):
             shown.clear()
@@ -106,7 +118,11 @@ class FilePage(QWidget):
         self.export_button.setEnabled(True)
         self.outcome.offer(offer.columns, scoring.outcome)
         self.positive.offer(offer.values, offer.positive)
-        self.summary.setText("\n".join(lines))
+        self.needs.hide()
+        self._answer.show()
+        self.counts.setText(lines[0])
+        self.summary.setText("\n".join(lines[1:]))
+        self.summary.setVisible(len(lines) > 1)
         self.notices.setText(for_the_window("\n".join(scoring.notices)))
         risks, table, threshold = scoring.risks, scoring.table, scoring.model.threshold
         others = scoring.others[:_OTHER_COLUMNS_SHOWN]

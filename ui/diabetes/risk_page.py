@@ -25,7 +25,8 @@ class ChartCard(Card):
         self.plot.setMinimumSize(200, 220)
         # pyqtgraph asks for so much height that the slider would be pushed out of sight.
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.plot.legend((-4, -4) if chart.legend_low else (-4, 2))
+        if any(curve.name for curve in chart.curves):
+            self.plot.legend((-4, -4) if chart.legend_low else (-4, 2))
         self.plot.setRange(xRange=(0, 1), yRange=chart.y_range, padding=0.02)
         self.marker = pg.ScatterPlotItem(size=11, pen=None)
         self.body.addWidget(label(chart.title, "heading"))
@@ -43,16 +44,16 @@ class ChartCard(Card):
         self.plot.clear()
         for curve in self.chart.curves:
             if curve.colour is None:
-                pen = pg.mkPen(theme.disabled, style=Qt.PenStyle.DashLine)
+                pen = self.plot.line_pen(theme.muted, dashed=True)
             else:
-                pen = pg.mkPen(theme.series[curve.colour], width=2)
+                pen = self.plot.line_pen(theme.series[curve.colour], 2)
             # Far below the picture, a line would take long to clip.
             y = np.maximum(curve.y, self.chart.y_range[0] - 1)
             line = self.plot.plot(curve.x, y, pen=pen, name=curve.name or None)
             line.setZValue(-(curve.colour or 0))
             if curve.whiskers is not None:
                 low, high = curve.whiskers
-                thin = pg.mkPen(pen.color())
+                thin = self.plot.line_pen(pen.color())
                 self.plot.addItem(
                     pg.ErrorBarItem(x=curve.x, y=y, bottom=y - low, top=high - y, pen=thin)
                 )

@@ -249,6 +249,7 @@ class DiabetesTab(Tab):
         self._take_prepared(prepared)
         self.form.set_settings(analysis.settings)
         self._take_analysis(analysis)
+        self.pages.open_page("results")
         self.file_used.emit(path)
 
     def _take_model(self, path: Path, model: "RiskModel") -> None:

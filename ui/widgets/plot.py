@@ -4,8 +4,8 @@ import html
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from .theme import Colours, colours
@@ -38,6 +38,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._take_colours()
         return legend
 
+    def line_pen(self, colour: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
+        """pyqtgraph counts widths in the screen's own pixels, which at double scale are half."""
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        pen: QPen = pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
+        return pen
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self._colours not in (None, colours()):
@@ -49,7 +55,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setBackground(chosen.surface)
         plot = self.getPlotItem()
         for side in ("bottom", "left", "top", "right"):
-            plot.getAxis(side).setPen(chosen.disabled)
+            plot.getAxis(side).setPen(self.line_pen(chosen.disabled))
             plot.getAxis(side).setTextPen(chosen.muted)
         if plot.legend is not None:
             backing = QColor(chosen.surface)
