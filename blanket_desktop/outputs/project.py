@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, State
 from ..clustering.embedding import Embedding
 from ..clustering.result import Agreement, Clustering, CountChoice, Scores
 from ..clustering.settings import ClusterSettings
 from ..clustering.tree import ROOT, Tree
 from ..inputs.dataset import Dataset
 from ..inputs.state import dataset_state, restore_dataset
-from ..text.embedder import State, restore_embedder
+from ..text.embedder import restore_embedder
 from .archive import Saved, prefixed, read_archive, require, write_archive
 from .files import Inputs, Location
 
