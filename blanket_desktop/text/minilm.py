@@ -45,7 +45,8 @@ class MiniLM:
         batches = _batches(_token_ids(folder, texts))
         sums = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
         for done, pooled in enumerate(stream_threads(pool, batches)):
-            np.add.at(sums, batches[done][0], pooled)
+            for text, part in zip(batches[done][0].tolist(), pooled, strict=True):
+                sums[text] += part
             progress("Reading the texts' meaning", (done + 1) / len(batches))
         return unit_rows(sums)
 

@@ -19,7 +19,9 @@ _PIECE = 4
 
 def plain(text: str) -> str:
     """The text without differences of letter case, spacing or Unicode spelling."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().translate(_TYPED).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPED)
+    return " ".join(text.lower().split())
 
 
 def is_latin(text: str) -> bool:
