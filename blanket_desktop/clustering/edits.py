@@ -65,8 +65,9 @@ def merge(result: Clustering, nodes: Numbers) -> Clustering:
     typed = dict.fromkeys(result.titles[node] for node in dissolved if result.typed[node])
     if typed:
         draft.titles[host], draft.typed[host] = " / ".join(typed), True
+    draft.sizes_when_named[host] = 0  # However little it grew, a generated name is made again.
     draft.unclustered[host] = tree.unclustered[merging].all()
-    return draft.finished(f"Merge {_counted(merging, 'cluster')}")
+    return draft.finished(f"Merge {how_many(merging, 'cluster')}")
 
 
 def split_again(result: Clustering, node: int, count: int | str = AUTO) -> Clustering:
@@ -110,7 +111,7 @@ def place_items(result: Clustering, items: Ints, leaves: Ints) -> Clustering:
     """Each item into its own leaf."""
     draft = _Draft(result)
     draft.leaf_of[items] = leaves
-    return draft.finished(f"Move {_counted(items, 'item')}", items)
+    return draft.finished(f"Move {how_many(items, 'item')}", items)
 
 
 def move_to_new_cluster(result: Clustering, items: Numbers, parent: int) -> Clustering:
@@ -118,7 +119,7 @@ def move_to_new_cluster(result: Clustering, items: Numbers, parent: int) -> Clus
     items, draft = _placed(result, items), _Draft(result)
     draft.push_down(parent)
     draft.leaf_of[items] = draft.add(parent)
-    return draft.finished(f"Move {_counted(items, 'item')} to a new cluster", items)
+    return draft.finished(f"Move {how_many(items, 'item')} to a new cluster", items)
 
 
 def move_clusters(result: Clustering, nodes: Numbers, target: int) -> Clustering:
@@ -133,7 +134,7 @@ def move_clusters(result: Clustering, nodes: Numbers, target: int) -> Clustering
     draft = _Draft(result)
     draft.push_down(target)
     draft.parent[moving] = target
-    return draft.finished(f"Move {_counted(moving, 'cluster')}")
+    return draft.finished(f"Move {how_many(moving, 'cluster')}")
 
 
 def follow(before: Clustering, node: int, after: Clustering) -> int:
@@ -243,5 +244,6 @@ def _placed(result: Clustering, items: Numbers) -> Ints:
     return chosen
 
 
-def _counted(things: Numbers, noun: str) -> str:
+def how_many(things: Numbers, noun: str) -> str:
+    """For an edit's label: "item", or "3 items"."""
     return noun if len(things) == 1 else counted(len(things), noun)

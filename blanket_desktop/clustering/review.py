@@ -14,7 +14,8 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
 from ..numerics.neighbours import neighbour_graph
 from ..numerics.rows import distinct_rows
-from .edits import Numbers, is_same_grouping, place_items
+from ..progress import Progress, silent
+from .edits import Numbers, how_many, is_same_grouping, place_items
 from .embedding import Embedding
 from .result import Clustering
 
@@ -46,13 +47,18 @@ class Review:
     def miscoded(self) -> Bools:
         return self.groups >= 0
 
+    def rival(self, row: int) -> str:
+        """The cluster or group that the item's neighbours are in."""
+        if self.miscoded[row]:
+            return f"the group “{self.result.dataset.group_names[self.groups[row]]}”"
+        return f"“{self.result.titles[self.rivals[row]]}”"
+
     def reason(self, row: int) -> str:
-        dataset, share = self.result.dataset, f"{self.strength[row]:.0%} of its nearest items"
-        if not self.miscoded[row]:
-            return f"Poor fit: {share} are in “{self.result.titles[self.rivals[row]]}”"
-        own = dataset.group_names[dataset.groups[self.items[row]]]
-        other = dataset.group_names[self.groups[row]]
-        return f"Possibly miscoded as “{own}”: {share} are in the group “{other}”"
+        dataset, finding = self.result.dataset, "Poor fit"
+        if self.miscoded[row]:
+            own = dataset.group_names[dataset.groups[self.items[row]]]
+            finding = f"Possibly miscoded as “{own}”"
+        return f"{finding}: {self.strength[row]:.0%} of its nearest items are in {self.rival(row)}"
 
     def suggestion(self, row: int) -> str:
         move = f"to “{self.result.titles[self.targets[row]]}”"
@@ -85,9 +91,9 @@ class Reviewer:
     def __init__(self, embedding: Embedding) -> None:
         self._embedding = embedding
 
-    def review(self, result: Clustering) -> Review:
+    def review(self, result: Clustering, progress: Progress = silent) -> Review:
         """Items that the user has placed or dismissed are left out."""
-        parts = [self._miscoded(result), *self._poor_fits(result)]
+        parts = [self._miscoded(result), *self._poor_fits(result, progress)]
         found = _Findings(*(np.concatenate(column) for column in zip(*parts, strict=True)))
         # An item that fits poorly at several levels is listed for the highest.
         rows = np.unique(found.items * 2 + (found.groups >= 0), return_index=True)[1]
@@ -106,11 +112,12 @@ class Reviewer:
         count = min(_NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(used) // 8), len(used) - 1)
         return _Graph(items, point_of, neighbour_graph(points[examples[used]], count)[0])
 
-    def _poor_fits(self, result: Clustering) -> list[_Findings]:
+    def _poor_fits(self, result: Clustering, progress: Progress) -> list[_Findings]:
         tree, graph, found = result.tree, self._graph, []
         leaves = tree.leaf_of[graph.items]
         usual_leaf = _usual(leaves, graph.point_of)[0]
         for level in range(1, tree.levels + 1):
+            progress("Reviewing the items", level / (tree.levels + 1))
             cluster_of = tree.ancestors_at(level)
             rows, rivals, share, voter = _outvoted(
                 graph, cluster_of[leaves], cluster_of[usual_leaf]
@@ -159,7 +166,8 @@ def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:
         groups = dataset.groups.copy()
         groups[review.items[regrouped]] = review.groups[regrouped]
         dataset = replace(dataset, groups=groups)
-    return replace(moved, dataset=dataset, edits=(*result.edits, "Accept suggestion"))
+    label = f"Accept {how_many(rows, 'suggestion')}"
+    return replace(moved, dataset=dataset, edits=(*result.edits, label))
 
 
 def dismiss(result: Clustering, items: Numbers) -> Clustering:
@@ -167,7 +175,8 @@ def dismiss(result: Clustering, items: Numbers) -> Clustering:
     reviewed = result.reviewed | {int(item) for item in items}
     if reviewed == result.reviewed:
         return result
-    return replace(result, reviewed=reviewed, edits=(*result.edits, "Dismiss suggestion"))
+    label = f"Dismiss {how_many(items, 'suggestion')}"
+    return replace(result, reviewed=reviewed, edits=(*result.edits, label))
 
 
 def _usual(labels: Ints, point_of: Ints) -> tuple[Ints, Ints]:

@@ -40,11 +40,16 @@ function createExplorer(element, host) {
 
   function drawTrail() {
     breadcrumb.replaceChildren();
-    trail.forEach((step, place) => {
+    // A deep trail folds its middle into one step, so that the last names stay readable.
+    const folded = trail.length > 3 ? trail.slice(1, -2) : [];
+    const fold = { id: folded.at(-1)?.id, label: "…", title: folded.map((step) => step.label).join(" › ") };
+    const steps = folded.length ? [trail[0], fold, ...trail.slice(-2)] : trail;
+    steps.forEach((step, place) => {
       if (place) part("span", "explorer-separator", breadcrumb).textContent = "›";
       const button = part("button", "", breadcrumb);
-      button.textContent = button.title = step.label;
-      button.disabled = place === trail.length - 1;
+      button.textContent = step.label;
+      button.title = step.title ?? step.label;
+      button.disabled = place === steps.length - 1;
       button.addEventListener("click", () => host.open(step.id));
     });
     if (trail.length === 1) {

@@ -22,7 +22,7 @@ function createFoamTreeRenderer(element, on) {
     groupHoverFillLightnessShift: 8,
     groupSelectionOutlineWidth: 3,
     groupLabelFontFamily: "system-ui, sans-serif",
-    groupLabelMinFontSize: 6,
+    groupLabelMinFontSize: 3,
     groupLabelMaxFontSize: 17,
     groupLabelLineHeight: 1.12,
     groupLabelHorizontalPadding: 0.6,
@@ -30,7 +30,8 @@ function createFoamTreeRenderer(element, on) {
     maxLabelSizeForTitleBar: 0,
 
     relaxationQualityThreshold: 3,
-    relaxationMaxDuration: 300,
+    // Far more than a layout needs: one that is cut short depends on how busy the computer is.
+    relaxationMaxDuration: 1500,
     rolloutDuration: 0,
     pullbackDuration: 0,
     fadeDuration: 0,
@@ -40,12 +41,17 @@ function createFoamTreeRenderer(element, on) {
     finalCompleteDrawMaxDuration: 1000,
     wireframeLabelDrawing: "always",
     zoomMouseWheelDuration: 150,
-    resizeTransform: "initialize",
+    resizeTransform: "morph",
   };
   const TEXTURE_DELAY_MS = 40;
   const PIXELS_PER_LETTER = 130;
   const LETTER_WIDTH = 5.5;
   const RESIZE_DELAY_MS = 60;
+  const MOST_STRETCH = 1.5;
+  const sheet = element.appendChild(document.createElement("div"));
+  // The size that cells are laid out at, before they are stretched to the element's. While it
+  // lasts, a group always gets the same layout, and a banner that comes or goes shuffles nothing.
+  let plan = null;
   let foam = null;
   let shown = null;
   let marked = null;
@@ -80,7 +86,7 @@ function createFoamTreeRenderer(element, on) {
   function create() {
     return new CarrotSearchFoamTree({
       ...SETTINGS,
-      element,
+      element: sheet,
       pixelRatio: window.devicePixelRatio,
       wireframePixelRatio: window.devicePixelRatio,
       groupColorDecorator(options, properties, colours) {
@@ -105,16 +111,32 @@ function createFoamTreeRenderer(element, on) {
     if (!hasRoom()) return;
     foam.attach(shown.group.groups.filter((cell) => cell.groups), 2);
     foam.redraw();
+    sizeSheet(room());
+  }
+
+  const room = () => ({ width: element.clientWidth, height: element.clientHeight });
+
+  function planFits() {
+    if (plan?.width !== element.clientWidth) return false;
+    const stretch = element.clientHeight / plan.height;
+    return Math.max(stretch, 1 / stretch) < MOST_STRETCH;
+  }
+
+  function sizeSheet({ width, height }) {
+    if (sheet.clientWidth === width && sheet.clientHeight === height) return;
+    sheet.style.cssText = `position: relative; width: ${width}px; height: ${height}px`;
+    foam?.resize();
   }
 
   function render() {
     clearTimeout(textureTimer);
     // FoamTree throws in an element of zero size; `resize` draws once there is room.
     if (!shown || !hasRoom()) return;
+    if (!planFits()) plan = room();
+    sizeSheet(plan);
     foam ??= create();
     foam.set({
       groupSelectionOutlineColor: shown.dark ? "#ffffff" : INK,
-      attributionTheme: shown.dark ? "dark" : "light",
       dataObject: { groups: [...shown.group.groups] },
     });
     shown.drawn = true;
@@ -140,8 +162,8 @@ function createFoamTreeRenderer(element, on) {
       clearTimeout(resizeTimer);
       resizeTimer = setTimeout(() => {
         if (!hasRoom()) return;
-        foam?.resize();
-        if (!shown?.drawn) render();
+        if (shown?.drawn && planFits()) sizeSheet(room());
+        else render();
       }, RESIZE_DELAY_MS);
     },
     image: (pixelRatio) => foam.get("imageData", { format: "image/png", pixelRatio }),

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -180,3 +181,11 @@ def test_a_named_leaf_merged_with_a_named_branch_keeps_its_name(order):
     merged = edits.merge(both, [leaf, branch][::order])
     assert held(merged, named(merged, "Leaf")) == held(start, leaf)
     assert held(merged, named(merged, "Branch")) == held(start, leaf) | held(start, branch)
+
+
+def test_a_merge_makes_a_generated_name_again_however_little_the_cluster_grew():
+    start = edits.move_to_new_cluster(topics(), [0], ROOT)
+    host, small = top_of(start, 1), start.tree.leaf_of[0]
+    titles = tuple("Stale" if node == host else title for node, title in enumerate(start.titles))
+    merged = edits.merge(replace(start, titles=titles), [host, small])
+    assert "infection" in merged.titles[top_of(merged, 1)].lower()

@@ -11,8 +11,8 @@ from blanket_desktop.clustering.result import Clustering
 
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
-from ..widgets.table import ArrayTable, TableColumn
-from .columns import item_columns
+from ..widgets.table import TableColumn
+from .columns import FittedTable, item_columns
 from .layouts import column, row
 from .panel import Panel
 from .session import Change, Session
@@ -45,7 +45,7 @@ class AssignPanel(Panel):
         self.notices = label(role="muted")
         self.again_button = button("Assign again", self._assign_again, primary=True)
         self.export_button = button("Export…", self.export_requested.emit, primary=True)
-        self.table = ArrayTable()
+        self.table = FittedTable()
         self.table.setAccessibleName("New items")
         self.table.row_selected.connect(self._show_nearest)
         another = button("Another file…", self.file_requested.emit)
@@ -68,7 +68,7 @@ class AssignPanel(Panel):
             return result.titles[leaves[item]] if leaves[item] >= 0 else assignment.notes[item]
 
         columns = [
-            *item_columns(dataset, with_measurements=False),
+            *item_columns(dataset),
             TableColumn("Cluster", cluster),
             TableColumn("Confidence", assignment.confidence, ".0%"),
             TableColumn(

@@ -12,15 +12,20 @@ from .tree_model import ClusterModel
 
 # A drag carries no data, as other programs could read it: what moves is the selection.
 SELECTION_FORMAT = "application/x-blanket-selection"
+# Set on the source of a drag by the drop, as the action that a drag returns is not reliable.
+_LANDED = "landed"
 _MOST_KEPT_OPEN = 60
 
 
-def drag_selection(source: QWidget) -> None:
+def drag_selection(source: QWidget, session: Session) -> None:
     carried = QMimeData()
     carried.setData(SELECTION_FORMAT, b"selection")
     drag = QDrag(source)
     drag.setMimeData(carried)
+    source.setProperty(_LANDED, False)
     drag.exec(Qt.DropAction.MoveAction)
+    if not source.property(_LANDED):
+        session.tell("Nothing moved. Drop onto another cluster in the list of clusters.")
 
 
 class ClusterList(QTreeView):
@@ -62,7 +67,7 @@ class ClusterTree(ClusterList):
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self.setDropIndicatorShown(False)
-        self.setAutoExpandDelay(700)
+        self.setAutoExpandDelay(1200)
         self.selectionModel().selectionChanged.connect(self._announce)
         self.pressed.connect(self._announce)
         self.expanded.connect(lambda index: self._opened.append(index.internalId()))
@@ -98,15 +103,24 @@ class ClusterTree(ClusterList):
         nodes = (ROOT,) if selection.is_everything else selection.nodes
         if selection.item is not None and tree.leaf_of[selection.item] >= 0:
             nodes = (int(tree.leaf_of[selection.item]),)
+        # A press in a table may start a drag, whose target must stay where the user saw it.
+        stays_still = isinstance(self._session.chooser, QAbstractItemView)
+        if stays_still:
+            nodes = tuple(map(self._listed_ancestor, nodes))
         rows = QItemSelection()
         for index in map(self.clusters.index_of, nodes):
             rows.select(index, index.siblingAtColumn(1))
         flags = QItemSelectionModel.SelectionFlag
         self.selectionModel().select(rows, flags.ClearAndSelect)
-        if nodes:
+        if nodes and not stays_still:
             first = self.clusters.index_of(nodes[0])
             self.selectionModel().setCurrentIndex(first, flags.NoUpdate)
             self.scrollTo(first)
+
+    def _listed_ancestor(self, node: int) -> int:
+        """The node, or the closed cluster that hides it."""
+        line = self._session.result.tree.lineage(node)
+        return next((at for at in line if not self.isExpanded(self.clusters.index_of(at))), node)
 
     def _announce(self) -> None:
         nodes = self.selected_nodes()
@@ -115,7 +129,7 @@ class ClusterTree(ClusterList):
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         self._announce()
-        drag_selection(self)
+        drag_selection(self, self._session)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         is_ours = event.source() is not None and event.mimeData().hasFormat(SELECTION_FORMAT)
@@ -135,6 +149,7 @@ class ClusterTree(ClusterList):
         self.viewport().update()
         if (target := self._target_of(event)) is not None:
             event.accept()
+            event.source().setProperty(_LANDED, True)
             self.dropped_on.emit(target)
 
     def _target_of(self, event: QDropEvent) -> int | None:

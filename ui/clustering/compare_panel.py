@@ -15,12 +15,12 @@ from .plots import draw_ranking
 _COLUMNS = {
     "algorithm": ("Algorithm", None, "Best first. Double-click a row to open it in the views."),
     "overall": ("Overall", ".2f", "The other measures together, from 0 to 1."),
-    "silhouette": ("Separation", ".2f", "The silhouette of the top level, from −1 to 1."),
+    "silhouette": ("Separation", "z.2f", "The silhouette of the top level, from −1 to 1."),
     "stability": ("Stability", ".2f", "1 if other samples of the items give the same clusters."),
     "clustered": ("Clustered", ".0%", "The share of items that were not left unclustered."),
-    "agreement": ("Agreement", ".2f", "With your groups: 0 is chance, 1 a perfect match (AMI)."),
+    "agreement": ("Agreement", "z.2f", "With your groups: 0 is chance, 1 a perfect match (AMI)."),
     "clusters": ("Clusters", None, "At the top level."),
-    "leaves": ("Smallest", None, "How many clusters are not split any further."),
+    "leaves": ("Final clusters", None, "How many clusters are not split any further."),
     "seconds": ("Seconds", ".1f", "The time taken to cluster."),
 }
 
@@ -48,7 +48,7 @@ class ComparePanel(QStackedWidget):
         self.table.row_activated.connect(self._open_selected)
         self.plot = Plot("Overall score")
         self.plot.theme_changed.connect(self._draw)
-        parts = split("compare", {self.table: 72, self.plot: 28})
+        parts = split("compare", {self.table: 74, self.plot: 26})
         ranking = QWidget()
         self.again_button = button("Compare again", self.requested.emit)
         self.export_button = button("Export…", self.export_requested.emit)

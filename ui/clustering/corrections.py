@@ -21,7 +21,9 @@ from ..workers.waiting import wait_for
 from .cluster_tree import ClusterList
 from .layouts import column
 from .session import Change, Selection, Session
+from .wording import as_done, shortened
 
+_LONGEST_NAME = 60
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
 
 
@@ -78,7 +80,14 @@ class Corrections(QObject):
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(lambda at: self.menu.popup(view.mapToGlobal(at)))
 
-    def apply(self, edit: Callable[..., Clustering], *arguments: Any) -> None:
+    def apply(
+        self,
+        edit: Callable[..., Clustering],
+        *arguments: Any,
+        where: Callable[[], str] = str,
+        otherwise: str = "Nothing changed.",
+    ) -> None:
+        """Afterwards the user is told what was done and `where`, or else `otherwise`."""
         if self.locked:
             self.failed.emit(_LOCKED)
             return
@@ -94,6 +103,11 @@ class Corrections(QObject):
             self._session.apply(wait_for(self._widget, "Changing the clusters…", edited))
         except BlanketError as error:
             self.failed.emit(str(error))
+            return
+        done = self._session.result.edits
+        self._session.tell(
+            otherwise if done == result.edits else f"{as_done(done[-1])} {where()}".strip()
+        )
 
     def drop_on(self, target: int) -> None:
         # The drag must end before the tree under it changes.
@@ -122,16 +136,22 @@ class Corrections(QObject):
         prompt = "The cluster’s name. Leave it blank for an automatic one."
         title = dialogs.ask_text(self._widget, "Rename", prompt, self._session.result.titles[node])
         if title is not None:
-            self.apply(edits.rename, node, title)
+            self.apply(
+                edits.rename, node, title, where=lambda: f"to {_name(self._session.result, node)}"
+            )
 
     def _merge(self) -> None:
-        nodes = self._session.selection.nodes
+        before, nodes = self._session.result, self._session.selection.nodes
         if len(nodes) == 1:
             prompt = f"Merge “{self._session.result.titles[nodes[0]]}” with:"
             if (other := choose_cluster(self._widget, self._session, prompt)) is None:
                 return
             nodes = (other, *nodes)
-        self.apply(edits.merge, nodes)
+        self.apply(edits.merge, nodes, where=lambda: f"into {self._merged_name(before, nodes)}")
+
+    def _merged_name(self, before: Clustering, nodes: tuple[int, ...]) -> str:
+        after, items = self._session.result, Selection(nodes).members(before.tree)
+        return _name(after, Selection(items=items).enclosing(after.tree))
 
     def _split(self) -> None:
         node = self._session.selection.nodes[0]
@@ -145,11 +165,14 @@ class Corrections(QObject):
             self._move_to(target)
 
     def _move_to(self, target: int) -> None:
-        selection = self._session.selection
-        if selection.nodes:
-            self.apply(edits.move_clusters, selection.nodes, target)
-        else:
-            self.apply(edits.move_items, selection.items, target)
+        selection, name = self._session.selection, _name(self._session.result, target)
+        self.apply(
+            edits.move_clusters if selection.nodes else edits.move_items,
+            selection.nodes or selection.items,
+            target,
+            where=lambda: f"to {name}",
+            otherwise=f"Nothing moved: the selection is already in {name}.",
+        )
 
     def _move_to_new(self) -> None:
         """The new cluster goes into the smallest one that has clusters and holds all the items."""
@@ -157,6 +180,10 @@ class Corrections(QObject):
         home = selection.enclosing(tree)
         parent = max(int(tree.parent[home]), ROOT) if tree.is_leaf[home] else home
         self.apply(edits.move_to_new_cluster, selection.items, parent)
+
+
+def _name(result: Clustering, node: int) -> str:
+    return f"“{shortened(result.titles[node], _LONGEST_NAME)}”"
 
 
 def _split_into(result: Clustering, node: int, typed: str) -> Clustering:

@@ -7,6 +7,7 @@ import numpy as np
 
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.explore import keywords, neighbours_of, typical_items
+from blanket_desktop.clustering.profiles import column_means
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.inputs.wording import counted
@@ -45,7 +46,7 @@ def _overview(result: Clustering) -> Iterator[str]:
     tree, aside = result.tree, len(result.embedding.set_aside)
     shape = (
         f"{counted(len(tree.children(ROOT)), 'top-level cluster')}, "
-        f"{counted(tree.levels, 'level')} and {int(tree.is_leaf.sum()):,} smallest clusters."
+        f"{counted(tree.levels, 'level')} and {counted(int(tree.is_leaf.sum()), 'final cluster')}."
     )
     made = f"Made with {result.settings.method} in {sum(result.seconds.values()):.1f} seconds."
     page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
@@ -60,7 +61,7 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
     if not tree.is_leaf[node]:
         facts.append(counted(len(tree.children(node)), "cluster"))
     if result.scores is not None and not np.isnan(result.scores.nodes[node]):
-        facts.append(f"silhouette {result.scores.nodes[node]:.2f}")
+        facts.append(f"silhouette {result.scores.nodes[node]:z.2f}")
     yield _title(result.titles[node]) + _quiet(" · ".join(facts))
 
     makeup = [
@@ -69,7 +70,8 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
     ]
     words = ", ".join(keywords(result, node))
     yield (
-        _section("Keywords", words and _paragraph(words))
+        _means(result, tree.members(node))
+        + _section("Keywords", words and _paragraph(words))
         + _section("Groups", _shares(makeup, size))
         + _section("Typical items", _items(result, typical_items(result, node, _LISTED)))
     )
@@ -108,6 +110,20 @@ def _several(result: Clustering, colouring: Colouring, selection: Selection) -> 
         + _quiet(counted(len(items), "item"))
         + _section("Where they are", _shares(spread, len(items)))
         + _section("Clusters so named", _lines("node", {at: result.titles[at] for at in named}))
+    )
+
+
+def _means(result: Clustering, items: Ints) -> str:
+    """Each measurement among these items, beside that among all; nothing for other data."""
+    own, overall = (column_means(result.dataset, each) for each in (items, result.tree.order))
+    rows = "".join(
+        f'<tr><td>{escape(name)}</td><td align="right"><b>{escape(mean)}</b></td>'
+        f'<td align="right" class="quiet">{escape(usual)}</td></tr>'
+        for (name, mean), (_, usual) in zip(own, overall, strict=True)
+    )
+    return rows and (
+        '<table width="100%" cellspacing="2"><tr class="quiet"><td>Mean</td>'
+        f'<td align="right">Here</td><td align="right">Overall</td></tr>{rows}</table>'
     )
 
 

@@ -87,16 +87,20 @@ class Exports(QObject):
     def _report(self, for_print: bool) -> str:
         from blanket_desktop.outputs.report import report_html
 
+        result = self._workspace.session.result
+        own = "texts" if result.dataset.kind == "texts" else "names"
+        if result.dataset.kind == "measurements":
+            rest = "with their names and means"
+        else:
+            rest = f"whose names are made of words from the items’ {own}"
         answer = dialogs.ask(
             self._tab,
-            "Should the report include the items’ own texts and IDs?",
-            "They may be patient data. Without them it has the scores and the clusters, whose "
-            "names are made of words from the texts.",
+            f"Should the report include the items’ own {own} and IDs?",
+            f"They may be patient data. Without them it has the scores and the clusters, {rest}.",
             [_WITHOUT, _WITH, "Cancel"],
         )
         if answer not in (_WITHOUT, _WITH):
             raise Declined
-        result = self._workspace.session.result
         write = partial(report_html, result, include_texts=answer == _WITH, for_print=for_print)
         return wait_for(self._tab, "Writing the report…", write)
 

@@ -11,10 +11,10 @@ from blanket_desktop.clustering.search import Search, clusters_named
 from blanket_desktop.inputs.wording import counted
 
 from ..widgets.plain import label, tooltip
-from ..widgets.table import ArrayTable, TableColumn
+from ..widgets.table import TableColumn
 from ..workers.task import Task
 from .cluster_tree import drag_selection
-from .columns import group_columns, item_columns
+from .columns import FittedTable, group_columns, item_columns, measurement_columns
 from .layouts import column, row
 from .panel import Panel
 from .session import Change, Selection, Session
@@ -23,9 +23,13 @@ from .wording import cluster_of
 _MODES = "Words finds what contains every word you type. Meaning also finds other ways to say it."
 
 
-class _ItemTable(ArrayTable):
+class _ItemTable(FittedTable):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
     def startDrag(self, actions: Qt.DropAction) -> None:
-        drag_selection(self)
+        drag_selection(self, self._session)
 
 
 def _find(search: Search, result: Clustering, query: str, by_meaning: bool) -> Selection:
@@ -49,7 +53,7 @@ class ItemsPanel(Panel):
         self.mode.setToolTip(tooltip(_MODES))
         self.heading = label(role="muted", wrap=False)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.table = _ItemTable()
+        self.table = _ItemTable(session)
         self.table.setAccessibleName("Items")
         self.table.setDragEnabled(True)
         self.setLayout(column(row((self.query, 1), self.mode), (self.table, 1), self.heading))
@@ -71,6 +75,8 @@ class ItemsPanel(Panel):
         self._forget_query()
         self.table.set_columns([])
         self._columns = item_columns(result.dataset)
+        self._measurements = measurement_columns(result.dataset)
+        self.table.in_view = len(self._columns) + 1
         self._finder = Search(result.dataset, result.embedding)
         self._task.start(self._finder.prepare)
         self.mode.setVisible(self._finder.has_meaning)
@@ -108,9 +114,13 @@ class ItemsPanel(Panel):
         if listed.is_everything:
             items = np.arange(len(dataset))
         cluster = TableColumn("Cluster", lambda item: cluster_of(result, item))
-        self.table.set_columns([*self._columns, cluster, *group_columns(dataset)], items)
+        columns = [*self._columns, cluster, *group_columns(dataset), *self._measurements]
+        self.table.set_columns(columns, items)
         self.table.scrollToTop()
         where = listed.caption or ", ".join(result.titles[node] for node in listed.nodes[:5])
+        by_words = self.query.text() and self.mode.currentIndex() == 0
+        if by_words and not len(items) and self._finder.has_meaning:
+            where = "Switch Words to Meaning to find similar texts"
         self.heading.setText(" · ".join(filter(None, [counted(len(items), "item"), where])))
 
     def _announce(self) -> None:

@@ -35,7 +35,7 @@ class SilhouettePlot(Plot):
         self.profiles = profiles_under(result.tree, result.scores, parent)
         means = result.scores.nodes
         self._notes = {
-            each.node: f"{result.titles[each.node]}\nSilhouette {means[each.node]:.2f}"
+            each.node: f"{result.titles[each.node]}\nSilhouette {means[each.node]:z.2f}"
             for each in self.profiles
         }
         for profile in self.profiles:

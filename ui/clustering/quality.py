@@ -19,7 +19,7 @@ from .session import Change, Session
 
 _SILHOUETTE = (
     "A silhouette runs from −1 to 1: how much nearer an item is to its own cluster than to the "
-    "next. It compares runs on the same data, but not different text models."
+    "next. It compares runs on the same data{}."
 )
 _AGREEMENT = (
     "Agreement is 0 for chance and 1 for a perfect match. The groups played no part in making "
@@ -27,10 +27,10 @@ _AGREEMENT = (
 )
 
 
-def summary(scores: Scores) -> str:
+def summary(scores: Scores, of_texts: bool) -> str:
     rows = "".join(
         f"<tr><td>{level}</td><td>{count:,}</td>"
-        f"<td><b>{score:.2f}</b> {escape(describe_silhouette(score))}</td></tr>"
+        f"<td><b>{score:z.2f}</b> {escape(describe_silhouette(score))}</td></tr>"
         for level, (count, score) in enumerate(
             zip(scores.cluster_counts, scores.levels, strict=True), 1
         )
@@ -42,12 +42,12 @@ def summary(scores: Scores) -> str:
         if rows
         else "<h3>All items are in one cluster</h3><p>So there is no separation to measure.</p>"
     )
-    notes = [_SILHOUETTE]
+    notes = [_SILHOUETTE.format(", but not different text models" if of_texts else "")]
     if agreement := scores.agreement:
         page = (
-            f"<h3>Agreement with your groups: {agreement.ami:.2f}</h3>"
+            f"<h3>Agreement with your groups: {agreement.ami:z.2f}</h3>"
             f"<p>{agreement.purity:.0%} of the items are in a top-level cluster led by their own "
-            f"group. <span class='quiet'>AMI {agreement.ami:.2f}, ARI {agreement.ari:.2f}.</span>"
+            f"group. <span class='quiet'>AMI {agreement.ami:z.2f}, ARI {agreement.ari:z.2f}.</span>"
             f"</p><p class='gap'>&nbsp;</p>{page}"
         )
         notes.append(_AGREEMENT)
@@ -97,7 +97,7 @@ class QualityPanel(Panel):
         )
         if change == Change.SELECTION:
             return
-        self.words.show_html(summary(scores))
+        self.words.show_html(summary(scores, result.dataset.kind == "texts"))
         self.pictures.setTabVisible(1, scores.agreement is not None)
         if scores.agreement is not None:
             self.heat_map.set_counts(

@@ -10,10 +10,11 @@ from blanket_desktop.clustering.review import Review, Reviewer, accept, dismiss
 from blanket_desktop.inputs.wording import counted
 
 from ..widgets.plain import button, label
-from ..widgets.table import ArrayTable, Index, TableColumn
+from ..widgets.table import Index, TableColumn
 from ..widgets.theme import colours
 from ..workers.process import Worker
 from ..workers.task import Task
+from .columns import FittedTable
 from .corrections import Corrections
 from .jobs import first_review
 from .layouts import column, row
@@ -23,7 +24,6 @@ from .wording import cluster_of
 
 # Beyond this the search for neighbours is long enough to need a process that can be stopped.
 _MOST_IN_A_THREAD = 30_000
-_WIDTHS = (0.065, 0.07, 0.24, 0.14, 0.245)
 
 
 class _Link(QStyledItemDelegate):
@@ -44,7 +44,7 @@ class ReviewPanel(Panel):
         self.kind.setAccessibleName("Kind of finding")
         self.kind.addItems(["All findings", "Poor fits", "Possibly miscoded"])
         self.kind.currentIndexChanged.connect(self._list)
-        self.table = ArrayTable()
+        self.table = FittedTable()
         self.table.setAccessibleName("Items to review")
         self.table.setItemDelegateForColumn(0, _Link(self))
         self.table.clicked.connect(self._accept_clicked)
@@ -123,13 +123,13 @@ class ReviewPanel(Panel):
                 TableColumn("Item", lambda at: result.dataset.label(int(items[at]))),
                 TableColumn("Now in", lambda at: cluster_of(result, int(items[at]))),
                 TableColumn("Suggestion", review.suggestion),
-                TableColumn("Why", review.reason),
+                TableColumn(
+                    "Why: its nearest items are",
+                    lambda at: f"{review.strength[at]:.0%} in {review.rival(at)}",
+                ),
             ],
             rows,
         )
-        for place, share in enumerate(_WIDTHS):
-            self.table.setColumnWidth(place, round(share * self.table.width()))
-        self.table.setColumnWidth(len(_WIDTHS), 100)
         self.status.setText(
             f"{counted(len(rows), 'finding')}, the clearest first. Undo takes back any of them."
             if len(rows)

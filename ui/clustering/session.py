@@ -12,7 +12,7 @@ from blanket_desktop.clustering.history import History
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT, Tree
 
-from .colouring import Colouring
+from .colouring import Colouring, carried_palette
 
 
 class Change(Flag):
@@ -24,6 +24,7 @@ class Change(Flag):
     MAP = auto()
     COLOURS = auto()
     SELECTION = auto()
+    NEWS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,10 @@ class Session:
         self.has_result = False
         self.selection = Selection()
         self.chooser: object = None
+        self.news = ""
         self._before: Clustering | None = None
+        # By the number of edits, so that undo and redo bring back the colours too.
+        self._palettes: dict[int, list[str]] = {}
         self._subscribers: list[tuple[Change, Callable[[Change], object]]] = []
 
     def subscribe(self, interests: Change, callback: Callable[[Change], object]) -> None:
@@ -97,7 +101,8 @@ class Session:
         by_group = self.has_result and self.colouring.by_group
         self.history, self.outline, self.has_result = History(result, saved), outline, True
         self.selection, self.chooser, self._before = Selection(), None, None
-        self.colouring = Colouring(result, by_group)
+        self.colouring, self.news = Colouring(result, by_group), ""
+        self._palettes = {len(result.edits): self.colouring.palette}
         self._announce(~Change(0))
 
     def select(self, selection: Selection, chooser: object = None) -> None:
@@ -120,17 +125,28 @@ class Session:
         self.select(Selection(items=items, caption=caption))
 
     def colour_by_group(self, by_group: bool) -> None:
-        self.colouring = Colouring(self.result, by_group)
+        self.colouring = Colouring(self.result, by_group, self.colouring.palette)
         self._announce(Change.COLOURS)
 
     def apply(self, edited: Clustering) -> None:
+        palette = carried_palette(self.result.tree, self.colouring.palette, edited.tree)
+        self._palettes[len(edited.edits)] = palette
         self._step(lambda: self.history.push(edited))
 
     def undo(self) -> None:
-        self._step(self.history.undo)
+        if label := self.history.undo_label:
+            self._step(self.history.undo)
+            self.tell(f"Undid: {label}")
 
     def redo(self) -> None:
-        self._step(self.history.redo)
+        if label := self.history.redo_label:
+            self._step(self.history.redo)
+            self.tell(f"Redid: {label}")
+
+    def tell(self, news: str) -> None:
+        """Say what a command did, or that it did nothing."""
+        self.news = news
+        self._announce(Change.NEWS)
 
     def add_scores(self, scored: Clustering) -> None:
         self.history.add_scores(scored)
@@ -157,7 +173,8 @@ class Session:
             nodes=tuple(dict.fromkeys(map(self.follow, self.selection.nodes))),
             named=(),
         )
-        self.colouring = Colouring(self.result, self.colouring.by_group)
+        palette = self._palettes[len(self.result.edits)]
+        self.colouring = Colouring(self.result, self.colouring.by_group, palette)
         self._announce(Change.TREE | Change.SCORES | Change.COLOURS | Change.SELECTION)
 
     def _announce(self, change: Change) -> None:

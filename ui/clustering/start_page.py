@@ -10,7 +10,7 @@ from blanket_desktop.inputs.wording import counted
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable
-from .columns import group_columns, item_columns
+from .columns import group_columns, item_columns, measurement_columns
 from .layouts import column, row
 
 Command = Callable[[], object]
@@ -37,7 +37,9 @@ class StartPage(QStackedWidget):
     def show_dataset(self, dataset: Dataset) -> None:
         table = ArrayTable()
         table.setAccessibleName("The items to cluster")
-        table.set_columns([*item_columns(dataset), *group_columns(dataset)])
+        table.set_columns(
+            [*item_columns(dataset), *measurement_columns(dataset), *group_columns(dataset)]
+        )
 
         self.forget_dataset()
         page = QWidget()

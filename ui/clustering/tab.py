@@ -219,6 +219,7 @@ class ClusteringTab(Tab):
         self._pages.addWidget(workspace)
         self.runs, self.exports = Runs(self.worker, workspace), Exports(self, workspace)
         self._has_views = True
+        workspace.warm_up()
         workspace.failed.connect(self.banner.show_error)
         workspace.session.subscribe(Change.TREE, lambda _: self._follow_edit())
         workspace.compare.requested.connect(self.compare)

@@ -1,8 +1,12 @@
 """The views of a result, side by side around one session."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QWidget
 
+from ..widgets.banner import Banner
 from .assign_panel import AssignPanel
 from .cluster_tree import ClusterTree
 from .compare_panel import ComparePanel
@@ -13,8 +17,11 @@ from .layouts import column, row, split
 from .map_panel import MapPanel
 from .quality import QualityPanel
 from .review_panel import ReviewPanel
-from .session import Session
+from .session import Change, Session
 from .treemap_panel import TreemapPanel
+
+_NEWS_WIDTH, _NEWS_GAP = 490, 8
+_WARMING_MILLISECONDS = 100
 
 
 def _menu_button(text: str, menu: QMenu) -> QPushButton:
@@ -62,6 +69,9 @@ class Workspace(QWidget):
         self.panels.setCornerWidget(commands)
         views = split("views", {self.treemap: 52, self.map: 48})
         self.setLayout(column(split("rows", {views: 56, self.panels: 44}, stacked=True)))
+        # It floats over the map, as a banner in the layout would resize every view.
+        self.news = Banner(self)
+        session.subscribe(Change.NEWS, lambda _: self._show_news())
 
         self.treemap.menu_requested.connect(self.corrections.offer_menu)
         self.corrections.offer_menu_in(self.tree)
@@ -69,6 +79,31 @@ class Workspace(QWidget):
         self.tree.dropped_on.connect(self.corrections.drop_on)
         self.corrections.failed.connect(self.failed)
         self.items.failed.connect(self.failed)
+
+    def warm_up(self) -> None:
+        """Do the slow parts of the first paint ahead, each in its own turn of the event loop."""
+        steps: tuple[Callable[[], object], ...] = (
+            self.ensurePolished,
+            self.explore.grab,
+            self.map.scatter.warm_up,
+        )
+        for turn, step in enumerate(steps, 1):
+            QTimer.singleShot(turn * _WARMING_MILLISECONDS, self, step)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_news()
+
+    def _show_news(self) -> None:
+        self.news.show_success(self.session.news)
+        self.news.raise_()
+        self._place_news()
+
+    def _place_news(self) -> None:
+        width = min(_NEWS_WIDTH, self.width() - 2 * _NEWS_GAP)
+        height = self.news.heightForWidth(width)
+        top = max(self.panels.y() - height - _NEWS_GAP, 0)
+        self.news.setGeometry(self.width() - width - _NEWS_GAP, top, width, height)
 
     def focus_search(self) -> None:
         self.panels.setCurrentWidget(self.explore)

@@ -30,7 +30,7 @@ _VECTORS = "*.npy *.npz *.vec *.bin *.model *.kv *.pkl *.pickle"
 TABLE_FILTERS = f"Tables ({_TABLES});;All files (*)"
 DATA_FILTERS = f"Tables and vectors ({_TABLES} {_VECTORS});;All files (*)"
 
-_NOTICE_CHARACTERS = 110
+_NOTICE_CHARACTERS = 160
 
 
 class _Picker(QWidget):
@@ -220,10 +220,9 @@ class _Picker(QWidget):
         self.sheets.setVisible(self.sheets.count() > 1)
 
     def _show_notices(self, notices: tuple[str, ...]) -> None:
-        text = " ".join(notices)
-        if len(text) > _NOTICE_CHARACTERS:
-            start = text[:_NOTICE_CHARACTERS].rpartition(" ")[0]
-            text = f"{start}… ({counted(len(notices), 'notice')} in the preview)"
+        text = "\n".join(notices)
+        if len(text) > _NOTICE_CHARACTERS and len(notices) > 1:
+            text = f"{notices[0]}\nPoint here for {counted(len(notices) - 1, 'more notice')}."
         self.notices.setText(text)
         self.notices.setToolTip(tooltip("\n".join(notices)))
         self.notices.setVisible(bool(notices))

@@ -12,6 +12,7 @@ from ..widgets.plain import tooltip
 
 _ROW = 18
 _WIDEST = 400
+_MOST_WRAPPED = 8
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class Legend(QListWidget):
         self.setAccessibleName("Legend")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QListWidget { border: 0; } QListWidget::item { padding: 0; }")
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setIconSize(QSize(12, 12))
-        self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.9)
@@ -59,10 +60,14 @@ class Legend(QListWidget):
             return
         self.entries = entries
         self.clear()
+        # A short legend has room below it, so its names wrap instead of being cut.
+        self.setWordWrap(len(entries) <= _MOST_WRAPPED)
+        self.setSpacing(2 * self.wordWrap())
         for entry in entries:
             row = QListWidgetItem(swatch(entry.colour, entry.hollow), entry.name, self)
             row.setToolTip(tooltip(entry.name))
-            row.setSizeHint(QSize(0, max(_ROW, self.fontMetrics().height())))
+            if not self.wordWrap():
+                row.setSizeHint(QSize(0, max(_ROW, self.fontMetrics().height())))
 
     def full_size(self) -> QSize:
         """The room that `paint_in_full` needs, in logical pixels."""

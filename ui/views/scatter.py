@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _MOST_LEGEND_ENTRIES = 200
 _CLICK_SLACK = 4
 _IMAGE_SIDE = 760
+_BRIGHTNESS, _DIMMEST = (0.2126, 0.7152, 0.0722), 0.42
 _KEY_TURNS = {
     Qt.Key.Key_Left: (-20, 0),
     Qt.Key.Key_Right: (20, 0),
@@ -43,6 +44,16 @@ def _canvas_for(camera: Camera) -> "GlCanvas | FlatCanvas":
 
 def _rgba(colour: QColor | str) -> Matrix:
     return np.array(QColor(colour).getRgbF(), dtype=np.float32)
+
+
+def _lit(colour: str) -> str:
+    """With just enough white mixed in to show on a dark ground."""
+    shade = _rgba(colour)[:3]
+    brightness = float(shade @ _BRIGHTNESS)
+    if brightness >= _DIMMEST:
+        return colour
+    shade += (1 - shade) * (_DIMMEST - brightness) / (1 - brightness)
+    return QColor.fromRgbF(*shade.tolist()).name()
 
 
 class ScatterView(QWidget):
@@ -83,6 +94,13 @@ class ScatterView(QWidget):
     def clear(self) -> None:
         self.set_points(np.zeros((0, 3)), np.zeros(0, dtype=np.intp), (), ())
 
+    def warm_up(self) -> None:
+        """Draw a point out of sight, so that the first real ones need not wait for the shaders."""
+        if not self.layers:
+            self.set_points(np.zeros((1, 3)), np.full(1, -1), (), ())
+            self.canvas.grab()
+            self.clear()
+
     def set_points(
         self,
         positions: Array,
@@ -96,14 +114,10 @@ class ScatterView(QWidget):
         if positions is not self._source:
             self._source, self._cloud = positions, Cloud(positions)
         self._labels, self._marked = labels, marked
-        self._colours = np.array([_rgba(colour) for colour in [*colours, GREY]])
-        entries = [Entry(*pair) for pair in zip(names, colours, strict=True)]
-        entries = entries[:_MOST_LEGEND_ENTRIES]
-        self._named = len(entries)
-        if marked is not None and marked_name:
-            entries.append(Entry(marked_name, GREY, hollow=True))
-        self.legend.set_entries(entries)
-        self.legend.setVisible(bool(entries))
+        self._given = list(zip(names, colours, strict=True))
+        self._marked_name = "" if marked is None else marked_name
+        self._recolour()
+        self.legend.setVisible(bool(self.legend.entries))
         self._fit_legend()
         self.highlight(None)
 
@@ -159,6 +173,16 @@ class ScatterView(QWidget):
             most=most,
         )
 
+    def _recolour(self) -> None:
+        on_dark = self.palette().base().color().lightnessF() < 0.5
+        entries = [Entry(name, _lit(shade) if on_dark else shade) for name, shade in self._given]
+        self._colours = np.array([*(_rgba(entry.colour) for entry in entries), _rgba(GREY)])
+        entries = entries[:_MOST_LEGEND_ENTRIES]
+        self._named = len(entries)
+        if self._marked_name:
+            entries.append(Entry(self._marked_name, GREY, hollow=True))
+        self.legend.set_entries(entries)
+
     def _redraw(self) -> None:
         background, ink = self.palette().base().color(), self.palette().text().color()
         most = MOST_WHILE_MOVING if self._moving else MOST_AT_REST
@@ -167,7 +191,9 @@ class ScatterView(QWidget):
         self.canvas.draw(self.layers, background, floor)
 
     def _fit_legend(self) -> None:
-        self.legend.setFixedWidth(min(self.legend.full_size().width(), int(self.width() * 0.36)))
+        # The cloud is about as wide as it is tall, and the legend may have the rest.
+        spare = np.clip(self.width() - self.height(), 0.38 * self.width(), 0.55 * self.width())
+        self.legend.setFixedWidth(min(self.legend.full_size().width(), int(spare)))
 
     def _legend_chosen(self) -> None:
         if self.legend.currentRow() < self._named:
@@ -195,6 +221,7 @@ class ScatterView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PaletteChange:
+            self._recolour()
             self._redraw()
         elif event.type() == QEvent.Type.Resize:
             self._fit_legend()

@@ -122,3 +122,48 @@ def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot, monkey
     hand.until(lambda: review.status.text().startswith("Nothing to review"))
     session.undo()
     hand.until(lambda: review.status.text().startswith("1 finding"))
+
+
+def test_the_list_stays_still_under_a_drag_and_every_drop_says_what_it_did(workspace, hand):
+    session, table, tree = workspace.session, workspace.items.table, workspace.tree
+    start = table.visualRect(table.source.index(2, 0)).center()
+    home, other = top_of(session, 2), top_of(session, 80)
+    sizes = workspace.treemap.size(), workspace.panels.size()
+
+    drag(table.viewport(), start, tree.viewport(), hand.row_of(home))
+    hand.until(lambda: "already in" in workspace.news.text())
+    assert not tree.isExpanded(tree.clusters.index_of(home))
+    assert tree.selected_nodes() == (home,)
+    drag(table.viewport(), start, workspace.details, QPoint(40, 40))
+    hand.until(lambda: workspace.news.text().startswith("Nothing moved. Drop"))
+
+    name = session.result.titles[other]
+    drag(table.viewport(), start, tree.viewport(), hand.row_of(other))
+    hand.until(lambda: session.history.can_undo)
+    assert workspace.news.text() == f"Moved 1 item to “{name}”"
+    session.undo()
+    assert workspace.news.text() == "Undid: Move item"
+    session.redo()
+    assert workspace.news.text() == "Redid: Move item"
+    assert workspace.news.isVisible()
+    assert (workspace.treemap.size(), workspace.panels.size()) == sizes
+
+
+def test_clusters_keep_their_colours_through_edits(workspace, hand):
+    session = workspace.session
+
+    def colours():
+        return [session.colouring.of_item(item) for item in (0, 40, 80)]
+
+    first = colours()
+    session.select(Selection(nodes=(top_of(session, 0), top_of(session, 40))))
+    hand.command("Merge")
+    merged, name = colours(), session.result.titles[top_of(session, 0)]
+    assert workspace.news.text() == f"Merged 2 clusters into “{name}”"
+    assert merged[0] == merged[1] in first[:2] and merged[2] == first[2]
+    session.select(Selection(items=np.array([20, 70])))
+    hand.command("Move to a New Cluster")
+    assert colours() == merged and session.colouring.of_item(20) not in merged
+    session.undo()
+    session.undo()
+    assert colours() == first

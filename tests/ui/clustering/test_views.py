@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt, QUrl
 
@@ -147,3 +148,20 @@ def test_awkward_results_show_in_every_view(workspace, hand):
                 panel.repaint()
         hand.until(lambda: workspace.review.review is not None)
         assert workspace.items.table.selected_rows().tolist() == [len(vectors) - 1]
+
+
+def test_measurements_are_described_in_their_own_units(workspace, hand):
+    table = pd.DataFrame({"Age": [19.5, 20.5] * 10 + [59.5, 60.5] * 10, "Visits": [1.5, 2.5] * 20})
+    table["Visits"] += table["Age"] // 10 * 100
+    result = run_clustering(dataset_from(table), ClusterSettings(clusters=2))
+    workspace.session.open(result, None)
+    workspace.session.select_node(result.tree.labels(1)[0])
+    hand.until(lambda: "Age\n20\n40" in workspace.details.page.toPlainText())
+    workspace.panels.setCurrentWidget(workspace.quality)
+    assert "text" not in workspace.quality.words.toPlainText()
+
+
+def test_the_cluster_column_is_in_view(workspace):
+    table = workspace.items.table
+    assert table.source.columns[2].title == "Cluster"
+    assert table.columnViewportPosition(2) + table.columnWidth(2) <= table.viewport().width()

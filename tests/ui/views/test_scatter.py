@@ -56,7 +56,9 @@ def test_a_highlight_fades_the_rest_and_a_marked_point_is_a_ring(view):
     marked = np.array([True, False, False])
     view.set_points(np.eye(3), np.arange(3), COLOURS, list("abc"), marked, "Removed")
     apply_theme("dark")
-    assert colours_at_points(view) == [DARK.surface, *COLOURS[1:]]
+    # Pure blue would be lost on the dark ground, and the legend follows the points.
+    assert colours_at_points(view) == [DARK.surface, COLOURS[1], "#6060ff"]
+    assert view.legend.entries[2].colour == "#6060ff"
     assert view.legend.item(3).text() == "Removed"
 
 
