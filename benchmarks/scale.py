@@ -28,7 +28,7 @@ _COMMAND = (
 
 
 def report(data: Path | None) -> None:
-    print("\n`blanket cluster`, whole process, with default settings")
+    print("\n`blanket cluster --workbook`, whole process, with default settings")
     for rows in (200, 20_000, 200_000):
         _print_command(f"{rows:,} texts", samples.texts_file(rows))
         _print_command(f"{rows:,} x 10 measurements", _measurements_file(rows))
@@ -52,7 +52,8 @@ def _measurements_file(rows: int) -> Path:
 
 
 def _print_command(name: str, path: Path, *options: str) -> None:
-    command = [sys.executable, "-c", _COMMAND, "cluster", str(path), "--out", str(_OUT), *options]
+    command = [sys.executable, "-c", _COMMAND, "cluster", str(path), "--out", str(_OUT)]
+    command += ["--workbook", *options]
     start = perf_counter()
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     seconds = perf_counter() - start
