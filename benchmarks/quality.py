@@ -14,6 +14,7 @@ from blanket_desktop.clustering.run import run_clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.inputs.dataset import Dataset
 from blanket_desktop.inputs.load import load_dataset
+from blanket_desktop.numerics.silhouette import cosine_silhouettes
 
 from . import data as samples
 from .recursion import peer_tree
@@ -32,6 +33,7 @@ def report(data: Path | None) -> None:
     )
     for path in labelled:
         _print_row(load_dataset(path))
+    _print_paper(load_dataset(samples.ICD9, groups=samples.CHAPTERS))
 
 
 def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
@@ -68,3 +70,27 @@ def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
     if sections is not None:
         first, second, third = (mean(runs, sections, 1) for runs in (ours, trained, theirs))
         print(f"  {'  level 2 against sections':<28}{first:>9.3f}{second:>23.3f}{third:>18.3f}")
+
+
+def _print_paper(dataset: Dataset) -> None:
+    print("\nThe clustering paper's settings: Word2Vec, cosine, 19/19/6, no smoothing")
+    settings = ClusterSettings(
+        clusters=19, embedding="word2vec", smoothing="off", linkage="complete"
+    )
+    embedding = embed_dataset(dataset, settings)
+    for algorithm in ("kmeans", "birch", "agglomerative", "dbscan"):
+        result = run_clustering(
+            dataset, replace(settings, algorithm=algorithm), embedding=embedding
+        )
+        tree, among_siblings = result.tree, []
+        labels = [tree.rank[tree.labels(level + 1)] for level in range(tree.levels)]
+        for node in np.flatnonzero(~tree.is_leaf):
+            items = tree.members(node)
+            parts, rows = labels[tree.depth[node]][items], np.arange(len(items))
+            among_siblings.append(cosine_silhouettes(embedding.points[items], parts, rows).mean())
+        print(
+            f"  {result.settings.method:<26}{tree.is_leaf.sum():>6,} leaves, silhouette "
+            f"{result.scores.levels[0]:.2f} at the top, {np.mean(among_siblings):.2f} among "
+            f"siblings; AMI {result.scores.agreement.ami:.2f}; {result.seconds['cluster']:.1f} s",
+            flush=True,
+        )

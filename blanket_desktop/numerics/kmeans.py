@@ -17,6 +17,7 @@ _BATCH_VALUES = 1 << 19
 _SHARED_VALUES = 1 << 22
 _TILE_ROWS = 64
 _FITTED_PER_CLUSTER = 1024
+_MOST_SCORES = 30_000_000
 _SEEDING_PER_CLUSTER = 48
 _TRIALS = 6
 _MAX_STEPS = 100
@@ -149,7 +150,8 @@ def _solve_batch(
             points, weights, [random.choice(rows, size, replace=False) for rows in subsets], origin
         )
 
-    fitted, seeding = _FITTED_PER_CLUSTER * count, _SEEDING_PER_CLUSTER * count
+    seeding = _SEEDING_PER_CLUSTER * count
+    fitted = max(seeding, min(_FITTED_PER_CLUSTER * count, _MOST_SCORES // count))
     is_sampled = len(subsets) == 1 and len(subsets[0]) > 1.5 * fitted
     batch = sample(fitted) if is_sampled else _Batch(points, weights, subsets, origin)
     centres = _seed(sample(seeding) if len(subsets[-1]) > 4 * seeding else batch, count, random)
