@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..outputs.archive import archive_kind
+    from ..outputs.files import check_output
     from ..outputs.project import KIND
 
     project, out = arguments.project, arguments.out
@@ -29,6 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
             f"End the name “{out.name}” in .html, .xlsx or .csv. For a PDF, export from the "
             "window, or print the HTML report from a browser."
         )
+    check_output(out, [project])
     if archive_kind(project) == KIND:
         _write_clustering(project, out, is_page, arguments.include_texts)
     else:
@@ -43,9 +45,9 @@ def _write_clustering(project: Path, out: Path, is_page: bool, include_texts: bo
 
     result = open_project(project)
     if not is_page:
-        export_table(result, out, [project])
+        export_table(result, out)
         return
-    write_report(result, out, include_texts, [project])
+    write_report(result, out, include_texts)
     if not include_texts:
         print("The items' texts and keys are left out; --include-texts adds them.")
 
@@ -58,6 +60,6 @@ def _write_diabetes(project: Path, out: Path, is_page: bool) -> None:
 
     analysis = open_diabetes_analysis(project)
     if is_page:
-        write_bytes(out, diabetes_report_html(analysis).encode(), [project])
+        write_bytes(out, diabetes_report_html(analysis).encode())
     else:
-        write_patients(analysis, out, [project])
+        write_patients(analysis, out)

@@ -87,3 +87,10 @@ def test_an_input_is_never_overwritten(results, capsys):
     assert blanket("diabetes", results / "patients.csv", "--out", results) == 2
     assert "never overwritten" in capsys.readouterr().err
     assert (results / "patients.csv").read_bytes() == before
+
+
+def test_a_saved_analysis_gives_its_table_and_report_again(results, tmp_path):
+    for name in ("patients.csv", "report.html"):
+        out = tmp_path / f"again-{name}"
+        assert main(["report", str(results / "analysis.blanket"), "--out", str(out)]) == 0
+        assert out.read_bytes() == (results / name).read_bytes()

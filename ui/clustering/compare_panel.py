@@ -48,7 +48,7 @@ class ComparePanel(QStackedWidget):
         self.table.row_activated.connect(self._open_selected)
         self.plot = Plot("Overall score")
         self.plot.theme_changed.connect(self._draw)
-        parts = split("compare", {self.table: 74, self.plot: 26})
+        parts = split("compare", {self.table: 81, self.plot: 19})
         ranking = QWidget()
         self.again_button = button("Compare again", self.requested.emit)
         self.export_button = button("Export…", self.export_requested.emit)

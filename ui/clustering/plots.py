@@ -108,7 +108,9 @@ def draw_ranking(plot: Plot, comparison: Comparison) -> None:
         )
     )
     axis = plot.getAxis("left")
-    axis.setTicks([list(zip(places.tolist(), (row.name for row in rows), strict=True))])
-    axis.setWidth(max(plot.fontMetrics().horizontalAdvance(row.name) for row in rows) + 14)
+    # A linkage goes by its own name, which leaves the table room for all its columns.
+    names = [row.name.removesuffix(")").rpartition("(")[2] for row in rows]
+    axis.setTicks([list(zip(places.tolist(), names, strict=True))])
+    axis.setWidth(max(map(plot.fontMetrics().horizontalAdvance, names)) + 14)
     plot.getAxis("bottom").setTickSpacing(0.5, 0.5)
     plot.setXRange(0, 1.08, padding=0.04)
