@@ -15,7 +15,7 @@ cd "$root"
 "$venv/bin/mypy"
 "$venv/bin/lint-imports"
 
-tests=("$python" -m pytest --numprocesses 2 --dist loadfile "$@")
+tests=("$python" -m pytest --numprocesses 2 --dist loadgroup "$@")
 if has xvfb-run; then
   # Qt's offscreen platform cannot draw the 3D scatter, and a desktop's Wayland must not be used.
   QT_QPA_PLATFORM=xcb xvfb-run --auto-servernum --server-args "-screen 0 1920x1200x24" "${tests[@]}"

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +10,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share fixtures, and two processes' windows would cover each other's drops."""
+    for item in items:
+        group = "windows" if item.nodeid.startswith("tests/ui/") else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))

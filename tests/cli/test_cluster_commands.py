@@ -44,7 +44,7 @@ def test_cluster_writes_the_documented_files(files, tmp_path, capsys):
 def test_compare_ranks_every_algorithm(files, tmp_path, capsys):
     assert main(["compare", *files[2]]) == 0
     assert len((tmp_path / "out" / "comparison.csv").read_text().splitlines()) == 9
-    assert "Use K-Means" in capsys.readouterr().out
+    assert "All 8 algorithms do equally well" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

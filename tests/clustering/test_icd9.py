@@ -8,8 +8,6 @@ import blanket_desktop as blanket
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.locations import resource
 
-pytestmark = pytest.mark.xdist_group("icd9")
-
 
 @pytest.fixture(scope="module")
 def icd9():
