@@ -18,7 +18,7 @@ _INTRODUCTION = """\
 This bundle holds the following work by others.
 
 Qt and PySide6 (LGPL-3.0) and gensim (LGPL-2.1) are unmodified, and are separate files that you may
-replace. Their source is at download.qt.io and pypi.org/project/gensim. Qt WebEngine contains
+replace. Their source is at download.qt.io and radimrehurek.com/gensim. Qt WebEngine contains
 Chromium, whose parts and their licences are listed at doc.qt.io/qt-6/qtwebengine-licensing.html.
 
 The text model, all-MiniLM-L6-v2, is under Apache-2.0. The program's starter is PyInstaller's,

@@ -13,6 +13,24 @@ from .vocabulary import names_key, words_of
 MAX_LEVELS = 50
 _FEWEST_ROWS_TO_JUDGE = 5
 _DIGITS_OF_AN_ID = 7
+_AMOUNTS = frozenset(
+    (
+        "amount",
+        "balance",
+        "budget",
+        "cost",
+        "income",
+        "population",
+        "price",
+        "revenue",
+        "salary",
+        "sales",
+        "spend",
+        "total",
+        "turnover",
+        "wage",
+    )
+)
 _MOST_GRADES = 12
 _ALSO_GRADED = (("index",), ("range",))
 _ALSO_MEASURED = (*_ALSO_GRADED, ("number",), ("no",))
@@ -111,7 +129,7 @@ def _numbers_the_rows(table: Table, column: str) -> bool:
         len(values) >= 10
         and len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}") >= _DIGITS_OF_AN_ID
     ):
-        return True
+        return _AMOUNTS.isdisjoint(words_of(column))
     # Measurements this dense would repeat a value somewhere.
     too_dense = len(values) >= 30 and len(values) ** 2 > 20 * span
     return bool(too_dense or (first and len(values) >= 10 and span == len(values)))

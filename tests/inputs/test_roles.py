@@ -199,3 +199,9 @@ def test_repeated_keys_lose_no_row():
 def test_a_quantity_whose_name_ends_like_a_keys_is_measured(name, values):
     roles = dataset_from(table_from({**BODY, name: values})).roles
     assert (roles.key, roles.measurements) == (None, (*BOTH, name))
+
+
+def test_seven_digit_salaries_are_measured_and_serial_numbers_are_not(write):
+    rows = (f"{4_000_000 + 7_919 * n},{2_000_000 + 104_729 * n},{30 + n % 7}" for n in range(20))
+    dataset = load_dataset(write("\n".join(["Member,Annual salary,Age", *rows])))
+    assert dataset.features == ("Annual salary", "Age")
