@@ -40,12 +40,12 @@ def assign(
 def _job(
     data: Any, options: dict[str, Any], progress: Progress
 ) -> tuple[Dataset, ClusterSettings, Progress, Any]:
-    chosen = {name: options.pop(name) for name in ClusterSettings.declared() if name in options}
     if isinstance(data, Clustering):
-        settings = ClusterSettings.from_values(data.settings.values() | chosen | options)
+        settings = ClusterSettings.from_values(data.settings.values() | options)
         return data.dataset, settings, progress, data.embedding
     if isinstance(data, Dataset):
-        return data, ClusterSettings.from_values(chosen | options), progress, None
+        return data, ClusterSettings.from_values(options), progress, None
+    chosen = {name: options.pop(name) for name in ClusterSettings.declared() if name in options}
     settings = ClusterSettings(**chosen)
     return _dataset(data, options, progress), settings, progress, None
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import cache
 
 import numpy as np
 from hypothesis import strategies as st
 
 from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.layout import map_positions
 from blanket_desktop.clustering.run import run_clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.errors import BlanketError
@@ -56,6 +57,10 @@ def topic_dataset():
 def clustered(dataset, **settings):
     chosen = {"clusters": 4, "max_items": PER_SITE + 1, "algorithm": "agglomerative", **settings}
     return run_clustering(dataset, ClusterSettings(**chosen))
+
+
+def mapped(result):
+    return replace(result, positions=map_positions(result.embedding.points, result.settings.seed))
 
 
 @cache

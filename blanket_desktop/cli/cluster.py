@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ..clustering.settings import ClusterSettings
+from ..inputs.wording import printable
 from ..progress import Progress
 from . import options
 
@@ -81,7 +82,7 @@ def _print_summary(result: "Clustering") -> None:
     for node in top[:_SHOWN_CLUSTERS]:
         print(
             f"  {tree.paths[node]:<4} {tree.sizes[node]:>9,} ",
-            options.printable(result.titles[node]),
+            printable(result.titles[node]),
         )
     if len(top) > _SHOWN_CLUSTERS:
         print(f"  and {len(top) - _SHOWN_CLUSTERS} more")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..diabetes.settings import DiabetesSettings
+from ..inputs.wording import printable
 from . import options
 
 if TYPE_CHECKING:
@@ -77,5 +78,5 @@ def _print_summary(analysis: "Analysis") -> None:
         f"Risk model: {wording.risk_summary(analysis.risk_check)}.",
         wording.at_threshold(analysis.results["risk_model"], analysis.model.threshold),
     ]
-    print(*map(options.printable, lines), sep="\n")
+    print(*map(printable, lines), sep="\n")
     options.print_notices([*check.warnings, *check.findings, *wording.approximations(analysis)])

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..inputs.wording import printable
 from ..progress import Progress, silent
 from ..settings import AUTO, Setting, Settings
 
@@ -96,11 +97,6 @@ def progress_bar() -> Iterator[Progress]:
 def print_notices(notices: Iterable[str]) -> None:
     for notice in notices:
         print(f"Note: {printable(notice)}")
-
-
-def printable(text: str) -> str:
-    """Users' text without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _add_options(

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ..inputs.wording import printable
 from . import options
 from .diabetes import add_patient_arguments
 
@@ -28,6 +29,6 @@ def run(arguments: argparse.Namespace) -> None:
     table = read_table(arguments.table, **options.read_input_options(arguments))
     scoring = score_table(model, table, arguments.outcome_column, arguments.positive)
     write_risk_results(scoring, arguments.out, inputs)
-    print(*map(options.printable, [*scoring_summary(scoring), model.origin]), sep="\n")
+    print(*map(printable, [*scoring_summary(scoring), model.origin]), sep="\n")
     options.print_notices(scoring.notices)
     print(f"Wrote {', '.join(RISK_FILES)} to {arguments.out}")

@@ -1,7 +1,5 @@
 """Places for the items in the 3D scatter: centred, and about 1 from the middle at most."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..arrays import Matrix
@@ -12,7 +10,6 @@ from ..numerics.rows import distinct_rows
 from ..parallel import blocks
 from ..progress import Progress, silent
 from .embedding import Embedding
-from .result import Clustering
 
 _SEARCH_DIMENSIONS = 96
 _LARGE_SEARCH_DIMENSIONS = 48
@@ -23,15 +20,6 @@ _ANCHORS = 3
 def pca_positions(embedding: Embedding) -> Matrix:
     """The first three principal components, which take a moment at any size."""
     return _fitted(pca(embedding.points, 3))
-
-
-def mapped(result: Clustering, progress: Progress = silent) -> Clustering:
-    """The result with its neighbour-preserving map, which is computed only if it has none."""
-    if result.positions is not None:
-        return result
-    return replace(
-        result, positions=map_positions(result.embedding.points, result.settings.seed, progress)
-    )
 
 
 def map_positions(points: Matrix, seed: int = 0, progress: Progress = silent) -> Matrix:

@@ -54,7 +54,7 @@ class Clustering:
 
     `titles` and `typed` are per node; `typed` marks the names that the user gave. `scores` is None
     after an edit, until `scores.scored` fills it in. `positions` is the neighbour-preserving 3D
-    map, items by 3, or None until `layout.mapped` fills it in. `edits` has a line per correction,
+    map, items by 3, or None until the window has drawn it. `edits` has a line per correction,
     and `reviewed` the items that the user placed.
     """
 

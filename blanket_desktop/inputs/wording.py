@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 
 
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def quoted(text: object, width: int = 40) -> str:
     """The user's text in quotes, on one line, shortened and without control characters."""
-    shown = "".join(char if char.isprintable() else " " for char in str(text)[: width + 1])
+    shown = printable(str(text)[: width + 1])
     return f"“{shown[: width - 1]}…”" if len(shown) > width else f"“{shown}”"
 
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 
 from ..clustering.result import Clustering
-from .files import Inputs, Location, atomic_file
+from .files import Location, atomic_file
 
 
-def write_foamtree(result: Clustering, path: Location, inputs: Inputs = ()) -> None:
+def write_foamtree(result: Clustering, path: Location) -> None:
     """A cluster's id is its path. Its items, with the id `i` plus the row from 0, are innermost."""
-    with atomic_file(path, inputs) as file:
+    with atomic_file(path) as file:
         file.writelines(piece.encode() for piece in _pieces(result))
 
 

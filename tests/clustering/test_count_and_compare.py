@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import blanket_desktop as blanket
 from blanket_desktop.clustering import layout
 from blanket_desktop.clustering.tree import ROOT
-from tests.projects import vector_dataset
+from tests.projects import mapped, vector_dataset
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_the_map_keeps_neighbours_better_than_pca(monkeypatch, sampled):
     if sampled:
         monkeypatch.setattr(layout, "EXACT_GRAPH_ROWS", 700)
     vectors = make_blobs(1_500, 60, centers=50, cluster_std=4, random_state=0)[0]
-    result = layout.mapped(blanket.cluster(vectors, metric="euclidean", max_depth=1))
+    result = mapped(blanket.cluster(vectors, metric="euclidean", max_depth=1))
     ours = trustworthiness(vectors, result.positions, n_neighbors=10)
     assert ours > 0.98
     assert ours > trustworthiness(vectors, layout.pca_positions(result.embedding), n_neighbors=10)

@@ -10,14 +10,13 @@ from hypothesis import strategies as st
 
 from blanket_desktop.clustering import edits
 from blanket_desktop.clustering.assign import assign
-from blanket_desktop.clustering.layout import mapped
 from blanket_desktop.clustering.scores import scored
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.inputs.load import dataset_from, load_dataset
 from blanket_desktop.inputs.table import table_from
 from blanket_desktop.outputs.archive import write_archive
 from blanket_desktop.outputs.project import KIND, open_project, project_state, save_project
-from tests.projects import clustered, contents, random_edit, topic_dataset, topics
+from tests.projects import clustered, contents, mapped, random_edit, topic_dataset, topics
 
 ROOT_FOLDER = Path(__file__).parents[2]
 

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from blanket_desktop.clustering.layout import mapped
 from blanket_desktop.clustering.run import run_clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.inputs.load import dataset_from
+from tests.projects import mapped
 from ui.clustering.workspace import Workspace
 
 TOPICS = ("fracture", "infection", "tumour")
