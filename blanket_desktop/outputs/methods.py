@@ -2,6 +2,8 @@
 
 from pathlib import PureWindowsPath
 
+import numpy as np
+
 from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
@@ -9,6 +11,7 @@ from ..clustering.space import is_smoothed
 from ..inputs.dataset import Dataset
 from ..inputs.measurements import blank_shares
 from ..inputs.wording import counted, listed
+from ..numerics.rows import distinct_rows
 
 _METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
 _LISTED_COLUMNS = 60
@@ -98,4 +101,9 @@ def _preparation(dataset: Dataset) -> str:
 
 
 def _is_smoothed(result: Clustering) -> bool:
-    return is_smoothed(result.embedding, result.settings, len(result.embedding.placed))
+    """The run counts distinct items; the first check spares finding them where it cannot matter."""
+    embedding, settings = result.embedding, result.settings
+    if not is_smoothed(embedding, settings, len(embedding.placed)):
+        return False
+    distinct = np.unique(distinct_rows(embedding.points)[1][embedding.placed])
+    return is_smoothed(embedding, settings, len(distinct))
