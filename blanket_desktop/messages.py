@@ -1,0 +1,59 @@
+"""Notices, and the pieces that messages are made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that was assumed, substituted or left out, which the user may want to overrule.
+
+    `option` is the API's keyword that overrules it, and `column` or `lines` what it is about. A
+    notice that quotes cells or keys is `private`, and stays out of whatever is made to be shared.
+    """
+
+    text: str
+    option: str = ""
+    column: str = ""
+    lines: tuple[int, ...] = ()
+    private: bool = True
+
+    def __str__(self) -> str:
+        return with_flag(self.text, self.option)
+
+
+def flag(option: str) -> str:
+    """The command line's name for a keyword of the API."""
+    return "--header-line" if option == "header" else "--" + option.replace("_", "-")
+
+
+def with_flag(text: str, option: str) -> str:
+    return f"{text.removesuffix('.')} ({flag(option)})." if option else text
+
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def quoted(text: object, width: int = 40) -> str:
+    """The user's text in quotes, on one line, shortened and without control characters."""
+    shown = printable(str(text)[: width + 1])
+    return f"“{shown[: width - 1]}…”" if len(shown) > width else f"“{shown}”"
+
+
+def listed(texts: Sequence[object], most: int = 5) -> str:
+    shown = ", ".join(quoted(text) for text in texts[:most])
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def places(noun: str, numbers: Sequence[int], most: int = 5) -> str:
+    """Such as "line 3" or "lines 3, 8"."""
+    shown = ", ".join(str(number) for number in numbers[:most])
+    more = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {shown}{more}"

@@ -1,0 +1,1 @@
+"""Bytes to cells or vectors. The readers know formats, and nothing of roles."""

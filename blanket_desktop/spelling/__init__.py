@@ -1,0 +1,1 @@
+"""How people write numbers, units, dates, answers and the names of columns."""

@@ -1,0 +1,102 @@
+"""Dates in their common spellings. The patterns tell a date from a code; dateutil reads it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+from ..arrays import Array
+
+DateOrder = Literal["dmy", "mdy"]
+
+# In English, French, German, Spanish, Italian, Portuguese and Dutch.
+_MONTHS = [
+    line.split()
+    for line in """jan january janv janvier januar ene enero gennaio janeiro januari
+    feb february févr février februar febrero febbraio fev fevereiro februari
+    mar march mars mär märz mrz marzo março mrt maart
+    apr april avr avril abr abril aprile
+    may mai mayo maggio maio mei
+    jun june juin juni junio giugno junho
+    jul july juil juillet juli julio luglio julho
+    aug august août ago agosto augustus
+    sep sept september septembre septiembre settembre setembro
+    oct october octobre okt oktober octubre ottobre outubro
+    nov november novembre noviembre novembro
+    dec december déc décembre dez dezember dic diciembre dicembre dezembro""".splitlines()
+]
+_MONTH = rf"(?:{'|'.join(name for names in _MONTHS for name in names)})\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?:\d{4}|'?\d\d)"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
+_ZONE = r" ?(?:z|[a-z]{2,4}t|utc)? ?(?:[-+]\d\d?:?(?:\d\d)?)?"
+_WHOLE = re.compile(
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<day>"
+    r"(?P<year_first>\d{4}[-/.]\d\d?[-/.]\d\d?|(?:19|20)\d\d-(?:0[1-9]|1[0-2]))"
+    rf"|(?P<first>\d\d?)(?P<mark>[-/.])(?P<next>\d\d?)(?P=mark){_YEAR}|\d\d?/(?:19|20)\d\d"
+    rf"|{_DAY}(?:[-/ ]| of | de )?{_MONTH}(?:[-/ ,]*| de ){_YEAR}"
+    rf"|{_MONTH}[-/ ](?:{_DAY}[-/ ,]+{_YEAR}|\d{{4}})|\d{{4}}[-/ ]{_MONTH}(?:[-/ ]{_DAY})?)"
+    rf"(?:(?:t|,? |:| at )(?P<time>{_TIME}){_ZONE})?",
+    re.IGNORECASE,
+)
+_PARTIAL = re.compile(rf"{_DAY}[- ]{_MONTH}|{_MONTH}[- ]\d\d?|{_TIME}", re.IGNORECASE)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?")
+_DAY_NUMBER = re.compile(r"[1-6]\d{4}(\.\d+)?|(19|20)\d{6}|1\d{9}(\d{3})?")
+_EXCELS_DAY_ZERO = np.datetime64("1899-12-30", "s")
+
+
+def is_date(text: str) -> bool:
+    """Also true of a time of day, and of a day without its year."""
+    return len(text) < 50 and bool(_WHOLE.fullmatch(text) or _PARTIAL.fullmatch(text))
+
+
+def is_day_number(text: str) -> bool:
+    """20240105, Excel's 45296 or Unix's seconds; only its column's name can make that a date."""
+    return _DAY_NUMBER.fullmatch(text) is not None
+
+
+def proven_orders(texts: Iterable[str]) -> set[DateOrder | None]:
+    """The orders that the texts prove, and None if any of them could be read in both."""
+    orders: set[DateOrder | None] = set()
+    for parts in filter(None, map(_WHOLE.fullmatch, texts)):
+        if parts["first"] and int(parts["first"]) != int(parts["next"]):
+            is_day_first = int(parts["first"]) > 12 or parts["mark"] == "."
+            orders.add("mdy" if int(parts["next"]) > 12 else "dmy" if is_day_first else None)
+    return orders
+
+
+def moments(texts: Sequence[str], order: DateOrder | None) -> Array:
+    """To the second, as the clock showed it; NaT where a text is no whole, unambiguous date."""
+    found = np.full(len(texts), "NaT", dtype="datetime64[s]")
+    for place, text in enumerate(texts):
+        try:
+            found[place] = text if _ISO.fullmatch(text) else _moment(text, order)
+        except (ValueError, OverflowError):
+            continue
+    return found
+
+
+def _moment(text: str, order: DateOrder | None) -> Any:
+    if is_day_number(text):
+        if float(text) < 1e5:
+            return _EXCELS_DAY_ZERO + np.timedelta64(round(float(text) * 86_400), "s")
+        return datetime.strptime(text, "%Y%m%d") if len(text) == 8 else int(text[:10])
+    parts = _WHOLE.fullmatch(text)
+    if parts is None or (order is None and None in proven_orders([text])):
+        return None
+    is_day_first = order != "mdy" if parts["first"] else not text[:4].isdigit()
+    spelled = f"{parts['day']} {parts['time'] or ''}".replace(" de ", " ")
+    moment = _parser().parse(spelled, default=datetime(2000, 1, 1), dayfirst=is_day_first)
+    # Appointments lie a few years ahead at most, and births up to a century back.
+    is_too_late = moment.year > date.today().year + 5 and str(moment.year) not in text
+    return moment.replace(year=moment.year - 100 * is_too_late)
+
+
+@cache
+def _parser() -> Any:
+    from dateutil.parser import parser, parserinfo
+
+    return parser(type("Months", (parserinfo,), {"MONTHS": list(map(tuple, _MONTHS))})())

@@ -1,0 +1,91 @@
+"""What a column's name says about its content."""
+
+import re
+from functools import lru_cache
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_KEY = word_set("key id identifier code uuid guid mrn icd range ranges codes sku doi pmid seqn")
+_NUMBERED = word_set(
+    "patient subject participant case record row sample study serial person respondent item "
+    "hospital nhs account order encounter chart s sl sr"
+)
+_NUMBER = word_set("no nr nbr num number")
+_LONE_KEY = _NUMBER | word_set("index idx row patient subject participant case record pid serial")
+_LONE_KEY |= word_set("patientid subjectid caseid recordid userid usubjid subjid rownames")
+_TEXT_RANKS = (
+    word_set("text texts sentence utterance tweet document narrative abstract content body"),
+    word_set("description descriptions desc descr definition value beschreibung descripción texto"),
+    word_set("title term phrase question answer response message review complaint summary query")
+    | word_set("diagnosis diagnoses procedure disease condition symptom symptoms"),
+    word_set("name names label item word"),
+    word_set("comment comments note notes remark remarks feedback"),
+)
+_GROUP_RANKS = (
+    word_set("group groups grouping gruppe groupe grupo"),
+    word_set("class chapter category outcome target species cluster"),
+    word_set("label section topic domain department specialty speciality cohort arm"),
+)
+_GROUP_QUALIFIERS = word_set(
+    "name title id code no number true known reference icd variable main treatment study patient "
+    "disease diagnosis diagnostic"
+)
+_OTHER = word_set(
+    "long short full primary main free parent column field data clinical medical first last "
+    "age sex gender date start end from to low high type result status cm"
+)
+_KNOWN = _KEY.union(_NUMBERED, _LONE_KEY, _OTHER, *_TEXT_RANKS, *_GROUP_RANKS)
+
+CONTENT_RANK = 2
+"""Texts ranked up to here are what a table is about; later ones may be mere labels."""
+REMARK_RANK = 4
+UNRANKED = 5
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """PatientID, patient_id and "Patient ID (2)" all give ("patient", "id")."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name[:100]))
+    return tuple(re.findall(r"[^\W\d_]+", spaced.casefold()))
+
+
+def is_known_name(name: str) -> bool:
+    """Whether the text is made only of words that column names are made of."""
+    words = words_of(name)
+    return 0 < len(words) <= 4 and all(word in _KNOWN for word in words)
+
+
+def names_key(name: str) -> bool:
+    words = words_of(name)
+    if words == ("no",) and name[-1].isdigit():  # Nitrogen dioxide.
+        return False
+    if len(words) < 2:
+        return name == "#" or bool(words and words[0] in _KEY | _LONE_KEY | {"unnamed"})
+    if words[0] in _NUMBERED and words[-1] in _NUMBER:
+        return True
+    ends_with_key = words[-1] in _KEY and words[-2] != "of"  # Lines of code.
+    return ends_with_key or words[0] == "id" or words == ("icd", "cm")
+
+
+def text_rank(name: str) -> int:
+    """How surely the name announces the text to cluster: 0 is surest."""
+    rank = _rank(name, _TEXT_RANKS)
+    return UNRANKED if rank is None else rank
+
+
+def group_rank(name: str) -> int | None:
+    """How surely the name announces known groups. "Blood group" is a measurement, not one."""
+    words = [word for word in words_of(name) if word not in _GROUP_QUALIFIERS]
+    if name[-1:].isdigit() and not name.casefold().startswith("group"):
+        return None
+    if words == ["class", "label"]:
+        return 1
+    return _rank(words[0], _GROUP_RANKS) if len(words) == 1 else None
+
+
+def _rank(name: str, ranks: tuple[frozenset[str], ...]) -> int | None:
+    words = words_of(name)
+    return next((rank for rank, known in enumerate(ranks) if known.intersection(words)), None)
