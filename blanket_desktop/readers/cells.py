@@ -62,7 +62,8 @@ class Cells:
         return strings(map(plain_number, distinct.tolist()))[which]
 
     def take(self, rows: Array | slice) -> "Cells":
-        typed, stored = (None if each is None else each[rows] for each in (self.typed, self.stored))
+        typed = None if self.typed is None else self.typed[rows]
+        stored = None if self.stored is None else self.stored[rows]
         return Cells(typed, stored, self.declared)
 
     def blanks(self) -> Bools:

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import BlanketError
+from ..messages import quoted
 from . import limits
-from .wording import quoted
 
 _CHUNK_BYTES = 1 << 20
 # What spreadsheets and editors write. Rarer code pages would win on files with few accents.

@@ -6,26 +6,26 @@ from collections.abc import Iterator
 import arff
 import numpy as np
 
-from ..arrays import Strings
-from ..errors import BlanketError
-from . import limits
-from .column import Column, Declared, strings
-from .grid import check_text_lengths, no_rows
+from ...arrays import Strings
+from ...errors import BlanketError
+from ...messages import Notice, listed, places, quoted
+from ...spelling.numbers import is_number
+from .. import limits
+from ..cells import Cells, Declared, Kind, strings
+from .body import check_text_lengths, no_rows
+from .grid import Grid, distinct_names
 from .layout import Layout
-from .spelling import readings
-from .table import Table, distinct_names
-from .wording import listed, places, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+""")
 _NOT_PLAIN = re.compile(r"""[\s'"%{}]|,,|,$""")
 # WEKA drops a backslash that escapes nothing; liac-arff would stop at it.
 _NEEDLESS_ESCAPE = re.compile(r"""(\\[ntr\\'"%0-7]|\\u[0-9a-fA-F]{4})|\\(.)""")
-_KINDS: dict[str, Declared] = {"numeric": "numbers", "real": "numbers", "integer": "numbers"}
-_KINDS |= {"string": "texts", "date": "texts"}
+_KINDS: dict[str, Kind] = {"numeric": "number", "real": "number", "integer": "number"}
+_KINDS |= {"string": "text", "date": "date"}
 
 
-def parse_arff(text: str, source: str) -> Table:
+def parse_arff(text: str, source: str) -> Grid:
     respelled = _Respelled(text.split("\n"), source)
     try:
         rows = list(arff.load(respelled.lines(), return_type=arff.DENSE_GEN)["data"])
@@ -35,16 +35,20 @@ def parse_arff(text: str, source: str) -> Table:
         raise no_rows(source)
     names = distinct_names(respelled.names)
     content = {
-        name: Column(_cells(cells), declared=kind)
-        for name, kind, cells in zip(names, respelled.kinds, zip(*rows, strict=True), strict=True)
+        name: Cells(_cells(cells), declared=Declared(kind, levels=tuple((v, v) for v in levels)))
+        for name, kind, levels, cells in zip(
+            names, respelled.kinds, respelled.levels, zip(*rows, strict=True), strict=True
+        )
     }
-    table = Table(source, content, np.array(respelled.row_lines), (), Layout(None, ",", None, "."))
+    table = Grid(source, content, np.array(respelled.row_lines), (), Layout(None, ",", None, "."))
     check_text_lengths(table)
     for name, levels in zip(names, respelled.levels, strict=True):
         _check_values(table, name, levels)
     if respelled.weighted:
         where = places("line", respelled.weighted)
-        return table.noting(f"Instance weights are not used ({where}); every row counts once.")
+        return table.noting(
+            Notice(f"Instance weights are not used ({where}); every row counts once.")
+        )
     return table
 
 
@@ -52,11 +56,8 @@ def _cells(cells: tuple[str | None, ...]) -> Strings:
     return strings("" if cell is None else cell.strip() for cell in cells)
 
 
-def _check_values(table: Table, name: str, levels: list[str]) -> None:
-    column = table.content[name]
-    if column.declared == "numbers":
-        column.values = table.numbers(name)
-    elif levels and (unknown := set(table.texts(name)) - {"", *levels}):
+def _check_values(table: Grid, name: str, levels: list[str]) -> None:
+    if levels and (unknown := set(table.texts(name)) - {"", *levels}):
         row = next(row for row, text in enumerate(table.texts(name)) if text in unknown)
         raise BlanketError(
             f"{table.locate(row, name)}: {quoted(table.texts(name)[row])} is not one of the "
@@ -71,7 +72,7 @@ class _Respelled:
         self._lines, self._source, self._line = lines, source, 0
         self._sparse_defaults: list[str] = []
         self.names: list[str] = []
-        self.kinds: list[Declared] = []
+        self.kinds: list[Kind] = []
         self.levels: list[list[str]] = []
         self.row_lines: list[int] = []
         self.weighted: list[int] = []
@@ -111,15 +112,15 @@ class _Respelled:
             raise self.error("an attribute needs a name and a type, such as numeric or {no,yes}.")
         levels = tokens[2:-1] if nominal else []
         self.names.append(_unquoted(tokens[0]))
-        self.kinds.append("categories" if nominal else _KINDS[kind])
+        self.kinds.append("category" if nominal else _KINDS[kind])
         self.levels.append([_unquoted(level).strip() for level in levels])
         self._sparse_defaults.append(
-            levels[0] if levels else "0" if self.kinds[-1] == "numbers" else "?"
+            levels[0] if levels else "0" if self.kinds[-1] == "number" else "?"
         )
         limits.check_count(self._source, len(self.names), limits.MAX_COLUMNS, "columns")
 
     def _row(self, tokens: list[str]) -> list[str]:
-        if len(tokens) > 3 and tokens[-3::2] == ["{", "}"] and readings(tokens[-2]):
+        if len(tokens) > 3 and tokens[-3::2] == ["{", "}"] and is_number(tokens[-2]):
             self.weighted.append(self._line)
             tokens = tokens[:-3]
         if tokens[0] != "{":

@@ -1,4 +1,4 @@
-"""From the cells under a header to a tidy `Table`, for text files and workbooks alike."""
+"""From the cells under a header to a tidy `Grid`, for text files and workbooks alike."""
 
 import re
 from collections.abc import Sequence
@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..errors import BlanketError
-from . import limits
-from .column import Column
+from ...arrays import Bools, Ints
+from ...errors import BlanketError
+from ...messages import Notice, places, quoted
+from ...spelling.numbers import is_code, is_number
+from .. import limits
+from ..cells import Cells
+from .grid import Grid, distinct_names
 from .header import Header
 from .layout import Layout
-from .spelling import is_code, is_number
-from .table import Table, distinct_names
-from .wording import places, quoted
 
 _MOST_FOOTER_ROWS = 15
 _MOST_ROWS_OF_A_REPORT = 100_000
@@ -34,17 +34,17 @@ _REMARK = re.compile(
 def assemble(
     source: str,
     header: Header,
-    columns: Sequence[Column],
+    columns: Sequence[Cells],
     lines: Ints,
     layout: Layout,
     letters: Sequence[str] = (),
-) -> Table:
+) -> Grid:
     """Leaves out empty rows, nameless empty columns, repeated headers and the footer."""
     limits.check_count(source, len(columns), limits.MAX_COLUMNS, "columns")
     given = [*header.names, *[""] * len(columns)]
     kept = [place for place, each in enumerate(columns) if given[place] or not each.blanks().all()]
     names = distinct_names(given[place] for place in kept)
-    table = Table(
+    table = Grid(
         source,
         {name: columns[place] for name, place in zip(names, kept, strict=True)},
         lines,
@@ -69,25 +69,25 @@ def no_rows(source: str) -> BlanketError:
     return BlanketError(f"{source} has no rows of data.")
 
 
-def check_text_lengths(table: Table) -> None:
+def check_text_lengths(table: Grid) -> None:
     for name, column in table.content.items():
-        if column.cells is not None and max(map(len, column.cells)) > limits.MAX_TEXT_LENGTH:
-            row = int(np.argmax([len(text) for text in column.cells]))
+        if column.typed is not None and max(map(len, column.typed)) > limits.MAX_TEXT_LENGTH:
+            row = int(np.argmax([len(text) for text in column.typed]))
             raise BlanketError(
                 f"{table.locate(row, name)}: the text is longer than the limit of "
                 f"{limits.MAX_TEXT_LENGTH:,} characters. Shorten it."
             )
 
 
-def _without(table: Table, unwanted: Bools, what: str = "") -> Table:
+def _without(table: Grid, unwanted: Bools, what: str = "") -> Grid:
     if not unwanted.any():
         return table
     where = places(table.line_word, table.lines[unwanted].tolist())
     rest = table.take(~unwanted)
-    return rest.noting(f"Skipped {where}: {what}.") if what else rest
+    return rest.noting(Notice(f"Skipped {where}: {what}.")) if what else rest
 
 
-def _empty_rows(columns: Sequence[Column], count: int) -> Bools:
+def _empty_rows(columns: Sequence[Cells], count: int) -> Bools:
     empty = np.ones(count, dtype=bool)
     for column in columns:
         empty[empty] = (column if empty.all() else column.take(empty)).blanks()
@@ -96,10 +96,10 @@ def _empty_rows(columns: Sequence[Column], count: int) -> Bools:
     return empty
 
 
-def _repeats_of(table: Table, names: Sequence[str]) -> Bools:
+def _repeats_of(table: Grid, names: Sequence[str]) -> Bools:
     """Joined exports and printed pages repeat the header."""
     repeats = np.zeros(len(table), dtype=bool)
-    if all(column.cells is not None for column in table.content.values()):
+    if all(column.typed is not None for column in table.content.values()):
         rows = np.arange(len(table))
         for name, column in zip(names, table.columns, strict=True):
             texts = table.texts(column)
@@ -112,7 +112,7 @@ def _repeats_of(table: Table, names: Sequence[str]) -> Bools:
     return repeats
 
 
-def _without_footer(table: Table) -> Table:
+def _without_footer(table: Grid) -> Grid:
     if len(table.columns) < 2:
         return table
     tail = table.take(slice(-_MOST_FOOTER_ROWS, None))
@@ -125,7 +125,6 @@ def _without_footer(table: Table) -> Table:
         if not _is_footer(rows[-1 - count], coded, gap):
             break
         count += 1
-    count += _ends_with_sums(table.take(slice(len(table) - count)))
     if not count:
         return table
     text = quoted(" ".join(filter(None, rows[-min(count, len(rows))])))
@@ -133,9 +132,9 @@ def _without_footer(table: Table) -> Table:
     return _without(table, footer, f"totals or notes below the table, from {text}")
 
 
-def _subtotals(table: Table) -> Bools:
+def _subtotals(table: Grid) -> Bools:
     found = np.zeros(len(table), dtype=bool)
-    first = table.content[table.columns[0]].cells
+    first = table.content[table.columns[0]].typed
     if first is not None and len(table.columns) > 1 and len(table) <= _MOST_ROWS_OF_A_REPORT:
         for row in [row for row, text in enumerate(first) if text.casefold() in _SUBTOTAL]:
             line = table.take(slice(row, row + 1))
@@ -158,24 +157,3 @@ def _is_footer(row: Sequence[str], coded: bool, after_gap: bool) -> bool:
     if is_code(first) or is_number(first):
         return False
     return (coded and " " in first) or ((coded or after_gap) and bool(_REMARK.match(first)))
-
-
-def _ends_with_sums(table: Table) -> bool:
-    """A spreadsheet's row of totals often has no label."""
-    if len(table) < 5:
-        return False
-    last, sums = table.take(slice(-1, None)), 0
-    for name in table.columns:
-        if not last.texts(name)[0]:
-            continue
-        if not is_number(last.texts(name)[0]):
-            return False
-        try:
-            values = table.numbers(name)
-        except BlanketError:
-            return False
-        above = values[:-1]
-        if not np.isclose(np.nansum(above), values[-1], rtol=1e-6):
-            return False
-        sums += int(np.count_nonzero(above > 0) > 2)
-    return sums > 1

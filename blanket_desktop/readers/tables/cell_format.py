@@ -5,8 +5,8 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from .column import plain_number
-from .files import tidy_text
+from ...spelling.numbers import plain_number
+from ..files import tidy_text
 
 _PIECE = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].|.', re.DOTALL)
 _PLACEHOLDERS = ("0", "#", "?")

@@ -6,30 +6,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import BlanketError
-from . import limits
-from .column import Column, strings
-from .files import tidy_text
-from .grid import assemble, check_text_lengths, no_rows
+from ...errors import BlanketError
+from ...messages import Notice, places
+from ...spelling.answers import is_blank
+from ...spelling.numbers import is_code, is_number
+from .. import limits
+from ..cells import Cells, strings
+from ..files import tidy_text
+from .body import assemble, check_text_lengths, no_rows
+from .grid import Grid
 from .header import HEAD_ROWS, Header, find_header
 from .layout import Layout
 from .records import Records, rejoined, split_records
 from .separators import find_separator, is_spaced
-from .spelling import is_code, is_missing, is_number
-from .table import Table
-from .wording import places
 
-# Below this, importing pandas would take longer than reading the file without it.
-_BULK_BYTES = 2_000_000
 _HEAD_LINES = 2 * HEAD_ROWS
 _HEAD_BYTES = 150_000
 
 
-def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
+def parse_delimited(data: bytes, source: str, layout: Layout) -> Grid:
     """`data` is UTF-8. Its layout is judged from the first lines."""
     start = data[: _end_of_head(data)]
     head, stated = _lines_of(start)
-    is_aligned = len(head) == start.count(b"\n") + 1
     head = head[: next((n for n, line in enumerate(head) if line.strip()), 0) + 2 * _HEAD_LINES]
     separator = layout.separator or stated or find_separator(head)
     layout = replace(layout, sheet=None, separator=separator)
@@ -39,15 +37,6 @@ def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
         raise no_rows(source)
     limits.check_count(source, max(map(len, top.rows)), limits.MAX_COLUMNS, "columns")
     header, width = _header_and_width(top, source, layout, spaced)
-    regular = not (spaced or top.spanning) and len(separator) == 1 and separator != " "
-    if regular and is_aligned and len(data) > _BULK_BYTES and header.start < len(top.rows):
-        from .bulk import read_in_bulk
-
-        if bulk := read_in_bulk(data, top, header.start, width, layout):
-            table = assemble(source, header, bulk.columns, bulk.lines, layout)
-            if bulk.longest_cell > limits.MAX_TEXT_LENGTH:
-                check_text_lengths(table)
-            return table
     lines, _ = _lines_of(data)
     records = split_records(lines, separator, spaced)
     rows, numbers = records.rows[header.start :], records.lines[header.start :]
@@ -58,8 +47,10 @@ def parse_delimited(data: bytes, source: str, layout: Layout) -> Table:
     if spaced and width == 2:
         _split_once(rows, [lines[number - 1] for number in numbers], separator)
     notices += _fit_rows(rows, numbers, width, source, separator + " " * spaced, len(lines))
-    columns = [Column(strings([row[place].strip() for row in rows])) for place in range(width)]
-    table = assemble(source, header, columns, np.array(numbers), layout).noting(*notices)
+    columns = [Cells(strings([row[place].strip() for row in rows])) for place in range(width)]
+    table = assemble(source, header, columns, np.array(numbers), layout).noting(
+        *map(Notice, notices)
+    )
     check_text_lengths(table)
     return replace(table, line_count=len(lines) - (not lines[-1]))
 
@@ -192,7 +183,7 @@ def _fit_rows(
 
 
 def _is_worded(cells: list[str], place: int, width: int) -> bool:
-    filled = [cell for cell in cells if not is_missing(cell)]
+    filled = [cell for cell in cells if not is_blank(cell)]
     if not filled:
         return place == 1 and width == 2
     return 2 * sum(is_code(cell) or is_number(cell) for cell in filled) < len(filled)

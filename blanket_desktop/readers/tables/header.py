@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import median
 
-from ..errors import BlanketError
-from .spelling import NO_NUMBER, fold, is_code, is_date, is_number
-from .vocabulary import is_known_name, text_rank
-from .wording import places, quoted
+from ...errors import BlanketError
+from ...messages import Notice, places, quoted
+from ...spelling.answers import lacks_number
+from ...spelling.dates import is_date
+from ...spelling.names import is_known_name, text_rank
+from ...spelling.numbers import is_code, is_number
 
 HEAD_ROWS = 120
 _MOST_TITLE_ROWS = 40
@@ -27,7 +29,7 @@ class Header:
     names: Row
     line: int
     start: int
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def find_header(
@@ -51,14 +53,14 @@ def find_header(
     if index is None:
         if chosen is None and len(rows[start]) > 1 and not any(map(is_number, rows[start][1:])):
             notices.append(f"Found no column names, so {line_word} {lines[start]} is read as data.")
-        return Header((), 0, start, tuple(notices))
+        return Header((), 0, start, tuple(map(Notice, notices)))
     if chosen is None and len(rows[index]) == 1 and text_rank(rows[index][0]) > 1:
         name = quoted(rows[index][0])
         notices.append(f"Read {name} on {line_word} {lines[index]} as the column's name.")
     if start + 1 < len(rows) and head.holds_units(start):
         notices.append(f"Skipped {line_word} {lines[start]}, which holds units and no data.")
         start += 1
-    return Header(rows[index], lines[index], start, tuple(notices))
+    return Header(rows[index], lines[index], start, tuple(map(Notice, notices)))
 
 
 class _Head:
@@ -69,7 +71,7 @@ class _Head:
         body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
         self.usual_fill = median(_filled(row) for row in body)
         self.columns = [
-            [cell for cell in column if fold(cell) not in NO_NUMBER]
+            [cell for cell in column if not lacks_number(cell)]
             for column in zip_longest(*body, fillvalue="")
         ]
         self.tests = [_shape_test(column) for column in self.columns]
@@ -108,7 +110,7 @@ class _Head:
         # A laboratory's "<5" is a result, and is reported later as a cell that is no number.
         if any(test and test(cell.lstrip("<>≤≥= ")) for cell, test in pairs):
             return False
-        units = [c for c, test in pairs if test is is_number and fold(c) not in NO_NUMBER]
+        units = [c for c, test in pairs if test is is_number and not lacks_number(c)]
         spelled = sum(bool(_UNIT.fullmatch(unit)) for unit in units)
         if marked:
             return 2 * spelled > len(units)
@@ -134,7 +136,7 @@ class _Head:
         row, evidence = self.rows[index], 0
         counting = self._counts_columns(index)
         for cell, test, column in zip(row, self.tests, self.columns, strict=False):
-            if fold(cell) in NO_NUMBER:
+            if lacks_number(cell):
                 continue
             if counting and cell.isdigit():
                 evidence += 1

@@ -1,17 +1,23 @@
-"""Any table file, or pasted text, to a `Table`."""
+"""Any table file, or pasted text, to a `Grid`."""
 
+import unicodedata
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from ..errors import BlanketError
-from . import limits
+import numpy as np
+
+from ...errors import BlanketError
+from ...spelling.numbers import plain_number
+from .. import limits
+from ..cells import Cells, Declared, strings
+from ..files import checked_size, read_text, read_utf8, reading
+from ..formats import Format, format_of
 from .delimited import parse_delimited
-from .files import checked_size, read_text, read_utf8, reading
-from .formats import Format, format_of
+from .grid import Grid, distinct_names
 from .layout import Layout
-from .table import Table
 
 
 @dataclass(frozen=True)
@@ -22,21 +28,13 @@ class Pasted:
     name: str = "Pasted table"
 
 
-def read_table(
-    path: str | Path | Pasted,
-    sheet: str | None = None,
-    *,
-    separator: str | None = None,
-    header: int | None = None,
-    decimal: str | None = None,
-) -> Table:
-    """Whatever is left as None is worked out from the file; see `Layout`."""
-    layout = Layout(None if sheet is None else str(sheet), separator, header, decimal)
-    if isinstance(path, Pasted):
-        return pasted_table(path, layout)
-    path = Path(path)
+def read_grid(source: str | Path | Pasted, layout: Layout = Layout()) -> Grid:
+    """Whatever `layout` leaves open is worked out from the file."""
+    if isinstance(source, Pasted):
+        return _pasted_grid(source, layout)
+    path = Path(source)
     with reading(path):
-        return table_in(path, format_of(path), layout)
+        return grid_in(path, format_of(path), layout)
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
@@ -50,13 +48,13 @@ def sheet_names(path: Path) -> tuple[str, ...]:
     return ()
 
 
-def pasted_table(pasted: Pasted, layout: Layout) -> Table:
+def _pasted_grid(pasted: Pasted, layout: Layout) -> Grid:
     with reading(Path(pasted.name)):
         limits.check_count(pasted.name, pasted.text.count("\n"), limits.MAX_ROWS, "rows")
         return parse_delimited(pasted.text.encode(errors="replace"), pasted.name, layout)
 
 
-def table_in(path: Path, found: Format, layout: Layout) -> Table:
+def grid_in(path: Path, found: Format, layout: Layout) -> Grid:
     checked_size(path, limits.MAX_TABLE_BYTES)
     if found in (Format.TEXT, Format.VECTOR_TEXT):
         return parse_delimited(read_utf8(path), path.name, layout)
@@ -75,3 +73,42 @@ def table_in(path: Path, found: Format, layout: Layout) -> Table:
     from .workbook import sheet_table
 
     return sheet_table(read_sheet(path, layout.sheet), path.name, layout)
+
+
+def grid_from(data: Any, source: str = "table") -> Grid:
+    """A table from a pandas DataFrame, or from a mapping of column names to their values."""
+    if isinstance(data, Grid):
+        return data
+    named = [(str(name), _column_from(values)) for name, values in data.items()]
+    lengths = {len(column) for _, column in named}
+    if len(lengths) != 1 or 0 in lengths:
+        raise BlanketError("A table needs at least one row, and columns of equal length.")
+    names = distinct_names(name for name, _ in named)
+    content = {name: column for name, (_, column) in zip(names, named, strict=True)}
+    return Grid(source, content, np.arange(1, lengths.pop() + 1))
+
+
+def _column_from(values: Any) -> Cells:
+    if str(getattr(values, "dtype", "")).startswith(("int", "uint", "float")):
+        array = np.asarray(values)
+        # Long IDs have more digits than a float holds.
+        if array.dtype.kind == "f" or np.abs(array).max(initial=0) < 2**53:
+            return Cells(stored=array.astype(np.float64))
+    if str(getattr(values, "dtype", "")) == "category":
+        dtype = values.dtype
+        levels = tuple((text, text) for text in map(_text_from, dtype.categories))
+        declared = Declared("category", levels=levels, ordered=bool(dtype.ordered))
+        return Cells(strings(map(_text_from, values)), declared=declared)
+    cells = list(values)
+    numbers = [cell if isinstance(cell, float | np.floating) else np.nan for cell in cells]
+    return Cells(strings(map(_text_from, cells)), np.array(numbers, dtype=np.float64))
+
+
+def _text_from(value: Any) -> str:
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value.strip())
+    if isinstance(value, float | np.floating):
+        return plain_number(float(value))
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)

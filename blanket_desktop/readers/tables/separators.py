@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
+from ...spelling.names import is_known_name
+from ...spelling.numbers import is_code, is_number
 from .records import rejoined, split_records
-from .spelling import is_code, is_number
-from .vocabulary import is_known_name
 
 # In order of preference: commas also occur inside numbers and sentences.
 _CANDIDATES = ("\t", ";", "|", ",")

@@ -1,4 +1,4 @@
-"""From a workbook's sheet to a `Table`, whichever Excel format it came in."""
+"""From a workbook's sheet to a `Grid`, whichever Excel format it came in."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import BlanketError
+from ...errors import BlanketError
+from ...messages import Notice, listed, quoted
+from ...spelling.answers import fold
+from ..cells import Cells, strings
+from .body import assemble, check_text_lengths, no_rows
 from .cell_format import scale_of, shown
-from .column import Column, strings
-from .grid import assemble, check_text_lengths, no_rows
+from .grid import Grid
 from .header import HEAD_ROWS, find_header
 from .layout import Layout
-from .spelling import fold
-from .table import Table
-from .wording import listed, quoted
 
 _CELLS_OF_A_REAL_TABLE = 100
 
@@ -58,7 +58,7 @@ def likely_sheet(source: str, cells: Mapping[str, int]) -> str:
     return next(name for name, count in cells.items() if count >= enough)
 
 
-def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Table:
+def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Grid:
     rows = sheet.rows
     filled = (index for index, row in enumerate(rows) if any(map(shown, row)))
     top = list(islice(filled, HEAD_ROWS))
@@ -90,16 +90,18 @@ def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Table:
     check_text_lengths(table)
     if layout.sheet is None and len(sheet.names) > 1:
         others = listed([name for name in sheet.names if name != sheet.name])
-        table = table.noting(f"Read the sheet {quoted(sheet.name)}, and not {others}.")
+        table = table.noting(
+            Notice(f"Read the sheet {quoted(sheet.name)}, and not {others}.", "sheet")
+        )
     return replace(table, sheets=sheet.names)
 
 
-def _column(cells: list[Any], codes: Mapping[int, str], start: int) -> Column:
+def _column(cells: list[Any], codes: Mapping[int, str], start: int) -> Cells:
     numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in cells], float)
     if not codes and not np.isnan(numbers).any():
-        return Column(values=numbers)
+        return Cells(stored=numbers)
     cell_codes = [codes.get(index, "") for index in range(start, start + len(cells))]
     texts = strings(map(shown, cells, cell_codes))
     if np.isnan(numbers).all():
-        return Column(texts)
-    return Column(texts, numbers * np.array([scale_of(code) for code in cell_codes]))
+        return Cells(texts)
+    return Cells(texts, numbers * np.array([scale_of(code) for code in cell_codes]))

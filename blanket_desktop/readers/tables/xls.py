@@ -7,7 +7,7 @@ from typing import Any
 
 import xlrd
 
-from ..errors import BlanketError
+from ...errors import BlanketError
 from .workbook import Sheet, likely_sheet, named_sheet
 
 

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, CellError
 
-from ..errors import BlanketError
-from . import limits
-from .files import check_unpacked_size
-from .wording import quoted
+from ...errors import BlanketError
+from ...messages import quoted
+from .. import limits
+from ..files import check_unpacked_size
 from .workbook import Sheet, likely_sheet, named_sheet
 
 _BUILT_IN_FORMATS = {

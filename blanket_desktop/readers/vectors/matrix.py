@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Matrix, Strings
-from ..errors import BlanketError
-from . import limits
-from .column import plain_number, strings
-from .wording import quoted
+from ...arrays import Array, Matrix, Strings
+from ...errors import BlanketError
+from ...messages import Notice, quoted
+from ...spelling.numbers import plain_number
+from .. import limits
+from ..cells import strings
 
 BLOCK_NUMBERS = 1 << 18
 # Squared distances must still fit in a four-byte number.
@@ -26,7 +27,7 @@ class Vectors:
     keys: Strings | None = None
     texts: Strings | None = None
     groups: Strings | None = None
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 def checked_shape(source: str, shape: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[int, int]:

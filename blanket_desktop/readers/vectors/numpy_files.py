@@ -7,14 +7,14 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..arrays import Array, Matrix, Strings
-from ..errors import BlanketError
-from . import limits
-from .files import check_unpacked_size
+from ...arrays import Array, Matrix, Strings
+from ...errors import BlanketError
+from ...messages import Notice, listed
+from ...spelling.names import UNRANKED, group_rank, text_rank
+from .. import limits
+from ..files import check_unpacked_size
+from .matrix import BLOCK_NUMBERS, Vectors, as_matrix, checked_shape, key_texts, stacked
 from .unpickle import Inert, StoredArray, unpickle
-from .vectors import BLOCK_NUMBERS, Vectors, as_matrix, checked_shape, key_texts, stacked
-from .vocabulary import UNRANKED, group_rank, text_rank
-from .wording import listed
 
 _GENSIM_KEYS = ("index_to_key", "index2word", "index2entity")
 
@@ -133,7 +133,7 @@ def _named_arrays(arrays: dict[Any, Array], matrices: list[Any], source: str) ->
     # Labels that never repeat name the items; they are no groups.
     if "groups" in lists and "keys" not in lists and len(set(lists["groups"])) == len(matrix):
         lists["keys"] = lists.pop("groups")
-    notices = (f"Did not use {listed(unused)} in {source}.",) if unused else ()
+    notices = (Notice(f"Did not use {listed(unused)} in {source}."),) if unused else ()
     return Vectors(source, matrix, notices=notices, **lists)
 
 

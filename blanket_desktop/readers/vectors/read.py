@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ..progress import Progress
-from .formats import Format
+from ...progress import Progress
+from ..formats import Format
+from .matrix import Vectors, checked
 from .numpy_files import read_npy, read_npz, read_pickle
-from .vectors import Vectors, checked
 from .word2vec import read_vector_binary, read_vector_text
 
 

@@ -11,9 +11,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..errors import BlanketError
-from .wording import quoted
+from ...arrays import Array
+from ...errors import BlanketError
+from ...messages import quoted
 
 _PLAIN_TYPE = re.compile(r"[<>|=]?[fiubUS]\d+")
 # What gensim's models mention beside their vectors. None of it is needed.

@@ -11,16 +11,16 @@ from typing import IO
 
 import numpy as np
 
-from ..arrays import Matrix, Strings
-from ..errors import BlanketError
-from ..parallel import core_count, map_threads
-from ..progress import Progress
-from . import limits
-from .column import strings
-from .files import count_lines, encoding_of, read_text, tidy_text
-from .formats import numeric_tail
-from .vectors import Vectors, check_finite, checked
-from .wording import quoted
+from ...arrays import Matrix, Strings
+from ...errors import BlanketError
+from ...messages import Notice, quoted
+from ...parallel import core_count, map_threads
+from ...progress import Progress
+from .. import limits
+from ..cells import strings
+from ..files import count_lines, encoding_of, read_text, tidy_text
+from ..formats import numeric_tail
+from .matrix import Vectors, check_finite, checked
 
 _BLOCK_BYTES = 1 << 22
 # Below this, importing pandas would take longer than reading the file without it.
@@ -197,14 +197,16 @@ def _decoded(keys: list[bytes], source: str) -> Strings:
     return strings(tidy_text(joined.decode(encoding_of(joined, source))).split("\n"))
 
 
-def _compare_counts(source: str, claimed: int | None, found: int) -> tuple[str, ...]:
+def _compare_counts(source: str, claimed: int | None, found: int) -> tuple[Notice, ...]:
     if claimed is not None and found < claimed:
         raise _fewer_than_claimed(source, claimed, found)
     if not found:
         raise BlanketError(f"{source} holds no vectors.")
     if claimed is None or found == claimed:
         return ()
-    return (f"Line 1 announces {claimed:,} vectors, but there are {found:,}; all were read.",)
+    return (
+        Notice(f"Line 1 announces {claimed:,} vectors, but there are {found:,}; all were read."),
+    )
 
 
 def _fewer_than_claimed(source: str, claimed: int, found: int) -> BlanketError:
