@@ -36,7 +36,7 @@ def main() -> None:
         os.environ["BLANKET_DATA_DIR"] = data
         create_application()
         apply_theme(arguments.theme)
-        window = MainWindow()
+        window = MainWindow(remembers=False)
         window.resize(*_SIZE)
         window.show()
         for scenes in (clustering_scenes, diabetes_scenes):

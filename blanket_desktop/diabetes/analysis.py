@@ -86,8 +86,17 @@ class Analysis:
         return assess_folds(self.predictions[method], self.cohort.groups, cut)
 
     def with_threshold(self, threshold: float) -> "Analysis":
-        settings = replace(self.settings, threshold=threshold)
-        return replace(self, settings=settings, model=replace(self.model, threshold=threshold))
+        return self.with_choices(threshold, self.settings.population)
+
+    def with_choices(self, threshold: float | str, population: str) -> "Analysis":
+        """These two settings need no fitting."""
+        settings = replace(self.settings, threshold=threshold, population=population)
+        model = replace(
+            self.model,
+            threshold=_threshold(self.cohort, settings),
+            population=_population(self.cohort, settings),
+        )
+        return replace(self, settings=settings, model=model)
 
 
 def analyse(
@@ -192,21 +201,28 @@ def _check_size(cohort: Cohort, folds: int) -> None:
             )
 
 
+def _threshold(cohort: Cohort, settings: DiabetesSettings) -> float:
+    if isinstance(settings.threshold, str):
+        return min(_USUAL_THRESHOLD, max(round(float(cohort.labels.mean()), 2), 0.01))
+    return settings.threshold
+
+
+def _population(cohort: Cohort, settings: DiabetesSettings) -> str:
+    unknown = f"those in {cohort.table.source}"
+    return settings.population.strip(" .") or (pima.POPULATION if cohort.is_pima else unknown)
+
+
 def _deploy(
     cohort: Cohort, inputs: Floats, settings: DiabetesSettings, check: RiskCheck
 ) -> RiskModel:
-    threshold = settings.threshold
-    if isinstance(threshold, str):
-        threshold = min(_USUAL_THRESHOLD, max(round(float(cohort.labels.mean()), 2), 0.01))
-    unknown = f"those in {cohort.table.source}"
     estimates = {"auc": check.auc, "brier": check.brier, "calibration_slope": check.slope}
     return RiskModel(
         settings.risk_model,
         cohort.outcome,
         cohort.predictors,
         fit_equation(inputs, cohort.labels, settings.risk_model, check.independent),
-        threshold,
-        settings.population.strip(" .") or (pima.POPULATION if cohort.is_pima else unknown),
+        _threshold(cohort, settings),
+        _population(cohort, settings),
         len(cohort),
         cohort.class_sizes[1],
         {name: each.value if each else None for name, each in estimates.items()},

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
+from .session import Session
+from .status import Status
+
 
 class _Page(NamedTuple):
     """`subject` is what it shows; its class has a method `show_<subject>`."""
@@ -30,49 +33,68 @@ _PAGES = {
 class Pages(QTabWidget):
     page_built = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.built: dict[str, Any] = {}
-        self._subjects: dict[str, object] = {}
+        self.status = Status(session)
+        self._session = session
         self._shown: dict[str, object] = {}
-        for page in _PAGES.values():
-            holder = QWidget()
-            QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
+        self._columns: dict[str, QVBoxLayout] = {}
+        for name, page in _PAGES.items():
+            column = self._columns[name] = QVBoxLayout(holder := QWidget())
+            column.setContentsMargins(0, 0, 0, 0)
+            column.setSpacing(0)
+            column.addStretch()
             self.addTab(holder, page.title)
         self.currentChanged.connect(self._refresh)
+        session.subscribe(self._follow)
 
     @property
     def current_name(self) -> str:
         return list(_PAGES)[self.currentIndex()]
 
-    def set_subjects(self, *, data: object, analysis: object, model: object) -> None:
-        """A page whose subject is None cannot be opened."""
-        self._subjects = {"data": data, "analysis": analysis, "model": model}
-        usable = [self._subjects[page.subject] is not None for page in _PAGES.values()]
+    @property
+    def shows_analysis(self) -> bool:
+        return _PAGES[self.current_name].subject == "analysis"
+
+    def open_page(self, name: str) -> Any:
+        """None for a page that an out-of-date model has kept from being built."""
+        self.setCurrentIndex(list(_PAGES).index(name))
+        return self.built.get(name)
+
+    def _subject(self, page: _Page) -> object:
+        session = self._session
+        subjects = {"data": session.prepared, "analysis": session.analysis, "model": session.model}
+        return subjects[page.subject]
+
+    def _follow(self) -> None:
+        # The pages of an out-of-date model stay within reach, to say why they give no risks.
+        usable = [bool(self._session.analysis or self._subject(page)) for page in _PAGES.values()]
+        if not any(usable):
+            return
         for place, is_usable in enumerate(usable):
             if is_usable:
                 self.setTabEnabled(place, True)
-        if any(usable) and not usable[self.currentIndex()]:
+        if not usable[self.currentIndex()]:
             self.setCurrentIndex(usable.index(True))
         for place, is_usable in enumerate(usable):
             self.setTabEnabled(place, is_usable)
         self._refresh()
 
-    def open_page(self, name: str) -> Any:
-        self.setCurrentIndex(list(_PAGES).index(name))
-        return self.built[name]
-
     def _refresh(self) -> None:
         name = self.current_name
-        page = _PAGES[name]
-        subject = self._subjects.get(page.subject)
+        page, column = _PAGES[name], self._columns[name]
+        subject = self._subject(page)
+        if column.indexOf(self.status) < 0:
+            column.insertWidget(0, self.status)
+        self.status.show_for(page.subject)
+        if name in self.built:
+            self.built[name].setVisible(subject is not None)
         if subject is None or subject is self._shown.get(name):
             return
         if name not in self.built:
             self.built[name] = getattr(import_module(f".{page.module}", __package__), page.widget)()
-            layout = self.currentWidget().layout()
-            assert layout is not None
-            layout.addWidget(self.built[name])
+            column.addWidget(self.built[name], 1)
             self.page_built.emit(name)
         self._shown[name] = subject
         getattr(self.built[name], f"show_{page.subject}")(subject)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -34,6 +36,7 @@ from ..workers.task import Task
 from .exports import Exports
 from .outcome_form import OutcomeForm
 from .pages import Pages
+from .session import Basis, Session
 
 if TYPE_CHECKING:
     from blanket_desktop.diabetes.analysis import Analysis
@@ -47,22 +50,20 @@ _JOBS = f"{__package__}.jobs"
 
 
 class DiabetesTab(Tab):
-    """A model opened from a file answers for new patients until the next analysis arrives."""
+    """It starts the jobs, and hands their answers and the user's choices to the session."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.prepared: Prepared | None = None
-        self.analysis: Analysis | None = None
-        self._opened_model: RiskModel | None = None
-        self._model_path: Path | None = None
+        self.session = Session()
+        self._saving = self.session.work
         self._worker = Worker(self, preload=(_JOBS, "sklearn.tree", "sklearn.svm"))
-        self._task = Task(self)
+        self._task, self._model_task = Task(self), Task(self)
         self.picker = TablePicker()
         self.outcome_form = OutcomeForm()
         self.form = SettingsForm(DiabetesSettings)
         self.run_bar = RunBar(self._worker)
-        self.pages = Pages()
-        self.exports = Exports(self)
+        self.pages = Pages(self.session)
+        self.exports = Exports(self, self.session, self.pages)
         self.welcome = EmptyState(
             "Test diabetes prediction honestly",
             "Open a table with one row per patient and a column for the diagnosis. You get the "
@@ -77,32 +78,43 @@ class DiabetesTab(Tab):
         self._views = QStackedWidget()
         self._lay_out()
 
+        self.session.subscribe(self._refresh)
+        self.picker.may_replace = self.confirm_discard
         self.picker.loaded.connect(self._take_table)
         self.picker.file_used.connect(self.file_used)
         self.outcome_form.roles_chosen.connect(self._correct_roles)
         self.run_bar.run_requested.connect(self.run)
+        self.form.changed.connect(lambda: self.session.choose_settings(self.form.settings()))
+        self.pages.status.run_requested.connect(self.run)
+        self.pages.status.revert_requested.connect(self._revert)
+        self._worker.busy_changed.connect(self._refresh)
         self.pages.page_built.connect(self._connect_page)
         self._task.busy_changed.connect(self._refresh)
         self.picker.busy_changed.connect(self._refresh)
         self._refresh()
 
     @property
-    def model(self) -> "RiskModel | None":
-        return self._opened_model or (self.analysis.model if self.analysis else None)
+    def analysis(self) -> "Analysis | None":
+        return self.session.analysis
 
     def input_paths(self) -> list[Path]:
         scored = self.pages.built["file"].picker.inputs if "file" in self.pages.built else ()
-        return [*self.picker.inputs, *scored, *filter(None, [self._model_path])]
+        opened = self.session.opened
+        return [*self.picker.inputs, *scored, *([opened.path] if opened else [])]
 
     def open_file(self, path: Path) -> None:
         self.banner.clear()
         if path.suffix.lower() == PROJECT_SUFFIX:
-            self._start(
-                f"{_JOBS}:reopen", path, then=lambda saved: self._take_project(path, *saved)
-            )
+            # Asked before reading, since the answer may be to save into this very file.
+            if self.confirm_discard():
+                self._start("reopen", path, then=lambda saved: self._take_project(path, *saved))
         elif path.suffix.lower() == ".json":
-            load = "blanket_desktop.diabetes.model_file:load_risk_model"
-            self._start(load, path, then=lambda model: self._take_model(path, model))
+            self._model_task.start(
+                "blanket_desktop.diabetes.model_file:load_risk_model",
+                path,
+                on_done=partial(self._take_model, path),
+                on_failed=self._show_problem,
+            )
         else:
             self.picker.open(path)
 
@@ -114,32 +126,52 @@ class DiabetesTab(Tab):
 
     def can_run(self) -> bool:
         is_reading = self.picker.busy or self._task.busy
-        return bool(self.prepared and self.prepared.cohort) and not is_reading
+        return bool(self.session.prepared and self.session.prepared.cohort) and not is_reading
 
     def run(self) -> None:
-        if self.prepared and self.can_run():
+        if (prepared := self.session.prepared) and self.can_run():
             self.banner.clear()
+            basis = Basis(prepared, self.session.settings)
             self._worker.start(
                 f"{_JOBS}:run",
-                self.prepared.cohort,
-                self.form.settings(),
-                on_partial=self._take_analysis,
-                on_done=self._take_extras,
+                prepared.cohort,
+                basis.settings,
+                on_partial=partial(self._take_analysis, basis),
+                on_done=self.session.take_extras,
                 on_failed=self._show_problem,
             )
 
     def can_save(self) -> bool:
-        return self.analysis is not None
+        return self.session.current is not None
+
+    def is_modified(self) -> bool:
+        return self.session.is_modified
+
+    def confirm_discard(self) -> bool:
+        if not self.is_modified():
+            return True
+        if self.can_save():
+            question, buttons = "Save this analysis first?", ["Save", "Discard", "Cancel"]
+            detail = "The results and choices that you have not saved will be lost otherwise."
+        else:
+            question, buttons = "Discard your changes?", ["Cancel", "Discard"]
+            detail = "They can be saved only with up-to-date results. To keep them, run, then save."
+        answer = dialogs.ask(self, question, detail, buttons)
+        return self.save() if answer == "Save" else answer == "Discard"
 
     def project_writer(self) -> Callable[[Path], object]:
         from blanket_desktop.outputs.diabetes_project import save_diabetes_analysis
 
-        analysis, inputs = self.analysis, self.input_paths()
+        analysis, inputs, self._saving = self.session.current, self.input_paths(), self.session.work
         assert analysis is not None
         return lambda path: save_diabetes_analysis(analysis, path, inputs)
 
+    def mark_saved(self) -> None:
+        self.session.mark_saved(self._saving)
+
     def suggested_name(self) -> str:
-        return Path(self.prepared.table.source).stem if self.prepared else "patients"
+        prepared = self.session.prepared
+        return Path(prepared.table.source).stem if prepared else "patients"
 
     def export_actions(self) -> list[QAction]:
         return list(self.exports.actions.values())
@@ -196,18 +228,30 @@ class DiabetesTab(Tab):
             page.export_requested.connect(self.exports.write_risks)
 
     def _start(self, job: str, *arguments: object, then: Callable[..., object]) -> None:
-        self._task.start(job, *arguments, on_done=then, on_failed=self._show_problem)
+        def fail(message: str) -> None:
+            if prepared := self.session.prepared:
+                self._take_prepared(prepared)  # Drops a choice of roles that never took effect.
+            self._show_problem(message)
+
+        self._task.start(f"{_JOBS}:{job}", *arguments, on_done=then, on_failed=fail)
 
     def _show_problem(self, message: str) -> None:
         self.banner.show_error(for_the_window(message))
 
     def _refresh(self) -> None:
-        self.pages.set_subjects(data=self.prepared, analysis=self.analysis, model=self.model)
-        self._views.setCurrentWidget(self.pages if self.prepared or self.model else self.welcome)
-        self.outcome_form.setVisible(self.prepared is not None)
+        session = self.session
+        is_empty = session.prepared is None and session.opened is None
+        self._views.setCurrentWidget(self.welcome if is_empty else self.pages)
+        self.outcome_form.setVisible(session.prepared is not None)
         self.run_bar.set_can_run(self.can_run())
+        self.pages.status.run_button.setEnabled(self.run_bar.run_button.isEnabled())
         self._export_button.setEnabled(self.can_save())
         self.exports.follow()
+        if session.analysis and session.settings.threshold == AUTO:
+            # Unticking Auto takes effect at once, so it starts from the threshold in force.
+            with QSignalBlocker(editor := self.form.editor("threshold")):
+                editor.set_value(session.analysis.model.threshold)
+                editor.set_value(AUTO)
         self.changed.emit()
 
     def _choose_model(self) -> None:
@@ -216,65 +260,64 @@ class DiabetesTab(Tab):
 
     def _take_table(self, table: object) -> None:
         def take(prepared: "Prepared") -> None:
-            self._worker.cancel()
-            self.analysis = self.project_path = None
-            # These two describe the last table, and would mislead about this one.
-            self.form.set_settings(replace(self.form.settings(), population="", threshold=AUTO))
-            self._take_prepared(prepared)
-            self.pages.open_page("check")
+            settings = self.session.settings
+            if self.session.prepared:
+                # These two describe the last table, and would mislead about this one.
+                settings = replace(settings, population="", threshold=AUTO)
+            self._open(None, Basis(prepared, settings), None)
 
-        self._start(f"{_JOBS}:prepare", table, then=take)
+        self._start("prepare", table, then=take)
+
+    def _take_project(self, path: Path, prepared: "Prepared", analysis: "Analysis") -> None:
+        self.picker.show_table(prepared.table)
+        self._open(path, Basis(prepared, analysis.settings), analysis)
+        self.file_used.emit(path)
+
+    def _open(self, path: Path | None, basis: Basis, analysis: "Analysis | None") -> None:
+        self._worker.cancel()
+        self.project_path = path
+        with QSignalBlocker(self.form):
+            self.form.set_settings(basis.settings)
+            self._show_prepared(basis.prepared)
+        # The form rounds numbers and orders names, which must not count as a change.
+        self.session.open(replace(basis, settings=self.form.settings()), analysis)
+        self.pages.open_page("results" if analysis else "check")
 
     def _correct_roles(self, roles: "Roles") -> None:
-        if self.prepared and roles != self.prepared.roles:
-            self._worker.cancel()
-            self._start(f"{_JOBS}:prepare", self.prepared.table, roles, then=self._take_prepared)
+        prepared = self.session.prepared
+        # The picker is ahead of the session while a new table is being prepared.
+        if prepared and prepared.table is self.picker.table and roles != self.session.roles:
+            self._start("prepare", prepared.table, roles, then=self._take_prepared)
+            self.session.choose_roles(roles)
 
     def _take_prepared(self, prepared: "Prepared") -> None:
-        self.prepared = prepared
+        self._show_prepared(prepared)
+        self.session.take_prepared(prepared)
+
+    def _show_prepared(self, prepared: "Prepared") -> None:
         self.outcome_form.show_data(prepared)
         if prepared.cohort:
             self.form.offer_names("attributes", [each.name for each in prepared.cohort.predictors])
         self.banner.clear()
         if prepared.problem:
             self._show_problem(prepared.problem)
-        elif self.analysis and self.analysis.cohort is not prepared.cohort:
-            self.banner.show_notice("The results are from before this change.", ("Run", self.run))
-        self._refresh()
 
-    def _take_project(self, path: Path, prepared: "Prepared", analysis: "Analysis") -> None:
-        self._worker.cancel()
-        self.picker.show_table(prepared.table)
-        self.project_path, self.analysis = path, analysis
-        self._take_prepared(prepared)
-        self.form.set_settings(analysis.settings)
-        self._take_analysis(analysis)
-        self.pages.open_page("results")
-        self.file_used.emit(path)
+    def _revert(self) -> None:
+        if (basis := self.session.basis) and basis.prepared.table is self.picker.table:
+            self._task.cancel()
+            self._take_prepared(basis.prepared)
+            self.form.set_settings(basis.settings)
 
     def _take_model(self, path: Path, model: "RiskModel") -> None:
-        self._opened_model, self._model_path = model, path
-        self._refresh()
-        self.pages.open_page("patient")
-        self.banner.show_success(f"New patients now get their risk from “{path.name}”.")
+        self.session.open_model(path, model)
+        if self.pages.current_name != "file":
+            self.pages.open_page("patient")
         self.file_used.emit(path)
 
-    def _take_analysis(self, analysis: "Analysis") -> None:
-        self.analysis, self._opened_model = analysis, None
-        self._refresh()
-        if self.pages.current_name == "check":
+    def _take_analysis(self, basis: Basis, analysis: "Analysis") -> None:
+        self.session.take_analysis(basis, analysis)
+        if self.pages.current_name == "check" and not self.session.is_stale:
             self.pages.open_page("results")
 
-    def _take_extras(self, finished: "Analysis") -> None:
-        # The threshold may have been moved while the extras were being computed.
-        if self.analysis:
-            self.analysis = replace(
-                finished, settings=self.analysis.settings, model=self.analysis.model
-            )
-            self._refresh()
-
     def _set_threshold(self, threshold: float) -> None:
-        if self.analysis:
-            self.analysis = self.analysis.with_threshold(threshold)
-            self.form.editor("threshold").set_value(threshold)
-            self._refresh()
+        self.form.set_settings(replace(self.session.settings, threshold=threshold))

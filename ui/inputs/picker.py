@@ -48,6 +48,8 @@ class _Picker(QWidget):
         self._accepted: Preview | None = None
         self._correctable: Preview | None = None
         self.dialog: PreviewDialog | None = None
+        self.may_replace: Callable[[], bool] = lambda: True
+        """Asked once a file has been read, before it takes the place of the one in use."""
         self.file_name = FileName()
         self.summary = label(role="muted")
         self.notices = label(role="muted")
@@ -152,6 +154,9 @@ class _Picker(QWidget):
             correctable = preview.head or preview.sheets or ", line " in preview.problem
             offered = preview if correctable and preview.is_table else None
             self._fail(for_the_window(preview.problem), offered)
+            return
+        if not self.may_replace():
+            self._show_state()
             return
         previous, self._accepted, self._result = self.path, preview, preview.result
         self.banner.clear()

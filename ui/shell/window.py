@@ -32,7 +32,7 @@ _FILTERS = f"All files (*);;{PROJECT_FILTER}"
 
 
 class MainWindow(QMainWindow):
-    """Unless it `remembers`, it leaves the layout and the recent files alone."""
+    """Unless it `remembers`, it keeps no layout or recent files, and closes without asking."""
 
     def __init__(self, pages: tuple[Page, ...] = PAGES, remembers: bool = True) -> None:
         super().__init__()
@@ -139,7 +139,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         for name, tab in self.pages.tabs.items():
-            if tab.is_modified() and not self.show_tab(name).confirm_discard():
+            if self._remembers and tab.is_modified() and not self.show_tab(name).confirm_discard():
                 event.ignore()
                 return
         if self._remembers:

@@ -17,7 +17,7 @@ _MOST_CHARACTERS = 900
 class Banner(QFrame):
     """Hidden while it has nothing to say."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, dismissible: bool = True) -> None:
         super().__init__(parent)
         self._text = ""
         self._action: Action | None = None
@@ -28,11 +28,12 @@ class Banner(QFrame):
         dismiss.clicked.connect(self.clear)
         self._expiry = QTimer(self, singleShot=True, interval=_SUCCESS_MILLISECONDS)
         self._expiry.timeout.connect(self.clear)
-        layout = QHBoxLayout(self)
+        layout = self.row = QHBoxLayout(self)
         layout.setContentsMargins(12, 5, 6, 5)
         layout.addWidget(self._label, 1)
         layout.addWidget(self.action_button)
         layout.addWidget(dismiss, 0, Qt.AlignmentFlag.AlignTop)
+        dismiss.setVisible(dismissible)
         self.hide()
 
     @property
