@@ -1,7 +1,6 @@
 """What follows a run: editing, searching, saving, exporting and assigning."""
 
 import csv
-import io
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -24,56 +23,11 @@ from blanket_desktop.inputs.load import dataset_from, load_dataset
 from blanket_desktop.outputs.project import open_project, save_project
 from blanket_desktop.outputs.report import write_report
 from blanket_desktop.outputs.results import write_results
-from blanket_desktop.outputs.spreadsheets import Column
 from blanket_desktop.outputs.tables import export_table
-from blanket_desktop.outputs.xlsx import write_xlsx
 
 from .data import CHAPTERS, ICD9, icd9_texts, texts_file
-from .harness import OURS, Case, Trial
 
 SETTINGS = ClusterSettings(clusters=19)
-
-
-def _workbook_columns() -> list[Column]:
-    """As wide, and about as repetitive, as the sample's assignments.xlsx."""
-    texts = icd9_texts()
-    spans = (1, 3, 10, 15, 20, 50, 50, 900, 900)
-    rows = range(len(texts))
-    columns = [[texts[row - row % span] for row in rows] for span in spans]
-    return [
-        *(Column(f"text_{number}", column) for number, column in enumerate(columns)),
-        Column("score", np.random.default_rng(0).random(len(texts)).round(4)),
-    ]
-
-
-def _our_workbook(_: Path | None) -> Trial:
-    columns = _workbook_columns()
-    return Trial(lambda: write_xlsx(io.BytesIO(), {"Items": columns}))
-
-
-def _xlsxwriter_workbook(_: Path | None) -> Trial:
-    import xlsxwriter
-
-    columns = _workbook_columns()
-
-    def write() -> None:
-        with xlsxwriter.Workbook(io.BytesIO(), {"in_memory": True}) as book:
-            sheet = book.add_worksheet()
-            for place, column in enumerate(columns):
-                write_cell = sheet.write_number if column.is_numeric else sheet.write_string
-                for row, value in enumerate(column.values, 1):
-                    write_cell(row, place, value)
-
-    return Trial(write)
-
-
-CASES = [
-    Case(
-        "Workbook, 17,553 x 10",
-        {OURS: _our_workbook, "XlsxWriter": _xlsxwriter_workbook},
-        {"XlsxWriter": 2},
-    )
-]
 
 
 def report(data: Path | None) -> None:

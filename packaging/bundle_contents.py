@@ -11,7 +11,7 @@ EXCLUDED_MODULES = [
     *("_pytest", "hypothesis", "mypy", "pytest", "pygments", "rich", "setuptools", "pip"),
     *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch"),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
-    *("openpyxl", "xlsxwriter", "pyqtgraph.examples", "PySide6.QtQml", "PySide6.QtQuick"),
+    *("openpyxl", "pyqtgraph.examples", "PySide6.QtQml", "PySide6.QtQuick"),
     *("readline", "_dbm", "_gdbm"),  # They link copyleft libraries.
 ]
 

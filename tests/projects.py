@@ -98,14 +98,15 @@ def random_edit(result, data):
 
 
 def contents(value):
-    """Nested plain values that are equal only if every field is, whatever fields there are."""
+    """Nested plain values that are equal only if every field is, but for the files it came from."""
     if isinstance(value, np.ndarray):
         values = value.tolist() if value.dtype == object else value.tobytes()
         return value.dtype.str, value.shape, values
     if hasattr(value, "columns"):
         return value.source, {name: value.texts(name).tolist() for name in value.columns}
     if is_dataclass(value):
-        return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
+        names = [field.name for field in fields(value) if field.name != "origins"]
+        return {name: contents(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {key: contents(each) for key, each in value.items()}
     if isinstance(value, tuple):

@@ -15,12 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.assign import assign
     from ..inputs.load import load_dataset
-    from ..outputs.files import check_folder
+    from ..outputs.folders import check_folder
     from ..outputs.project import open_project
-    from ..outputs.results import TABLE, WORKBOOK, write_assignment
+    from ..outputs.results import TABLE, write_assignment
 
     inputs = [arguments.project, arguments.input, arguments.names, arguments.groups]
-    check_folder(arguments.out, (TABLE, WORKBOOK), inputs)
+    check_folder(arguments.out, "assign", [TABLE], inputs)
     result = open_project(arguments.project)
     with options.progress_bar() as progress:
         given = options.read_input_options(arguments)

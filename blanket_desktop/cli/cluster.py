@@ -37,25 +37,25 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.run import run_clustering
-    from ..outputs.results import check_results_folder, write_results
+    from ..outputs.results import write_results
 
-    run_job(arguments, check_results_folder, run_clustering, write_results, _print_summary)
+    run_job(arguments, run_clustering, write_results, _print_summary)
 
 
 def run_job(
     arguments: argparse.Namespace,
-    check_folder: Callable[[Path, list[Path]], None],
     work: Callable[["Dataset", ClusterSettings, Progress], Outcome],
     write: Callable[..., list[str]],
     summarise: Callable[[Outcome], None],
 ) -> None:
     """The steps of `cluster` and `compare`; a folder that cannot be used fails before the work."""
     from ..inputs.load import load_dataset
+    from ..outputs.results import check_results_folder
 
     settings = options.read_settings(arguments, ClusterSettings)
     given = arguments.input, arguments.names, arguments.groups, arguments.word_vectors
     inputs = [Path(path) for path in given if path]
-    check_folder(arguments.out, inputs)
+    check_results_folder(arguments.out, inputs)
     with options.progress_bar() as progress:
         dataset = load_dataset(
             arguments.input, progress=progress, **options.read_input_options(arguments)

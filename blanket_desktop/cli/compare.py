@@ -18,11 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.compare import compare_algorithms
-    from ..outputs.comparison import check_comparison_folder, write_comparison
+    from ..outputs.comparison import write_comparison
 
-    run_job(
-        arguments, check_comparison_folder, compare_algorithms, write_comparison, _print_ranking
-    )
+    run_job(arguments, compare_algorithms, write_comparison, _print_ranking)
 
 
 def _print_ranking(comparison: "Comparison") -> None:

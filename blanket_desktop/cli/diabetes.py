@@ -42,10 +42,10 @@ def run(arguments: argparse.Namespace) -> None:
     from ..diabetes.api import evaluate_diabetes
     from ..inputs.tables import read_table
     from ..outputs.diabetes_results import ANALYSIS_FILES, write_diabetes_results
-    from ..outputs.files import check_folder
+    from ..outputs.folders import check_folder
 
     settings = options.read_settings(arguments, DiabetesSettings)
-    check_folder(arguments.out, ANALYSIS_FILES, [arguments.table])
+    check_folder(arguments.out, "diabetes", ANALYSIS_FILES, [arguments.table])
     roles = ("outcome_column", "positive", "id_column", *_COLUMN_LISTS)
     with options.progress_bar() as progress:
         progress("Reading the table", 0)

@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..outputs.archive import archive_kind
-    from ..outputs.files import check_output
     from ..outputs.project import KIND
 
     project, out = arguments.project, arguments.out
@@ -30,7 +29,6 @@ def run(arguments: argparse.Namespace) -> None:
             f"End the name “{out.name}” in .html, .xlsx or .csv. For a PDF, export from the "
             "window, or print the HTML report from a browser."
         )
-    check_output(out, [project])
     if archive_kind(project) == KIND:
         _write_clustering(project, out, is_page, arguments.include_texts)
     else:
@@ -60,6 +58,6 @@ def _write_diabetes(project: Path, out: Path, is_page: bool) -> None:
 
     analysis = open_diabetes_analysis(project)
     if is_page:
-        write_bytes(out, diabetes_report_html(analysis).encode())
+        write_bytes(out, diabetes_report_html(analysis).encode(), analysis.cohort.table.origins)
     else:
         write_patients(analysis, out)

@@ -21,10 +21,10 @@ def run(arguments: argparse.Namespace) -> None:
     from ..diabetes.wording import scoring_summary
     from ..inputs.tables import read_table
     from ..outputs.diabetes_results import RISK_FILES, write_risk_results
-    from ..outputs.files import check_folder
+    from ..outputs.folders import check_folder
 
     inputs = [arguments.model, arguments.table]
-    check_folder(arguments.out, RISK_FILES, inputs)
+    check_folder(arguments.out, "risk", RISK_FILES, inputs)
     model = load_risk_model(arguments.model)
     table = read_table(arguments.table, **options.read_input_options(arguments))
     scoring = score_table(model, table, arguments.outcome_column, arguments.positive)

@@ -42,6 +42,7 @@ def rename(result: Clustering, node: int, title: str) -> Clustering:
         titles=namer_for(result).titles(result.tree, titles),
         typed=typed,
         edits=(*result.edits, "Rename cluster"),
+        earlier=result.lineage,
     )
 
 
@@ -204,6 +205,7 @@ class _Draft:
             typed=self.typed[old],
             scores=None,
             edits=(*result.edits, label),
+            earlier=result.lineage,
             reviewed=result.reviewed if placed is None else result.reviewed | {*placed.tolist()},
         )
 

@@ -1,8 +1,11 @@
 """What a run produces: frozen values that the views, the edits and the outputs share."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+
+import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Matrix
 from ..inputs.dataset import Dataset
@@ -55,7 +58,7 @@ class Clustering:
     `titles` and `typed` are per node; `typed` marks the names that the user gave. `scores` is None
     after an edit, until `scores.scored` fills it in. `positions` is the neighbour-preserving 3D
     map, items by 3, or None until the window has drawn it. `edits` has a line per correction,
-    and `reviewed` the items that the user placed.
+    and `reviewed` the items that the user placed. `earlier` has the `fingerprint` before each edit.
     """
 
     dataset: Dataset
@@ -71,6 +74,22 @@ class Clustering:
     positions: Matrix | None = None
     edits: tuple[str, ...] = ()
     reviewed: frozenset[int] = frozenset()
+    earlier: tuple[str, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that edits can change."""
+        typed = [(node, str(self.titles[node])) for node in np.flatnonzero(self.typed).tolist()]
+        digest = hashlib.sha256(ascii(typed).encode())
+        tree = self.tree
+        for numbers in (tree.parent, tree.leaf_of, self.dataset.groups, sorted(self.reviewed)):
+            digest.update(np.ascontiguousarray(numbers, dtype="<i4").data)
+        return digest.hexdigest()[:24]
+
+    @property
+    def lineage(self) -> tuple[str, ...]:
+        """The states whose corrections this one includes."""
+        return (*self.earlier, self.fingerprint)
 
     @cached_property
     def groups(self) -> GroupSummary:

@@ -167,7 +167,7 @@ def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:
         groups[review.items[regrouped]] = review.groups[regrouped]
         dataset = replace(dataset, groups=groups)
     label = f"Accept {how_many(rows, 'suggestion')}"
-    return replace(moved, dataset=dataset, edits=(*result.edits, label))
+    return replace(moved, dataset=dataset, edits=(*result.edits, label), earlier=result.lineage)
 
 
 def dismiss(result: Clustering, items: Numbers) -> Clustering:
@@ -176,7 +176,7 @@ def dismiss(result: Clustering, items: Numbers) -> Clustering:
     if reviewed == result.reviewed:
         return result
     label = f"Dismiss {how_many(items, 'suggestion')}"
-    return replace(result, reviewed=reviewed, edits=(*result.edits, label))
+    return replace(result, reviewed=reviewed, edits=(*result.edits, label), earlier=result.lineage)
 
 
 def _usual(labels: Ints, point_of: Ints) -> tuple[Ints, Ints]:

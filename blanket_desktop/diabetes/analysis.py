@@ -226,4 +226,5 @@ def _deploy(
         len(cohort),
         cohort.class_sizes[1],
         {name: each.value if each else None for name, each in estimates.items()},
+        origins=cohort.table.origins,
     )

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from .. import __version__
 from ..arrays import Floats
 from ..errors import BlanketError
+from ..origin import Origin
 from .cohort import LARGEST_VALUE, MOST_COLUMNS
 from .equation import Equation
 from .predictors import Outcome, Predictor
@@ -27,7 +28,9 @@ def model_state(model: RiskModel) -> dict[str, Any]:
         field.name: np.asarray(getattr(model.equation, field.name)).tolist()
         for field in fields(Equation)
     }
-    return {"format": FORMAT, "version": VERSION, **asdict(model), "equation": equation}
+    state = {"format": FORMAT, "version": VERSION, **asdict(model), "equation": equation}
+    del state["origins"]
+    return state
 
 
 def restore_model(state: Any) -> RiskModel:
@@ -76,6 +79,7 @@ def restore_outcome(state: Any) -> Outcome:
 def load_risk_model(path: str | os.PathLike[str]) -> RiskModel:
     path = Path(path)
     try:
+        origin = Origin.of(path, is_data=False)
         with path.open("rb") as file:
             state = json.loads(file.read(_MOST_BYTES))
         if not isinstance(state, dict) or state.get("format") != FORMAT:
@@ -85,7 +89,7 @@ def load_risk_model(path: str | os.PathLike[str]) -> RiskModel:
                 f"“{path}” was saved by a newer Blanket Desktop than this one ({__version__}). "
                 "Update the app to use it."
             )
-        return restore_model(state)
+        return replace(restore_model(state), origins=(origin,))
     except OSError as error:
         raise BlanketError(f"“{path}” could not be opened: {error.strerror}.") from error
     except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:

@@ -1,11 +1,12 @@
 """A deployed risk model, and what it says about patients."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..arrays import Floats, Strings
+from ..origin import Origin
 from .equation import Equation, average_risk
 from .learners import logistic
 from .performance import Z_95
@@ -29,6 +30,8 @@ class RiskModel:
     patients: int
     positives: int
     validation: Mapping[str, float | None]
+    origins: tuple[Origin, ...] = field(default=(), kw_only=True)
+    """The files that it was learnt or loaded from. They are not saved with it."""
 
     @property
     def origin(self) -> str:

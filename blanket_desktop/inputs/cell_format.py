@@ -36,7 +36,7 @@ def _date(value: dt.date, code: str) -> str:
     # These are the formats that Excel picks when it takes a typed range or code for a date.
     if code in ("d-mmm", "dd-mmm"):
         return f"{value.day}-{_MONTHS[value.month - 1]}"
-    if code == "mmm-yy":
+    if code == "mmm-yy" and value.day == 1:
         return f"{_MONTHS[value.month - 1]}-{value.year % 100:02}"
     return str(value).removesuffix(" 00:00:00")
 

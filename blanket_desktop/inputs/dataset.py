@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..arrays import Ints, Matrix, Strings
+from ..origin import Origin
 from .column import packed, unpacked
 from .table import Table
 
@@ -60,7 +61,8 @@ class Dataset:
     `texts` is what is embedded for the kind "texts", and otherwise the item's name, or empty.
     `groups` indexes `group_names`, with -1 for none. `vectors` is None for texts; `features` names
     its columns for measurements. `table` is the user's own table, row for row, if there was one,
-    without any columns of vectors. Without `has_keys`, the keys are row numbers.
+    without any columns of vectors. Without `has_keys`, the keys are row numbers. `origins` are
+    the files that were read, with those of names and groups.
     """
 
     source: str
@@ -77,6 +79,7 @@ class Dataset:
     scales: tuple[Scale, ...] = ()
     matches: tuple[Match, ...] = ()
     has_keys: bool = True
+    origins: tuple[Origin, ...] = ()
 
     def __len__(self) -> int:
         return len(self.keys)

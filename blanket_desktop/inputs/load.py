@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import BlanketError
+from ..origin import Origin
 from ..progress import Progress, silent
 from .build import check_like, table_dataset, vector_dataset
 from .dataset import Dataset, Kind
@@ -95,7 +96,8 @@ def read_content(
             return table_in(path, found, layout)
         from .vector_files import vectors_in
 
-        return vectors_in(path, found, progress)
+        origin = Origin.of(path)
+        return replace(vectors_in(path, found, progress), origins=(origin,))
 
 
 def dataset_of(content: Table | Vectors, choices: Choices, like: Dataset | None = None) -> Dataset:
@@ -105,17 +107,19 @@ def dataset_of(content: Table | Vectors, choices: Choices, like: Dataset | None 
         dataset = vector_dataset(content, choices)
     if like is not None:
         check_like(dataset, like)
-    return dataset
+    return replace(dataset, origins=content.origins)
 
 
 def with_lookups(dataset: Dataset, names: Any, groups: Any) -> Dataset:
     if names is not None:
-        dataset = with_names(dataset, _lookup_table(names, "names"))
+        table = _lookup_table(names, "names")
+        dataset = replace(with_names(dataset, table), origins=dataset.origins + table.origins)
     elif dataset.texts is dataset.keys and dataset.kind == "texts":
         notice = "The only column holds codes. To cluster what they stand for, add a names file."
         dataset = replace(dataset, notices=(*dataset.notices, notice))
     if groups is not None:
-        dataset = with_groups(dataset, _lookup_table(groups, "groups"))
+        table = _lookup_table(groups, "groups")
+        dataset = replace(with_groups(dataset, table), origins=dataset.origins + table.origins)
     return dataset
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, State
+from ..origin import origins_state, restore_origins
 from .column import Column
 from .dataset import KINDS, Dataset, Match, Roles, Scale
 from .layout import Layout
@@ -30,6 +31,7 @@ def table_state(table: Table) -> State:
         "notices": list(table.notices),
         "layout": asdict(table.layout),
         "letters": dict(table.letters),
+        "origins": origins_state(table.origins),
     }
     return meta, arrays
 
@@ -46,7 +48,8 @@ def restore_table(meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> Table
         )
     lines, layout = _rows(arrays["lines"], count, "i"), Layout(**meta["layout"])
     notices, letters = tuple(map(str, meta["notices"])), dict(meta["letters"])
-    return Table(str(meta["source"]), content, lines, notices, layout, letters)
+    origins = restore_origins(meta.get("origins", ()))
+    return Table(str(meta["source"]), content, lines, notices, layout, letters, origins=origins)
 
 
 def dataset_state(dataset: Dataset) -> State:
@@ -60,6 +63,7 @@ def dataset_state(dataset: Dataset) -> State:
         "scales": [asdict(scale) for scale in dataset.scales],
         "matches": [vars(match) for match in dataset.matches],
         "has_keys": dataset.has_keys,
+        "origins": origins_state(dataset.origins),
         "table": None,
     }
     arrays: dict[str, Array] = {"groups": dataset.groups}
@@ -106,6 +110,7 @@ def restore_dataset(meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> Dat
         tuple(Scale(**_with_tuples(scale)) for scale in meta["scales"]),
         tuple(Match(**_with_tuples(match)) for match in meta["matches"]),
         bool(meta["has_keys"]),
+        restore_origins(meta.get("origins", ())),
     )
 
 

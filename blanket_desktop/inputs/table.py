@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Ints, Strings
 from ..errors import BlanketError
+from ..origin import Origin
 from .column import Column, plain_number, strings
 from .layout import Layout
 from .spelling import NO_NUMBER, fold, is_number, proven_marks, readings
@@ -33,6 +34,7 @@ class Table:
     letters: Mapping[str, str] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
     line_count: int = 0
+    origins: tuple[Origin, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)

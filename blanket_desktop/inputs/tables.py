@@ -2,10 +2,11 @@
 
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import BlanketError
+from ..origin import Origin
 from . import limits
 from .delimited import parse_delimited
 from .files import checked_size, read_text, read_utf8, reading
@@ -58,6 +59,11 @@ def pasted_table(pasted: Pasted, layout: Layout) -> Table:
 
 def table_in(path: Path, found: Format, layout: Layout) -> Table:
     checked_size(path, limits.MAX_TABLE_BYTES)
+    origin = Origin.of(path)
+    return replace(_parsed(path, found, layout), origins=(origin,))
+
+
+def _parsed(path: Path, found: Format, layout: Layout) -> Table:
     if found in (Format.TEXT, Format.VECTOR_TEXT):
         return parse_delimited(read_utf8(path), path.name, layout)
     if found is Format.ARFF:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array, Matrix, Strings
 from ..errors import BlanketError
+from ..origin import Origin
 from . import limits
 from .column import plain_number, strings
 from .wording import quoted
@@ -27,6 +28,7 @@ class Vectors:
     texts: Strings | None = None
     groups: Strings | None = None
     notices: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
 
 def checked_shape(source: str, shape: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[int, int]:

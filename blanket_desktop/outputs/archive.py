@@ -19,9 +19,10 @@ from numpy.lib import format as npy
 from .. import __version__
 from ..arrays import Array
 from ..errors import BlanketError
-from .files import Inputs, Location, atomic_file
+from ..origin import Origin
+from .files import Inputs, Location, Rule, atomic_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST = "manifest.json"
 _NUMBER_KINDS = "biuf"
 
@@ -53,10 +54,11 @@ def prefixed(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
 
 @dataclass(frozen=True, eq=False)
 class Saved:
-    """What an archive holds."""
+    """What an archive holds, and the file itself."""
 
     meta: dict[str, Any]
     arrays: dict[str, Array]
+    origin: Origin
 
     def array(self, name: str, dtype: type, shape: tuple[int | None, ...]) -> Array:
         """The named array, checked; None in `shape` allows any length."""
@@ -81,7 +83,8 @@ def write_archive(
     arrays: Mapping[str, Array],
     inputs: Inputs = (),
     *,
-    mode: int = 0o666,
+    rule: Rule | None = None,
+    record: bool = False,
 ) -> None:
     """Save JSON-able `meta`, arrays of numbers, and one-dimensional arrays of texts."""
     members = {
@@ -96,7 +99,10 @@ def write_archive(
         "arrays": list(members),
         "meta": meta,
     }
-    with atomic_file(path, inputs, mode=mode) as file, zipfile.ZipFile(file, "w") as archive:
+    with (
+        atomic_file(path, inputs, rule=rule, record=record) as file,
+        zipfile.ZipFile(file, "w") as archive,
+    ):
         archive.writestr(zipfile.ZipInfo(_MANIFEST), _json_bytes(manifest))
         for name, array in members.items():
             with archive.open(name, "w", force_zip64=True) as member:
@@ -122,10 +128,11 @@ def read_archive(path: Location, kind: str) -> Iterator[Saved]:
     with _opened(Path(path)) as (archive, manifest):
         if manifest["kind"] != kind:
             raise BlanketError(f"“{path}” is a {manifest['kind']} project, not a {kind} project.")
+        origin = Origin.of(Path(path), is_data=False)
         arrays = {
             name.rpartition(".")[0]: _read_array(archive, name) for name in {*manifest["arrays"]}
         }
-        yield Saved(manifest["meta"], arrays)
+        yield Saved(manifest["meta"], arrays, origin)
 
 
 def _json_bytes(value: Any) -> bytes:

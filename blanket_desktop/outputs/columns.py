@@ -1,31 +1,36 @@
 """The columns of an exported table: ours, and the user's own as they were typed."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, Floats
+from ..arrays import Array, Floats, Strings
 from ..errors import BlanketError
 from ..inputs.spelling import readings
 from ..inputs.table import Table
-from .number_formats import day_number
+from .number_formats import GENERAL, day_number, exact_text, is_shown_whole, stored_as
 
 # Excel would drop the zero or plus of `007` and `+4420`, and keeps only 15 digits.
 _CODE = re.compile(r"^\s*(?:\+\d|-?0\d|\d{16})", re.MULTILINE)
+_PADDED = re.compile(r"0\d")
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """`values` is texts, or an array of numbers (NaN is blank) or of yes/no.
 
-    For texts that spell numbers or dates, `numbers` has their values, NaN where a text stays one.
+    For texts that spell numbers or dates, `numbers` has their values, NaN where a text stays one,
+    and `formats` the number formats that give them their look.
     """
 
     name: str
     values: Array | Sequence[str]
     numbers: Floats | None = None
+    formats: Sequence[str] | None = None
     wraps: bool = False
 
     def __len__(self) -> int:
@@ -37,7 +42,8 @@ class Column:
 
     def take(self, rows: slice) -> "Column":
         numbers = None if self.numbers is None else self.numbers[rows]
-        return replace(self, values=self.values[rows], numbers=numbers)
+        formats = None if self.formats is None else self.formats[rows]
+        return replace(self, values=self.values[rows], numbers=numbers, formats=formats)
 
     def texts(self, rows: slice = slice(None)) -> list[str]:
         values = self.values[rows]
@@ -54,10 +60,21 @@ class Column:
 
 def table_columns(table: Table, as_text: Collection[str | None] = ()) -> list[Column]:
     """The user's columns, cell for cell. Those in `as_text`, such as the key, are never numbers."""
-    return [
-        Column(name, table.texts(name), None if name in as_text else _stored_numbers(table, name))
-        for name in table.columns
-    ]
+    columns = []
+    for name in table.columns:
+        shown, held = table.texts(name), table.content[name].values
+        # A workbook or DataFrame holds numbers, which its texts may round. Other files hold texts.
+        held = None if table.layout.separator else held
+        texts = shown if held is None else _exact_texts(shown, held)
+        numbers = None if name in as_text else _numbers(table, name, texts, held)
+        if numbers is None:
+            columns.append(Column(name, texts))
+            continue
+        is_held = [False] * len(table) if held is None else np.isfinite(held).tolist()
+        cells = list(map(cache(_stored), shown.tolist(), numbers.tolist(), is_held))
+        values = np.array([value for value, _ in cells], dtype=np.float64)
+        columns.append(Column(name, texts, values, [code for _, code in cells]))
+    return columns
 
 
 def beside(first: Sequence[Column], second: Sequence[Column]) -> list[Column]:
@@ -74,8 +91,33 @@ def beside(first: Sequence[Column], second: Sequence[Column]) -> list[Column]:
     return columns
 
 
-def _stored_numbers(table: Table, name: str) -> Floats | None:
-    texts = table.texts(name)
+def _exact_texts(shown: Strings, held: Floats) -> Strings:
+    """If any cell's look hides a part of its number, the column's numbers are all spelled out."""
+    rows = np.flatnonzero(np.isfinite(held))
+    cells = list(zip(shown[rows].tolist(), held[rows].tolist(), strict=True))
+    if all(is_shown_whole(*cell) for cell in set(cells)):
+        return shown
+    texts = shown.copy()
+    texts[rows] = [exact_text(*cell) for cell in cells]
+    return texts
+
+
+def _stored(text: str, number: float, is_held: bool) -> tuple[float, str]:
+    if not math.isfinite(number):
+        return np.nan, GENERAL
+    value, code = stored_as(text, number)
+    return (value if code or is_held else np.nan), code or GENERAL
+
+
+def _numbers(table: Table, name: str, texts: Strings, held: Floats | None) -> Floats | None:
+    """What each cell spells, or NaN if it is to stay text."""
+    if table.letters:
+        # A workbook says which cells are numbers, and its texts stay texts.
+        numbers = np.array([day_number(text) for text in texts])
+        if held is not None:
+            is_number = np.isfinite(held) & [not _PADDED.match(text) for text in texts]
+            numbers[is_number] = held[is_number]
+        return numbers
     if not table.is_numeric(name):
         has_dates = not np.isnan([day_number(text) for text in table.content[name].sample()]).all()
         return np.array([day_number(text) for text in texts]) if has_dates else None

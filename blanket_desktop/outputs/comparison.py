@@ -4,19 +4,15 @@ import numpy as np
 
 from ..clustering.compare import Comparison
 from ..progress import Progress, silent
-from .files import Inputs, Location, check_folder, output_folder, write_bytes
+from .files import Inputs, Location, write_bytes
+from .folders import output_folder
 from .methods import methods_paragraph
 from .pages import render_page
-from .results import check_results_folder, stage_results
+from .project import inputs_of
+from .results import stage_results
 from .spreadsheets import Column, write_csv
 
 RANKING, PAGE = "comparison.csv", "comparison.html"
-
-
-def check_comparison_folder(folder: Location, inputs: Inputs = ()) -> None:
-    """Raise now what `write_comparison` would raise after the runs."""
-    check_results_folder(folder, inputs)
-    check_folder(folder, (RANKING, PAGE), inputs)
 
 
 def write_comparison(
@@ -28,11 +24,10 @@ def write_comparison(
     progress: Progress = silent,
 ) -> list[str]:
     """Write all the files or none, and return their names."""
-    check_comparison_folder(folder, inputs)
-    with output_folder(folder, inputs) as staging:
+    with output_folder(folder, "cluster", inputs_of(comparison.best, inputs)) as staging:
         write_csv(staging / RANKING, comparison_columns(comparison))
         write_bytes(staging / PAGE, comparison_html(comparison).encode())
-        return [RANKING, PAGE, *stage_results(comparison.best, staging, folder, workbook, progress)]
+        return [RANKING, PAGE, *stage_results(comparison.best, staging, workbook, progress)]
 
 
 def comparison_columns(comparison: Comparison) -> list[Column]:

@@ -1,6 +1,7 @@
 """A diabetes analysis in a `.blanket` file: it reopens without its source and without computing."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from ..diabetes.roles import Roles, Use
 from ..diabetes.settings import DiabetesSettings
 from ..inputs.state import restore_table, table_state
 from .archive import Saved, prefixed, read_archive, require, write_archive
-from .files import Inputs, Location
+from .files import Inputs, Location, is_unchanged_output, was_opened_from
 
 KIND = "diabetes"
 
@@ -48,13 +49,19 @@ def save_diabetes_analysis(analysis: Analysis, path: Location, inputs: Inputs = 
         arrays |= prefixed(method, {"scores": predictions.scores, "folds": predictions.folds})
     if analysis.learner_hardness is not None:
         arrays["learner_hardness"] = analysis.learner_hardness
-    write_archive(path, KIND, meta, arrays, inputs)
+    inputs = [*cohort.table.origins, *inputs]
+
+    def may_replace(old: Path) -> bool:
+        return was_opened_from(old, inputs) or is_unchanged_output(old)
+
+    write_archive(path, KIND, meta, arrays, inputs, rule=may_replace, record=True)
 
 
 def open_diabetes_analysis(path: Location) -> Analysis:
     with read_archive(path, KIND) as saved:
         model = restore_model(saved.meta["model"])
         cohort = _restore_cohort(saved, model)
+        model = replace(model, origins=cohort.table.origins)
         size = (len(cohort),)
         hardness = (saved.array(f"hardness/{each.name}", float, size) for each in fields(Hardness))
         filtering = Filtering(
@@ -84,6 +91,7 @@ def open_diabetes_analysis(path: Location) -> Analysis:
 
 def _restore_cohort(saved: Saved, model: RiskModel) -> Cohort:
     table = restore_table(saved.meta["table"], saved.under("table"))
+    table = replace(table, origins=(*table.origins, saved.origin))
     stated = saved.meta["roles"]
     uses = {column: Use(stated["uses"][column]) for column in table.columns}
     roles = Roles(stated["outcome"], str(stated["positive"]), uses, dict(stated["reasons"]))

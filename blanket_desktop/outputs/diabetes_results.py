@@ -19,7 +19,8 @@ from ..diabetes.wording import FATE_REASONS, approximations
 from .columns import Column, beside, table_columns
 from .diabetes_project import save_diabetes_analysis
 from .diabetes_report import diabetes_report_html
-from .files import Inputs, Location, output_folder, write_bytes, write_json
+from .files import Inputs, Location, was_opened_from, write_bytes, write_json
+from .folders import output_folder
 from .spreadsheets import write_csv, write_workbook
 
 ANALYSIS_FILES = ("metrics.json", "patients.csv", "model.json", "report.html", "analysis.blanket")
@@ -28,7 +29,7 @@ RISK_FILES = ("risks.csv", "validation.json")
 
 def write_diabetes_results(analysis: Analysis, folder: Location, inputs: Inputs = ()) -> None:
     """All of `ANALYSIS_FILES`, or none."""
-    with output_folder(folder, inputs) as staging:
+    with output_folder(folder, "diabetes", [*analysis.cohort.table.origins, *inputs]) as staging:
         metrics, patients, model, report, project = (staging / name for name in ANALYSIS_FILES)
         write_json(metrics, analysis_metrics(analysis))
         write_patients(analysis, patients)
@@ -48,13 +49,15 @@ def write_risk_results(scoring: Scoring, folder: Location, inputs: Inputs = ()) 
         "validation": check and _risk_figures(check, threshold),
         "notices": scoring.notices,
     }
-    with output_folder(folder, inputs) as staging:
+    inputs = [*scoring.table.origins, *scoring.model.origins, *inputs]
+    with output_folder(folder, "risk", inputs) as staging:
         write_risks(scoring, staging / RISK_FILES[0])
         write_json(staging / RISK_FILES[1], summary)
 
 
 def save_risk_model(model: RiskModel, path: Location, inputs: Inputs = ()) -> None:
-    write_json(path, model_state(model), inputs)
+    inputs = [*model.origins, *inputs]
+    write_json(path, model_state(model), inputs, lambda old: was_opened_from(old, inputs))
 
 
 def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
@@ -107,7 +110,8 @@ def write_patients(analysis: Analysis, path: Location) -> None:
         column("risk", _rounded(analysis.risk_check.risks)),
     ]
     identifiers = cohort.roles.columns(Use.PATIENT_ID, Use.LEFT_OUT)
-    _write_table(path, "Patients", table_columns(cohort.table, identifiers), added)
+    theirs = table_columns(cohort.table, identifiers)
+    _write_table(path, "Patients", theirs, added, cohort.table.origins)
 
 
 def _risk_columns(scoring: Scoring) -> list[Column]:
@@ -128,16 +132,19 @@ def _risk_columns(scoring: Scoring) -> list[Column]:
 
 
 def write_risks(scoring: Scoring, path: Location) -> None:
-    _write_table(path, "Risks", table_columns(scoring.table), _risk_columns(scoring))
+    inputs = [*scoring.table.origins, *scoring.model.origins]
+    _write_table(path, "Risks", table_columns(scoring.table), _risk_columns(scoring), inputs)
 
 
-def _write_table(path: Location, sheet: str, own: list[Column], added: list[Column]) -> None:
+def _write_table(
+    path: Location, sheet: str, own: list[Column], added: list[Column], inputs: Inputs
+) -> None:
     # Scripts rely on our names, so in a clash it is the user's column that gets a number.
     columns = beside(added, own)[len(added) :] + added
     if Path(path).suffix.lower() == ".xlsx":
-        write_workbook(path, {sheet: columns})
+        write_workbook(path, {sheet: columns}, inputs)
     else:
-        write_csv(path, columns)
+        write_csv(path, columns, inputs)
 
 
 def _rounded(risks: Floats) -> Floats:

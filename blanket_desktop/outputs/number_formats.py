@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 GENERAL = "General"
 
@@ -13,6 +14,7 @@ _NUMBER = re.compile(r"-?([$€£¥] ?)?-?(\d[\d.,'’ \xa0\u202f]*?)([ \xa0]?(?
 _BARE_NUMBER = re.compile(r"-?[\d.,]+(?:[eE][-+]?\d+)?")
 _SEPARATOR = re.compile(r"[.,'’\s]")
 _MOST_DECIMALS = 15
+_DIGITS = re.compile(r"\d*\.?\d+")
 
 
 def day_number(text: str) -> float:
@@ -24,23 +26,47 @@ def day_number(text: str) -> float:
     return (moment - _DAY_ZERO) / timedelta(days=1) if moment >= _FIRST_DAY else float("nan")
 
 
-def stored_as(text: str, number: float) -> tuple[float, str] | None:
-    """The value and format code for a cell that spells `number`, unless none would look like it."""
+def is_shown_whole(text: str, number: float) -> bool:
+    """Whether a cell's text has the sign and every digit of the number that it holds."""
+    digits = re.sub(r"[^\d.]", "", text)
+    if not _DIGITS.fullmatch(digits) or text.startswith("-") != (number < 0):
+        return False
+    return Decimal(digits) == abs(_exact(text, number))
+
+
+def exact_text(text: str, number: float) -> str:
+    """The number in full, with the percent sign of the `text` that shows it."""
+    if "%" in text:
+        return f"{_exact(text, number):f}%"
+    return repr(number).removesuffix(".0")
+
+
+def stored_as(text: str, number: float) -> tuple[float, str | None]:
+    """The value for a cell that shows `number` as `text`, and a format code if one looks so."""
+    value = _share(number) if "%" in text else number
     if parts := _NUMBER.fullmatch(text):
         before, digits, after = parts.groups("")
         groups = _SEPARATOR.split(digits)
         # The last group of digits is either decimals or thousands.
         for decimals in (len(groups[-1]), 0) if len(groups) > 1 else (0,):
-            shown = f"{abs(number):.{min(decimals, _MOST_DECIMALS)}f}"
-            if shown.replace(".", "") == "".join(groups):
+            error = Decimal("".join(groups)) - abs(Decimal(repr(number))).scaleb(decimals)
+            if decimals <= _MOST_DECIMALS and abs(error) <= 0.501:
                 grouping = "#,##" * (len(groups) > 1 + bool(decimals))
                 code = f"{_literal(before)}{grouping}{0:.{decimals}f}"
-                if after.strip() == "%":
-                    return number / 100, f"{code}%"
-                return number, code + _literal(after)
+                return value, code + ("%" if after.strip() == "%" else _literal(after))
     if _ISO_DATE.fullmatch(text):
-        return number, _DATE_FORMAT[: len(text)]
-    return (number, GENERAL) if _BARE_NUMBER.fullmatch(text) else None
+        return value, _DATE_FORMAT[: len(text)]
+    return value, GENERAL if _BARE_NUMBER.fullmatch(text) else None
+
+
+def _exact(text: str, number: float) -> Decimal:
+    return Decimal(repr(_share(number))).scaleb(2) if "%" in text else Decimal(repr(number))
+
+
+def _share(percent: float) -> float:
+    """The fraction that was read as `percent`, without the noise of dividing by 100."""
+    short = float(f"{percent / 100:.15g}")
+    return short if percent in (short * 100, float(f"{percent:.15g}")) else percent / 100
 
 
 def _literal(text: str) -> str:

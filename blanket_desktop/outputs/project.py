@@ -1,6 +1,8 @@
 """A clustering as a `.blanket` file; docs/projects.md describes the format."""
 
 from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,11 @@ from ..clustering.embedding import Embedding
 from ..clustering.result import Agreement, Clustering, CountChoice, Scores
 from ..clustering.settings import ClusterSettings
 from ..clustering.tree import ROOT, Tree
+from ..errors import BlanketError
 from ..inputs.dataset import Dataset
 from ..inputs.state import dataset_state, restore_dataset
 from ..text.embedder import restore_embedder
-from .archive import Saved, prefixed, read_archive, require, write_archive
+from .archive import Saved, prefixed, read_archive, read_manifest, require, write_archive
 from .files import Inputs, Location
 
 KIND = "clustering"
@@ -22,13 +25,40 @@ _DEEPEST = 1_000
 
 
 def save_project(result: Clustering, path: Location, inputs: Inputs = ()) -> None:
-    write_archive(path, KIND, *project_state(result), inputs)
+    """It replaces another project only if no correction is lost that way."""
+    rule = partial(loses_no_corrections, result)
+    write_archive(path, KIND, *project_state(result), inputs_of(result, inputs), rule=rule)
+
+
+def inputs_of(result: Clustering, others: Inputs = ()) -> Inputs:
+    return [*result.dataset.origins, result.settings.word_vectors, *others]
+
+
+def loses_no_corrections(result: Clustering | None, path: Path) -> bool:
+    """True, or raises. None stands for a run that is still to be made."""
+    try:
+        manifest = read_manifest(path)
+        if manifest["kind"] == KIND and manifest["meta"].get("edits") == []:
+            return True
+        fingerprint = open_project(path).fingerprint
+    except BlanketError as error:
+        raise BlanketError(
+            f"“{path}” is already there, and may hold work that would be lost. Choose another "
+            f"name or folder, or move that file. ({error})"
+        ) from error
+    if result is None or fingerprint not in result.lineage:
+        raise BlanketError(
+            f"“{path}” holds corrections made by hand, which would be lost. Choose another name "
+            "or folder, or move that file."
+        )
+    return True
 
 
 def open_project(path: Location) -> Clustering:
     """The result as it was saved. Nothing is computed, and no other file is read."""
     with read_archive(path, KIND) as saved:
         dataset = restore_dataset(saved.meta["dataset"], saved.under("dataset"))
+        dataset = replace(dataset, origins=(*dataset.origins, saved.origin))
         result = restore_tree_state(saved, dataset, _restore_embedding(saved, dataset))
         if "positions" in saved.arrays:
             positions = saved.array("positions", np.float32, (len(dataset), 3))
@@ -59,6 +89,7 @@ def tree_state(result: Clustering) -> State:
         "notices": result.notices,
         "count_choice": result.count_choice and asdict(result.count_choice),
         "edits": result.edits,
+        "earlier": result.earlier,
     }
     arrays: dict[str, Array] = {
         "parent": result.tree.parent,
@@ -91,6 +122,7 @@ def restore_tree_state(saved: Saved, dataset: Dataset, embedding: Embedding) -> 
         count_choice=None if choice is None else _restore_choice(choice),
         edits=_texts(meta["edits"]),
         reviewed=frozenset(reviewed.tolist()),
+        earlier=_texts(meta.get("earlier", [])),
     )
 
 

@@ -9,14 +9,16 @@ import os
 import shutil
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import psutil
 
 from ..locations import data_folder
+from ..origin import Origin
 from .files import atomic_file
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 _PROJECT, _TREE, _ABOUT = "project.blanket", "tree.blanket", "about.json"
 _TREE_KIND = "recovery"
-_OWNER_ONLY = 0o600
+_OWNER_ONLY = [Origin(0, "", 0o600)]
 # A process's start time, as the system reports it, shifts a little when the clock is corrected.
 _CLOCK_SLACK_SECONDS = 5
 
@@ -38,14 +40,17 @@ class Recovery:
         self._folder = _home() / f"{os.getpid()}-{started}-{os.urandom(4).hex()}"
         self._on_failure = on_failure
         self._lock = threading.Lock()
-        self._waiting: tuple[Clustering, Path | None] | None = None
+        self._waiting: tuple[Clustering, Origin | None] | None = None
         self._writer: threading.Thread | None = None
         self._written: Embedding | None = None
 
-    def keep(self, result: "Clustering", project_path: Path | None = None) -> None:
-        """Returns at once. If edits come faster than they are written, only the last one is."""
+    def keep(self, result: "Clustering", project: Origin | None = None) -> None:
+        """Returns at once. If edits come faster than they are written, only the last one is.
+
+        `project` is the file that the edits belong to, as it was when last opened or saved.
+        """
         with self._lock:
-            self._waiting = result, project_path
+            self._waiting = result, project
             if self._writer is None:
                 self._writer = threading.Thread(target=self._write_waiting, name="recovery")
                 self._writer.start()
@@ -75,21 +80,30 @@ class Recovery:
             except Exception as error:  # Whatever the cause, later edits must still be tried.
                 self._on_failure(f"Your edits would not survive a crash, so save soon. {error}")
 
-    def _write(self, result: "Clustering", project_path: Path | None) -> None:
+    def _write(self, result: "Clustering", project: Origin | None) -> None:
         from .archive import write_archive
         from .project import KIND, project_state, tree_state
 
+        write = partial(write_archive, inputs=_OWNER_ONLY, rule=_is_ours)
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if result.embedding is self._written:
-            write_archive(self._folder / _TREE, _TREE_KIND, *tree_state(result), mode=_OWNER_ONLY)
+            write(self._folder / _TREE, _TREE_KIND, *tree_state(result))
         else:
             self._written = None
             (self._folder / _TREE).unlink(missing_ok=True)
-            write_archive(self._folder / _PROJECT, KIND, *project_state(result), mode=_OWNER_ONLY)
+            write(self._folder / _PROJECT, KIND, *project_state(result))
             self._written = result.embedding
-        about = {"source": result.dataset.source, "project": str(project_path or "")}
-        with atomic_file(self._folder / _ABOUT, mode=_OWNER_ONLY) as file:
-            file.write(json.dumps(about).encode())
+        about = {
+            "source": result.dataset.source,
+            "project": project and project.path,
+            "project_was": project and asdict(project),
+        }
+        with atomic_file(self._folder / _ABOUT, _OWNER_ONLY, rule=_is_ours, record=False) as file:
+            file.write(json.dumps(about, default=str).encode())
+
+
+def _is_ours(_: Path) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -99,13 +113,16 @@ class Abandoned:
     folder: Path
     source: str
     when: datetime
-    project_path: Path | None
+    project: Origin | None
 
     def open(self) -> "Clustering":
         from .archive import read_archive
         from .project import open_project, restore_tree_state
 
         first = open_project(self.folder / _PROJECT)
+        # The recovery file is private, but what is made from it need not be.
+        origins = (*first.dataset.origins[:-1], *filter(None, [self.project]))
+        first = replace(first, dataset=replace(first.dataset, origins=origins))
         if not (self.folder / _TREE).exists():
             return first
         with read_archive(self.folder / _TREE, _TREE_KIND) as saved:
@@ -125,7 +142,9 @@ def abandoned() -> list[Abandoned]:
         try:
             when = datetime.fromtimestamp((folder / _ABOUT).stat().st_mtime)
             about = json.loads((folder / _ABOUT).read_bytes())
-            project = Path(about["project"]) if about["project"] else None
+            # If it is not known what the project was like, it counts as changed.
+            was = about.get("project_was") or {"size": -1, "digest": "", "mode": 0o666}
+            project = Origin(**was | {"path": Path(about["project"])}) if about["project"] else None
             found.append(Abandoned(folder, about["source"], when, project))
         except FileNotFoundError:
             shutil.rmtree(folder, ignore_errors=True)

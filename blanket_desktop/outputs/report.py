@@ -15,6 +15,7 @@ from .disclosure import FEWEST, Disclosure
 from .files import Inputs, Location, write_bytes
 from .methods import methods_paragraph, settings_used
 from .pages import render_page
+from .project import inputs_of
 
 _LEGEND_GROUPS = 30
 _EXAMPLES = 3
@@ -39,7 +40,7 @@ def write_report(
     result: Clustering, path: Location, include_texts: bool = False, inputs: Inputs = ()
 ) -> None:
     page = report_html(result, include_texts)
-    write_bytes(path, page.encode(), inputs)
+    write_bytes(path, page.encode(), inputs_of(result, inputs))
 
 
 def report_html(result: Clustering, include_texts: bool = False, for_print: bool = False) -> str:

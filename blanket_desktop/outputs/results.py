@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..clustering.assign import Assignment
 from ..clustering.result import Clustering
 from ..clustering.scores import scored
-from ..errors import BlanketError
 from ..progress import Progress, silent
-from .archive import read_manifest
-from .files import Inputs, Location, check_folder, output_folder, write_json
+from .files import Inputs, Location, write_json
 from .foamtree import write_foamtree
-from .project import save_project
+from .folders import check_folder, output_folder
+from .project import inputs_of, loses_no_corrections, save_project
 from .spreadsheets import Column, write_csv, write_workbook
 from .tables import before_own_columns, cluster_columns, placement_columns, workbook_sheets
 
@@ -29,15 +28,8 @@ _STAGE = "Writing the results"
 
 def check_results_folder(folder: Location, inputs: Inputs = ()) -> None:
     """Raise now what `write_results` would raise after the run."""
-    check_folder(folder, (TABLE, WORKBOOK, METRICS, FOAMTREE, PROJECT), inputs)
-    edits = None
-    with suppress(BlanketError):
-        edits = read_manifest(Path(folder, PROJECT))["meta"].get("edits")
-    if edits:
-        raise BlanketError(
-            f"“{Path(folder, PROJECT)}” holds corrections made by hand, which a new run would "
-            "replace. Choose another folder, or move that file."
-        )
+    rules = {PROJECT: partial(loses_no_corrections, None)}
+    check_folder(folder, "cluster", (TABLE, METRICS, FOAMTREE, PROJECT), inputs, rules)
 
 
 def write_results(
@@ -49,20 +41,18 @@ def write_results(
     progress: Progress = silent,
 ) -> list[str]:
     """Write all the files or none, and return their names."""
-    if not result.edits:
-        check_results_folder(folder, inputs)
-    with output_folder(folder, inputs) as staging:
-        return stage_results(result, staging, folder, workbook, progress)
+    with output_folder(folder, "cluster", inputs_of(result, inputs)) as staging:
+        return stage_results(result, staging, workbook, progress)
 
 
 def stage_results(
-    result: Clustering, staging: Path, folder: Location, workbook: bool | None, progress: Progress
+    result: Clustering, staging: Path, workbook: bool | None, progress: Progress
 ) -> list[str]:
-    """Write into `staging` the files that are bound for `folder`."""
+    """For use inside `output_folder`."""
     progress(_STAGE, 0.0)
     result = scored(result)
     columns = before_own_columns(result.dataset, cluster_columns(result))
-    names = _write_items(result, columns, staging, _wants(workbook, folder, columns))
+    names = _write_items(result, columns, staging, workbook)
     progress(_STAGE, 0.6)
     write_json(staging / METRICS, metrics(result))
     write_foamtree(result, staging / FOAMTREE)
@@ -80,9 +70,10 @@ def write_assignment(
     inputs: Inputs = (),
     workbook: bool | None = None,
 ) -> list[str]:
-    with output_folder(folder, inputs) as staging:
+    inputs = inputs_of(result, [*assignment.dataset.origins, *inputs])
+    with output_folder(folder, "assign", inputs) as staging:
         columns = before_own_columns(assignment.dataset, placement_columns(result, assignment))
-        return _write_items(result, columns, staging, _wants(workbook, folder, columns))
+        return _write_items(result, columns, staging, workbook)
 
 
 def metrics(result: Clustering) -> dict[str, Any]:
@@ -111,17 +102,12 @@ def _defined(score: float) -> float | None:
     return float(score) if math.isfinite(score) else None
 
 
-def _wants(workbook: bool | None, folder: Location, columns: Sequence[Column]) -> bool:
-    if workbook is not None:
-        return workbook
-    # An earlier run's workbook must not stay beside this run's other files.
-    return len(columns[0]) <= WORKBOOK_ROWS or Path(folder, WORKBOOK).exists()
-
-
 def _write_items(
-    result: Clustering, columns: Sequence[Column], staging: Path, workbook: bool
+    result: Clustering, columns: Sequence[Column], staging: Path, workbook: bool | None
 ) -> list[str]:
     write_csv(staging / TABLE, columns)
+    if workbook is None:
+        workbook = len(columns[0]) <= WORKBOOK_ROWS or (staging / WORKBOOK).exists()
     if not workbook:
         return [TABLE]
     write_workbook(staging / WORKBOOK, workbook_sheets(result, columns))

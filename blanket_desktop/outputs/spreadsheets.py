@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from .columns import Column, beside, table_columns
+from .drafts import nearest_folder
 from .files import Inputs, Location, atomic_file
 from .xlsx import write_xlsx
 
@@ -39,7 +41,7 @@ def write_workbook(
     """What exceeds Excel's limits continues in further columns or sheets."""
     fitted = dict(part for name, columns in sheets.items() for part in _fit_sheet(name, columns))
     with atomic_file(path, inputs) as file:
-        write_xlsx(file, fitted)
+        write_xlsx(file, fitted, nearest_folder(Path(path).parent))
 
 
 def defused(texts: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ from ..errors import BlanketError
 from ..inputs.dataset import Dataset
 from .files import Inputs, Location
 from .methods import methods_paragraph, settings_used
+from .project import inputs_of
 from .spreadsheets import Column, beside, table_columns, write_csv, write_workbook
 
 _DECIMALS = 4
@@ -28,6 +29,7 @@ def export_table(result: Clustering, path: Location, inputs: Inputs = ()) -> Non
 def export_assignment(
     result: Clustering, assignment: Assignment, path: Location, inputs: Inputs = ()
 ) -> None:
+    inputs = [*assignment.dataset.origins, *inputs]
     _export(result, assignment_columns(result, assignment), path, inputs)
 
 
@@ -84,6 +86,7 @@ def workbook_sheets(result: Clustering, items: Sequence[Column]) -> dict[str, Se
 
 
 def _export(result: Clustering, items: Sequence[Column], path: Location, inputs: Inputs) -> None:
+    inputs = inputs_of(result, inputs)
     match Path(path).suffix.lower():
         case ".xlsx":
             write_workbook(path, workbook_sheets(result, items), inputs)

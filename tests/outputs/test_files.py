@@ -7,13 +7,14 @@ import sys
 import pytest
 
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.outputs.files import atomic_file, output_folder, write_bytes, write_json
+from blanket_desktop.outputs.files import atomic_file, confirmed, write_bytes, write_json
+from blanket_desktop.outputs.folders import output_folder
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 
 
 def names_in(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.iterdir() if path.name != ".blanket-written")
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
@@ -21,7 +22,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     path = tmp_path / "out.csv"
-    path.write_bytes(b"old")
+    write_bytes(path, b"old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(BlanketError, match=r"out\.csv.*disk is full"):
         write_bytes(path, b"new")
@@ -31,7 +32,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
 
 def test_the_old_file_stands_until_the_new_one_is_complete(tmp_path):
     path = tmp_path / "out.csv"
-    path.write_bytes(b"old")
+    write_bytes(path, b"old")
     with atomic_file(path) as file:
         file.write(b"new")
         file.flush()
@@ -64,12 +65,15 @@ def test_a_folder_is_not_taken_for_a_file_nor_a_file_for_a_folder(tmp_path):
     with pytest.raises(BlanketError, match="not a file"):
         write_bytes(tmp_path, b"")
     (tmp_path / "file").touch()
-    with pytest.raises(BlanketError, match="is a file"), output_folder(tmp_path / "file" / "out"):
+    with (
+        pytest.raises(BlanketError, match="is a file"),
+        output_folder(tmp_path / "file" / "out", "risk"),
+    ):
         pass
 
 
 def test_a_failure_leaves_no_output_folder(tmp_path):
-    with pytest.raises(KeyboardInterrupt), output_folder(tmp_path / "a" / "b") as staging:
+    with pytest.raises(KeyboardInterrupt), output_folder(tmp_path / "a" / "b", "risk") as staging:
         write_bytes(staging / "first.csv", b"1")
         raise KeyboardInterrupt
     assert names_in(tmp_path) == []
@@ -80,7 +84,7 @@ def test_no_file_is_replaced_if_one_of_them_is_an_input(tmp_path):
         (tmp_path / name).write_bytes(b"old")
     with (
         pytest.raises(BlanketError, match="input"),
-        output_folder(tmp_path, [tmp_path / "z.csv"]) as staging,
+        output_folder(tmp_path, "risk", [tmp_path / "z.csv"]) as staging,
     ):
         write_bytes(staging / "a.csv", b"new")
         write_bytes(staging / "z.csv", b"new")
@@ -89,7 +93,23 @@ def test_no_file_is_replaced_if_one_of_them_is_an_input(tmp_path):
 
 def test_other_files_in_the_output_folder_stay(tmp_path):
     (tmp_path / "notes.txt").touch()
-    with output_folder(tmp_path) as staging:
+    with output_folder(tmp_path, "risk") as staging:
         write_json(staging / "metrics.json", {"items": 3})
     assert names_in(tmp_path) == ["metrics.json", "notes.txt"]
     assert json.loads((tmp_path / "metrics.json").read_text()) == {"items": 3}
+
+
+def test_only_an_unchanged_export_is_replaced_unless_the_user_agrees(tmp_path):
+    path = tmp_path / "secret name.csv"
+    for content in (b"first", b"second"):
+        write_bytes(path, content)
+    assert b"secret" not in (tmp_path / ".blanket-written").read_bytes()
+    path.write_bytes(b"edited")
+    with pytest.raises(BlanketError, match="already there"):
+        write_bytes(path, b"third")
+    with pytest.raises(BlanketError, match="input"), confirmed(path, (), [path]):
+        write_bytes(path, b"third")
+    assert path.read_bytes() == b"edited"
+    with confirmed(path, (), ()):
+        write_bytes(path, b"third")
+    assert path.read_bytes() == b"third"

@@ -83,11 +83,8 @@ def test_a_kill_during_a_save_leaves_the_old_file_whole(tmp_path):
     ) as saver:
         assert saver.stdout.readline() == "saving\n"
         saver.kill()
-    (draft,) = set(tmp_path.iterdir()) - {path}
-    assert draft.stat().st_size > path.stat().st_size / 2
-    assert contents(open_project(path)) == contents(topics())
-    save_project(topics(), path)
     assert list(tmp_path.iterdir()) == [path]
+    assert contents(open_project(path)) == contents(topics())
 
 
 @pytest.mark.parametrize(
@@ -118,6 +115,7 @@ def test_a_shortened_array_is_damage(tmp_path):
         write_archive(tmp_path / "bad.blanket", KIND, meta, arrays | {name: arrays[name][:-1]})
         with pytest.raises(BlanketError, match="damaged"):
             open_project(tmp_path / "bad.blanket")
+        (tmp_path / "bad.blanket").unlink()
 
 
 def test_a_project_of_format_1_still_opens_assigns_and_takes_edits():

@@ -12,7 +12,6 @@ from tests.projects import clustered, contents, topics
 
 CRASHING_WINDOW = """
 import os, sys
-from pathlib import Path
 from blanket_desktop.clustering import edits
 from blanket_desktop.outputs.project import open_project
 from blanket_desktop.outputs.recovery import Recovery
@@ -20,7 +19,7 @@ from blanket_desktop.outputs.recovery import Recovery
 recovery, result = Recovery(), open_project(sys.argv[1])
 for title in ("First", "Second"):
     result = edits.rename(edits.merge(result, [2, 3]), 1, title)
-    recovery.keep(result, Path(sys.argv[1]))
+    recovery.keep(result, result.dataset.origins[-1])
     recovery.flush()
 os._exit(1)
 """
@@ -41,7 +40,7 @@ def test_the_last_edit_is_found_after_a_crash(tmp_path, home):
     for title in ("First", "Second"):
         expected = edits.rename(edits.merge(expected, [2, 3]), 1, title)
     (found,) = abandoned()
-    assert (found.source, found.project_path) == ("items.npy", path)
+    assert (found.source, found.project.path) == ("items.npy", path)
     assert contents(found.open()) == contents(expected)
     found.discard()
     assert not any(home.iterdir())

@@ -26,7 +26,7 @@ def csv_rows(path):
 
 def test_the_table_the_metrics_and_the_foamtree_tell_the_same_story(tmp_path):
     result = edits.move_clusters(topics(), [leaf_of(topics(), 0, 0)], 0)
-    assert sorted(write_results(result, tmp_path)) == sorted(p.name for p in tmp_path.iterdir())
+    assert sorted(write_results(result, tmp_path)) == sorted(p.name for p in tmp_path.glob("[!.]*"))
     rows = csv_rows(tmp_path / "assignments.csv")
     assert list(rows[0])[:6] == ["key", "text", "group", "cluster", "level_1", "level_2"]
     assert [row["key"] for row in rows] == result.dataset.keys.tolist()
@@ -93,7 +93,7 @@ def test_the_export_has_the_users_columns_untouched_and_then_the_clusters(tmp_pa
     assert dict(book["Settings"].values)["Distance"] == "Euclidean"
     assert not any(cell.data_type == "f" for sheet in book for row in sheet for cell in row)
     with pytest.raises(BlanketError, match="input"):
-        export_table(result, source, [source])
+        export_table(result, source)
 
 
 def test_a_comparison_is_written_with_its_best_result(tmp_path):

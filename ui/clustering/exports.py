@@ -46,7 +46,9 @@ class Exports(QObject):
             )
 
     def export_new_items(self) -> None:
-        self._tab.export("new items.xlsx", f"{_WORKBOOK};;{_CSV}", self._write_new_items)
+        placed = self._workspace.new_items.placed
+        origins = placed.assignment.dataset.origins if placed else ()
+        self._tab.export("new items.xlsx", f"{_WORKBOOK};;{_CSV}", self._write_new_items, origins)
 
     def export_comparison(self) -> None:
         self._tab.export("comparison.pdf", f"{_PDF};;{_PAGE};;{_CSV}", self._write_comparison)

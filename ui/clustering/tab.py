@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
+from blanket_desktop.origin import Origin
 from blanket_desktop.outputs.recovery import Abandoned, Recovery
 
 from ..inputs.picker import DATA_FILTERS, DataPicker
@@ -99,7 +100,7 @@ class ClusteringTab(Tab):
             return
         from blanket_desktop.outputs.project import open_project
 
-        if self._reopen(partial(open_project, path), path, saved=True):
+        if self._reopen(partial(open_project, path), saved=True):
             self.file_used.emit(path)
 
     def open_example(self) -> None:
@@ -111,7 +112,7 @@ class ClusteringTab(Tab):
         self.picker.paste()
 
     def restore(self, abandoned: Abandoned) -> None:
-        if self._reopen(abandoned.open, abandoned.project_path, saved=False):
+        if self._reopen(abandoned.open, saved=False):
             wait_for(self, "Restoring your corrections…", self.recovery.flush)
             abandoned.discard()
 
@@ -148,11 +149,14 @@ class ClusteringTab(Tab):
         word_vectors = self.form.settings().word_vectors
         return [*self._read_paths, *([Path(word_vectors)] if word_vectors else [])]
 
+    def origins(self) -> tuple[Origin, ...]:
+        return self.workspace.session.result.dataset.origins if self._has_result else ()
+
     def project_writer(self) -> Callable[[Path], object]:
         from blanket_desktop.outputs.project import save_project
 
         history = self._being_saved = self.workspace.session.history
-        return partial(save_project, history.current, inputs=self.input_paths())
+        return partial(save_project, history.current)
 
     def mark_saved(self) -> None:
         saved, self._being_saved = self._being_saved, None
@@ -205,7 +209,8 @@ class ClusteringTab(Tab):
         if not self.can_run() or self.worker.busy:
             return None
         self.banner.clear()
-        return self.picker.dataset
+        dataset = self.picker.dataset
+        return dataset if dataset is not None and self.confirm_inputs(dataset.origins) else None
 
     def _build_views(self) -> None:
         if self._has_views:
@@ -249,7 +254,7 @@ class ClusteringTab(Tab):
             self.form.set_field_visible(name, dataset.kind == "texts")
         self.form.set_field_visible("naming", bool(dataset.group_names))
 
-    def _reopen(self, read: Callable[[], "Clustering"], path: Path | None, saved: bool) -> bool:
+    def _reopen(self, read: Callable[[], "Clustering"], saved: bool) -> bool:
         if not self.confirm_discard():
             return False
         try:
@@ -263,7 +268,10 @@ class ClusteringTab(Tab):
         self._offer_settings_for(result.dataset)
         self.form.set_settings(result.settings)
         self.banner.clear()
-        self._show(result, path, saved)
+        project = next(
+            (each for each in result.dataset.origins if each.path and not each.digest), None
+        )
+        self._show(result, project, saved)
         return True
 
     def _open_contender(self, result: "Clustering") -> None:
@@ -276,10 +284,10 @@ class ClusteringTab(Tab):
             self.banner.show_notice("\n".join(notices))
         self._show(result, None, saved=False)
 
-    def _show(self, result: "Clustering", path: Path | None, saved: bool) -> None:
+    def _show(self, result: "Clustering", project: Origin | None, saved: bool) -> None:
         """A new result has no file, so that Save cannot put it in the place of a corrected one."""
         self.recovery.clear()
-        self.project_path, self._has_result = path, True
+        self.project_file, self._has_result = project, True
         self.runs.show(result, saved=saved)
         self._pages.setCurrentWidget(self.workspace)
         self.start_page.forget_dataset()
@@ -288,7 +296,7 @@ class ClusteringTab(Tab):
         if self.banner.has_error:
             self.banner.clear()
         if self.is_modified():
-            self.recovery.keep(self.workspace.session.result, self.project_path)
+            self.recovery.keep(self.workspace.session.result, self.project_file)
         else:
             self.recovery.clear()
         self.changed.emit()

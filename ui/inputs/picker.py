@@ -96,6 +96,11 @@ class _Picker(QWidget):
     def open(self, path: Path) -> None:
         self._load(Request(Path(path)))
 
+    def read_again(self) -> None:
+        """With the same layout, columns, names and groups."""
+        if self._accepted:
+            self._load(self._accepted.request)
+
     def browse(self) -> None:
         if path := dialogs.choose_file(self, "Choose a data file", self._filters):
             self.open(path)

@@ -1,6 +1,6 @@
 """What a tab offers to the window's menus."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from blanket_desktop.errors import BlanketError
+from blanket_desktop.origin import Origin
 
 from ..widgets import dialogs
 from ..widgets.banner import Banner
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 PROJECT_SUFFIX = ".blanket"
 PROJECT_FILTER = f"Blanket projects (*{PROJECT_SUFFIX})"
+_COPY, _READ_AGAIN, _KEEP = "Save a copy…", "Read it again", "Use the data as it was"
 
 CheckStep = str | Callable[[], object]
 """A finding in plain words, or a condition to wait for."""
@@ -38,7 +40,18 @@ class Tab(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.banner = Banner()
-        self.project_path: Path | None = None
+        self.project_file: Origin | None = None
+        """The project's file as it was when last opened or saved."""
+        self._outdated_on_purpose: set[Origin] = set()
+
+    @property
+    def project_path(self) -> Path | None:
+        return self.project_file.path if self.project_file else None
+
+    @project_path.setter
+    def project_path(self, path: Path | None) -> None:
+        """Set it just after the file was read or written."""
+        self.project_file = Origin.of(path, is_data=False) if path and path.exists() else None
 
     def open_file(self, path: Path) -> None:
         """Open data or a saved project, after `confirm_discard`; problems go to the banner."""
@@ -89,6 +102,10 @@ class Tab(QWidget):
         """The files that no output may take the place of."""
         return []
 
+    def origins(self) -> Sequence[Origin]:
+        """The files that the result in the views was made from."""
+        return ()
+
     def export_actions(self) -> list[QAction]:
         return []
 
@@ -126,44 +143,102 @@ class Tab(QWidget):
         raise NotImplementedError
 
     def save(self) -> bool:
-        return self.save_to(self.project_path) if self.project_path else self.save_as()
+        path = self.project_path
+        if self.project_file is None or path is None:
+            return self.save_as()
+        if not path.exists():
+            question = f"“{path.name}” is no longer where it was."
+            detail = "It or its folder was moved, renamed or deleted, or its drive is disconnected."
+            name = path.name
+        elif self.project_file.has_changed():
+            question = f"“{path.name}” has changed since you opened it."
+            detail = "It was saved from another window or by someone else. A copy keeps both."
+            name = str(path.with_stem(f"{path.stem} (copy)"))
+        else:
+            return self.save_to(path)
+        return dialogs.ask(self, question, detail, [_COPY, "Cancel"]) == _COPY and self._save_as(
+            name
+        )
 
     def save_as(self) -> bool:
-        name = str(self.project_path or self.suggested_name() + PROJECT_SUFFIX)
-        path = dialogs.choose_save_path(self, "Save the project", name, PROJECT_FILTER)
-        return path is not None and self.save_to(path)
+        path = self.project_path
+        if path is None:
+            return self._save_as(self.suggested_name() + PROJECT_SUFFIX)
+        return self._save_as(str(path) if path.parent.is_dir() else path.name)
 
     def save_to(self, path: Path) -> bool:
+        """The user has agreed to replace what is there."""
+        from blanket_desktop.outputs.files import confirmed
+
         write = self.project_writer()
         try:
-            wait_for(self, "Saving the project…", lambda: write(path))
+            with confirmed(path, (), self.input_paths()):
+                wait_for(self, "Saving the project…", lambda: write(path))
         except BlanketError as error:
             self.banner.show_error(str(error))
             return False
         self.project_path = path
         self.mark_saved()
-        self.banner.show_success(f"Saved “{path.name}”.")
+        if changed := self._changed(self.origins()):
+            read_again = self._reader_of(changed)
+            self.banner.show_notice(
+                f"Saved “{path.name}”, with the data as it was read. {_has_changed(changed)}",
+                read_again and (_READ_AGAIN, read_again),
+            )
+        else:
+            self.banner.show_success(f"Saved “{path.name}”.")
         self.file_used.emit(path)
         self.changed.emit()
         return True
 
-    def export(self, ending: str, filters: str, write: Callable[[Path], object]) -> None:
-        """Ask where, write there, and say how it went. `write` may raise `Declined`."""
-        from blanket_desktop.outputs.files import check_output
+    def export(
+        self,
+        ending: str,
+        filters: str,
+        write: Callable[[Path], object],
+        origins: Sequence[Origin] = (),
+    ) -> None:
+        """Ask where, write there, and say how it went. `write` may raise `Declined`.
 
+        `origins` are the files that this export is made from, besides the result's own.
+        """
+        from blanket_desktop.outputs.files import confirmed
+
+        origins = [*self.origins(), *origins]
+        if not self.confirm_inputs(origins):
+            return
         name = f"{self.suggested_name()} {ending}"
         path = dialogs.choose_save_path(self, "Export", name, filters)
         if path is None:
             return
         try:
-            check_output(path, [*self.input_paths(), self.project_path])
-            write(path)
+            with confirmed(path, origins, [*self.input_paths(), self.project_path]):
+                write(path)
         except Declined:
             return
         except BlanketError as error:
             self.banner.show_error(str(error))
         else:
             self.banner.show_success(f"Exported “{path.name}”.")
+
+    def confirm_inputs(self, origins: Sequence[Origin]) -> bool:
+        """True if these files are as they were read, or the user wants the data as it was."""
+        changed = self._changed(origins)
+        if not changed:
+            return True
+        read_again = self._reader_of(changed)
+        answer = dialogs.ask(
+            self,
+            _has_changed(changed),
+            "The window still has the data as it was. For results from the new data, read the "
+            "file again and then run.",
+            [_READ_AGAIN, _KEEP, "Cancel"] if read_again else [_KEEP, "Cancel"],
+        )
+        if answer == _KEEP:
+            self._outdated_on_purpose.update(changed)
+        elif answer == _READ_AGAIN and read_again:
+            read_again()
+        return answer == _KEEP
 
     def confirm_discard(self) -> bool:
         """True if there are no unsaved edits, or the user has saved them or let them go."""
@@ -176,3 +251,25 @@ class Tab(QWidget):
             ["Save", "Discard", "Cancel"],
         )
         return self.save() if answer == "Save" else answer == "Discard"
+
+    def _save_as(self, name: str) -> bool:
+        path = dialogs.choose_save_path(self, "Save the project", name, PROJECT_FILTER)
+        return path is not None and self.save_to(path)
+
+    def _changed(self, origins: Sequence[Origin]) -> list[Origin]:
+        data = (each for each in origins if each.digest and each not in self._outdated_on_purpose)
+        return [each for each in data if each.has_changed()]
+
+    def _reader_of(self, changed: Sequence[Origin]) -> Callable[[], None] | None:
+        from ..inputs.picker import DataPicker, TablePicker
+
+        paths = {each.path for each in changed}
+        for picker in (*self.findChildren(DataPicker), *self.findChildren(TablePicker)):
+            if paths & {path.resolve() for path in picker.inputs}:
+                return picker.read_again
+        return None
+
+
+def _has_changed(changed: Sequence[Origin]) -> str:
+    name = next(each.path.name for each in changed if each.path)
+    return f"“{name}” has changed since it was read."

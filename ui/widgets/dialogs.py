@@ -17,10 +17,12 @@ from PySide6.QtWidgets import (
 from ..preferences import preferences
 from .plain import label, menu_text
 
+_RENAME, _REPLACE = "Choose another name…", "Replace"
 _ROLES = {
     "Cancel": QMessageBox.ButtonRole.RejectRole,
     "Later": QMessageBox.ButtonRole.RejectRole,
     "Discard": QMessageBox.ButtonRole.DestructiveRole,
+    _REPLACE: QMessageBox.ButtonRole.DestructiveRole,
 }
 
 
@@ -76,16 +78,28 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def choose_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
-    """`name` is the suggestion. A name typed without a suffix gets the chosen filter's."""
+    """`name` is the suggestion. A name typed without a suffix gets the chosen filter's.
+
+    If the file exists, the user has agreed to replace it.
+    """
     suggestion = Path(_last_folder()) / name
     dialog = QFileDialog(parent, title, str(suggestion.parent), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # Some systems' dialogs would ask about the name as typed, before it has its suffix.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.selectFile(suggestion.name)
     dialog.setDefaultSuffix(suggestion.suffix)
     dialog.filterSelected.connect(
         lambda chosen: dialog.setDefaultSuffix(chosen.partition("*.")[2].split(" ")[0].rstrip(")"))
     )
-    return _chosen(dialog)
+    path = _chosen(dialog)
+    if path is None or not path.exists():
+        return path
+    question = f"“{path.name}” already exists. Replace it?"
+    answer = ask(parent, question, "What it holds now will be lost.", [_RENAME, _REPLACE, "Cancel"])
+    if answer == _RENAME:
+        return choose_save_path(parent, title, str(path), filters)
+    return path if answer == _REPLACE else None
 
 
 def _last_folder() -> str:

@@ -148,6 +148,7 @@ def test_a_project_goes_to_its_own_tab_and_a_damaged_one_gets_a_message(frame, t
     path.write_text("not a project")
     frame.open_file(path)
     assert "study.blanket" in tab.banner.text()
+    path.unlink()
     write_archive(path, "diabetes", {}, {})
     frame.open_file(path)
     assert (frame.pages.current_name, frame.tab.events) == ("diabetes", [path])
