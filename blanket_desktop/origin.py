@@ -3,7 +3,7 @@
 import hashlib
 import stat
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,9 @@ class Origin:
     size: int
     digest: str
     mode: int
-    path: Path | None = None
-    modified_ns: int = 0
-    group: int | None = None
+    path: Path | None = field(default=None, compare=False)
+    modified_ns: int = field(default=0, compare=False)
+    group: int | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, path: Path, *, is_data: bool = True) -> "Origin":

@@ -134,7 +134,7 @@ def _named_arrays(arrays: dict[Any, Array], matrices: list[Any], source: str) ->
     if "groups" in lists and "keys" not in lists and len(set(lists["groups"])) == len(matrix):
         lists["keys"] = lists.pop("groups")
     notices = (f"Did not use {listed(unused)} in {source}.",) if unused else ()
-    return Vectors(source, matrix, notices=notices, **lists)
+    return Vectors(source, matrix, notices=notices, origins=(), **lists)
 
 
 def _gensim_vectors(state: dict[str, Any], path: Path, stem: str) -> Vectors:

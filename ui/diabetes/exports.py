@@ -1,12 +1,14 @@
 """Everything that the Diabetes tab can write, apart from its project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
+
+from blanket_desktop.origin import Origin
 
 from ..shell.tab import Tab
 from ..widgets import dialogs
@@ -40,7 +42,7 @@ class Exports(QObject):
         from blanket_desktop.outputs.diabetes_results import write_risks
 
         scoring = self._pages.built["file"].scoring
-        self._write("risks.xlsx", _TABLES, partial(write_risks, scoring))
+        self._write("risks.xlsx", _TABLES, partial(write_risks, scoring), scoring.table.origins)
 
     def _action(self, text: str, write: Callable[["Analysis"], None]) -> QAction:
         action = QAction(text, self)
@@ -94,11 +96,17 @@ class Exports(QObject):
 
         self._write("model.json", "Risk model (*.json)", partial(save_risk_model, analysis.model))
 
-    def _write(self, ending: str, filters: str, write: Callable[[Path], None]) -> None:
+    def _write(
+        self,
+        ending: str,
+        filters: str,
+        write: Callable[[Path], None],
+        origins: Sequence[Origin] = (),
+    ) -> None:
         def in_thread(path: Path) -> None:
             wait_for(self._tab, f"Writing “{path.name}”…", partial(write, path))
 
-        self._tab.export(ending, filters, in_thread)
+        self._tab.export(ending, filters, in_thread, origins)
 
 
 def _report(analysis: "Analysis") -> str:

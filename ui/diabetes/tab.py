@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from blanket_desktop.diabetes.settings import DiabetesSettings
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
+from blanket_desktop.origin import Origin
 from blanket_desktop.settings import AUTO
 
 from ..inputs.picker import TablePicker
@@ -102,6 +103,9 @@ class DiabetesTab(Tab):
         opened = self.session.opened
         return [*self.picker.inputs, *scored, *([opened.path] if opened else [])]
 
+    def origins(self) -> tuple[Origin, ...]:
+        return self.session.prepared.table.origins if self.session.prepared else ()
+
     def open_file(self, path: Path) -> None:
         self.banner.clear()
         if path.suffix.lower() == PROJECT_SUFFIX:
@@ -129,7 +133,11 @@ class DiabetesTab(Tab):
         return bool(self.session.prepared and self.session.prepared.cohort) and not is_reading
 
     def run(self) -> None:
-        if (prepared := self.session.prepared) and self.can_run():
+        if (
+            (prepared := self.session.prepared)
+            and self.can_run()
+            and self.confirm_inputs(self.origins())
+        ):
             self.banner.clear()
             basis = Basis(prepared, self.session.settings)
             self._worker.start(
@@ -162,9 +170,9 @@ class DiabetesTab(Tab):
     def project_writer(self) -> Callable[[Path], object]:
         from blanket_desktop.outputs.diabetes_project import save_diabetes_analysis
 
-        analysis, inputs, self._saving = self.session.current, self.input_paths(), self.session.work
+        analysis, self._saving = self.session.current, self.session.work
         assert analysis is not None
-        return lambda path: save_diabetes_analysis(analysis, path, inputs)
+        return partial(save_diabetes_analysis, analysis)
 
     def mark_saved(self) -> None:
         self.session.mark_saved(self._saving)

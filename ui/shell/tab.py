@@ -200,11 +200,11 @@ class Tab(QWidget):
     ) -> None:
         """Ask where, write there, and say how it went. `write` may raise `Declined`.
 
-        `origins` are the files that this export is made from, besides the result's own.
+        `origins` are the files that this export is made from, if not the result's own.
         """
         from blanket_desktop.outputs.files import confirmed
 
-        origins = [*self.origins(), *origins]
+        origins = origins or self.origins()
         if not self.confirm_inputs(origins):
             return
         name = f"{self.suggested_name()} {ending}"
