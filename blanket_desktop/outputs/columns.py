@@ -1,10 +1,8 @@
 """The columns of an exported table: ours, and the user's own as they were typed."""
 
-import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from ..arrays import Array, Floats, Strings
 from ..errors import BlanketError
 from ..inputs.spelling import readings
 from ..inputs.table import Table
-from .number_formats import GENERAL, day_number, exact_text, is_shown_whole, stored_as
+from .number_formats import day_number, exact_text, is_shown_whole
 
 # Excel would drop the zero or plus of `007` and `+4420`, and keeps only 15 digits.
 _CODE = re.compile(r"^\s*(?:\+\d|-?0\d|\d{16})", re.MULTILINE)
@@ -23,14 +21,14 @@ _PADDED = re.compile(r"0\d")
 class Column:
     """`values` is texts, or an array of numbers (NaN is blank) or of yes/no.
 
-    For texts that spell numbers or dates, `numbers` has their values, NaN where a text stays one,
-    and `formats` the number formats that give them their look.
+    For texts that spell numbers or dates, `numbers` has their values, NaN where a text stays one.
+    Where the source held a number and not a text, `shown` has how it looked there; otherwise None.
     """
 
     name: str
     values: Array | Sequence[str]
     numbers: Floats | None = None
-    formats: Sequence[str] | None = None
+    shown: Strings | None = None
     wraps: bool = False
 
     def __len__(self) -> int:
@@ -42,8 +40,8 @@ class Column:
 
     def take(self, rows: slice) -> "Column":
         numbers = None if self.numbers is None else self.numbers[rows]
-        formats = None if self.formats is None else self.formats[rows]
-        return replace(self, values=self.values[rows], numbers=numbers, formats=formats)
+        shown = None if self.shown is None else self.shown[rows]
+        return replace(self, values=self.values[rows], numbers=numbers, shown=shown)
 
     def texts(self, rows: slice = slice(None)) -> list[str]:
         values = self.values[rows]
@@ -67,13 +65,8 @@ def table_columns(table: Table, as_text: Collection[str | None] = ()) -> list[Co
         held = None if table.layout.separator else held
         texts = shown if held is None else _exact_texts(shown, held)
         numbers = None if name in as_text else _numbers(table, name, texts, held)
-        if numbers is None:
-            columns.append(Column(name, texts))
-            continue
-        is_held = [False] * len(table) if held is None else np.isfinite(held).tolist()
-        cells = list(map(cache(_stored), shown.tolist(), numbers.tolist(), is_held))
-        values = np.array([value for value, _ in cells], dtype=np.float64)
-        columns.append(Column(name, texts, values, [code for _, code in cells]))
+        looks = None if held is None else np.where(np.isfinite(held), shown, np.array(None))
+        columns.append(Column(name, texts, numbers, looks))
     return columns
 
 
@@ -100,13 +93,6 @@ def _exact_texts(shown: Strings, held: Floats) -> Strings:
     texts = shown.copy()
     texts[rows] = [exact_text(*cell) for cell in cells]
     return texts
-
-
-def _stored(text: str, number: float, is_held: bool) -> tuple[float, str]:
-    if not math.isfinite(number):
-        return np.nan, GENERAL
-    value, code = stored_as(text, number)
-    return (value if code or is_held else np.nan), code or GENERAL
 
 
 def _numbers(table: Table, name: str, texts: Strings, held: Floats | None) -> Floats | None:

@@ -1,5 +1,6 @@
 """How a workbook stores a user's number or date so that it still looks as it was typed."""
 
+import math
 import re
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -49,8 +50,9 @@ def stored_as(text: str, number: float) -> tuple[float, str | None]:
         groups = _SEPARATOR.split(digits)
         # The last group of digits is either decimals or thousands.
         for decimals in (len(groups[-1]), 0) if len(groups) > 1 else (0,):
-            error = Decimal("".join(groups)) - abs(Decimal(repr(number))).scaleb(decimals)
-            if decimals <= _MOST_DECIMALS and abs(error) <= 0.501:
+            if decimals > _MOST_DECIMALS:
+                continue
+            if math.isclose(float("".join(groups)), abs(number) * 10**decimals, abs_tol=0.501):
                 grouping = "#,##" * (len(groups) > 1 + bool(decimals))
                 code = f"{_literal(before)}{grouping}{0:.{decimals}f}"
                 return value, code + ("%" if after.strip() == "%" else _literal(after))

@@ -10,7 +10,7 @@ from typing import IO, Any
 from ..origin import Origin
 from .columns import Column
 from .drafts import hidden_folder
-from .number_formats import GENERAL
+from .number_formats import GENERAL, stored_as
 
 _BLOCK_CELLS = 200_000
 _CELLS_IN_MEMORY = 1_000_000
@@ -81,10 +81,17 @@ def _cells(column: Column) -> Sequence[str | tuple[float, str]]:
     texts = column.texts()
     if column.is_numeric:
         return [text and (float(text), GENERAL) for text in texts]
-    if column.numbers is None or column.formats is None:
+    if column.numbers is None:
         return texts
-    cells = zip(texts, column.numbers.tolist(), column.formats, strict=True)
-    return [(number, code) if math.isfinite(number) else text for text, number, code in cells]
+    shown = [None] * len(texts) if column.shown is None else column.shown.tolist()
+    return list(map(cache(_cell), texts, column.numbers.tolist(), shown))
+
+
+def _cell(text: str, number: float, shown: str | None) -> str | tuple[float, str]:
+    if not math.isfinite(number):
+        return text
+    value, code = stored_as(shown or text, number)
+    return text if code is None and shown is None else (value, code or GENERAL)
 
 
 def _write_text(sheet: Any, row: int, place: int, text: str, look: Any) -> None:
