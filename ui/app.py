@@ -52,19 +52,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ImportError as error:
         print(_NO_LIBRARY.format(error=error), file=sys.stderr)
         return 2
-    from .log import start_log
-
-    start_log()
-    if arguments.self_check:
-        from .shell.self_check import check_and_print
-
-        return check_and_print()
-
     import shiboken6
 
+    from .log import start_log
     from .shell.window import MainWindow
 
-    window = MainWindow()
+    start_log()
+    window = MainWindow(remembers=not arguments.self_check)
+    if arguments.self_check:
+        from .shell.self_check import SelfCheck, check_and_print
+
+        return check_and_print(SelfCheck(window, window.pages))
+
     sys.excepthook = window.report_unexpected
     window.start(arguments.file)
     status = application.exec()

@@ -2,29 +2,35 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from ..widgets import dialogs
 from ..widgets.plain import menu_text
 from ..widgets.theme import THEMES, choose_theme, chosen_theme
 from . import about
 from .manual import show_manual
+from .pages import Pages
 from .recent import clear_recent, recent_files
-from .tab import Tab
-
-if TYPE_CHECKING:
-    from .window import MainWindow
+from .tab import PROJECT_FILTER, Tab
 
 Key = QKeySequence.StandardKey
+Command = Callable[..., object]
 
 
 class Menus:
     """`actions` finds a command by its plain name, such as "Save As"."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(
+        self,
+        window: QMainWindow,
+        pages: Pages,
+        open_file: Command,
+        show_add_ons: Command,
+        check: Command,
+    ) -> None:
+        self._window, self._pages, self._open_file = window, pages, open_file
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[Tab], object]] = {}
         self._tab_edits: list[QAction] = []
@@ -33,9 +39,10 @@ class Menus:
         self._add_edit_menu(bar.addMenu("&Edit"))
         self._add_analysis_menu(bar.addMenu("&Analysis"))
         self._add_view_menu(bar.addMenu("&View"))
-        self._add_help_menu(bar.addMenu("&Help"))
+        self._add_help_menu(bar.addMenu("&Help"), show_add_ons, check)
 
-    def follow(self, tab: Tab | None) -> None:
+    def follow(self) -> None:
+        tab = self._pages.tab
         for action, condition in self._conditions.items():
             action.setEnabled(tab is not None and bool(condition(tab)))
         undone, redone = (tab.undo_label(), tab.redo_label()) if tab else (None, None)
@@ -50,12 +57,13 @@ class Menus:
         self._tab_edits = edits
 
     def _add_file_menu(self, menu: QMenu) -> None:
-        self._add(menu, "&Open…", self._window.choose_file, Key.Open)
+        self._add(menu, "&Open…", self._choose_file, Key.Open)
         self.recent = menu.addMenu("Open &Recent")
         self.recent.aboutToShow.connect(self._list_recent)
         examples = menu.addMenu("Open an E&xample")
-        for page in self._window.pages.pages:
-            self._add(examples, page.example, partial(self._open_example, page.name))
+        show_tab = self._pages.show_tab
+        for page in self._pages.pages:
+            self._add(examples, page.example, lambda name=page.name: show_tab(name).open_example())
         menu.addSeparator()
         self._add_for_tab(menu, "&Save", Key.Save, "save", lambda tab: tab.can_save())
         self._add_for_tab(menu, "Save &As…", "Ctrl+Shift+S", "save_as", lambda tab: tab.can_save())
@@ -79,8 +87,8 @@ class Menus:
         self._add_for_tab(menu, "&Cancel", "Ctrl+.", "cancel", lambda tab: tab.is_running())
 
     def _add_view_menu(self, menu: QMenu) -> None:
-        for number, page in enumerate(self._window.pages.pages, 1):
-            show = partial(self._window.show_tab, page.name)
+        for number, page in enumerate(self._pages.pages, 1):
+            show = partial(self._pages.show_tab, page.name)
             self._add(menu, f"&{page.title}", show, f"Ctrl+{number}")
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
@@ -90,47 +98,39 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(name == chosen_theme())
 
-    def _add_help_menu(self, menu: QMenu) -> None:
+    def _add_help_menu(self, menu: QMenu, show_add_ons: Command, check: Command) -> None:
         window = self._window
-        self._add(menu, "&Manual", lambda: show_manual(window, window.pages.current_name), "F1")
+        self._add(menu, "&Manual", lambda: show_manual(window, self._pages.current_name), "F1")
         menu.addSeparator()
-        self._add(menu, "A&dd-ons…", window.add_ons.show_dialog)
-        self._add(menu, "Run the &Self-Check", self._check)
+        self._add(menu, "A&dd-ons…", show_add_ons)
+        self._add(menu, "Run the &Self-Check", check)
         self._add(menu, "Open the &Log", lambda: about.show_log(window))
         menu.addSeparator()
         self._add(menu, "&About Blanket Desktop", lambda: about.show_about(window))
 
-    def _add(
-        self, menu: QMenu, text: str, command: Callable[[], object], keys: Key | str = ""
-    ) -> QAction:
+    def _add(self, menu: QMenu, text: str, command: Command, keys: Key | str = "") -> QAction:
         action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
-        if isinstance(keys, str):
-            action.setShortcut(keys)
-        else:
-            action.setShortcuts(keys)
+        action.setShortcuts(keys if isinstance(keys, Key) else [QKeySequence(keys)])
         action.triggered.connect(lambda: command())
         return action
 
     def _add_for_tab(
         self, menu: QMenu, text: str, keys: Key | str, method: str, when: Callable[[Tab], object]
     ) -> None:
-        action = self._add(menu, text, lambda: getattr(self._window.tab, method)(), keys)
+        action = self._add(menu, text, lambda: getattr(self._pages.tab, method)(), keys)
         self._conditions[action] = when
 
-    def _open_example(self, name: str) -> None:
-        self._window.show_tab(name).open_example()
-
-    def _check(self) -> None:
-        from .self_check import check_and_show
-
-        check_and_show(self._window)
+    def _choose_file(self) -> None:
+        filters = f"All files (*);;{PROJECT_FILTER}"
+        if path := dialogs.choose_file(self._window, "Open data or a project", filters):
+            self._open_file(path)
 
     def _list_recent(self) -> None:
         self.recent.clear()
         files = recent_files()
         for path, tab_name in files.items():
             action = self.recent.addAction(menu_text(f"{path.name}  –  {path.parent}"))
-            action.triggered.connect(partial(self._window.open_file, path, tab_name))
+            action.triggered.connect(partial(self._open_file, path, tab_name))
         self.recent.addSeparator()
         self.recent.addAction("Clear the List", clear_recent).setEnabled(bool(files))
 

@@ -59,10 +59,17 @@ class Pages(QTabWidget):
     def current_name(self) -> str:
         return self.pages[self.currentIndex()].name
 
-    def show_tab(self, name: str) -> Tab:
-        self.setCurrentIndex([page.name for page in self.pages].index(name))
+    @property
+    def tab(self) -> Tab | None:
+        """The tab in sight, once it is built."""
+        return self.tabs.get(self.current_name)
+
+    def show_tab(self, name: str | None) -> Tab:
+        """With no tab of that name, the one in sight stays."""
+        if name in (names := [page.name for page in self.pages]):
+            self.setCurrentIndex(names.index(name))
         self._build_current()
-        return self.tabs[name]
+        return self.tabs[self.current_name]
 
     def remember_layout(self) -> None:
         saved = preferences()

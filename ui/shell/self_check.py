@@ -18,9 +18,8 @@ from ..widgets.graphics import has_opengl
 from ..workers.job import Failure
 from .about import TextDialog
 from .manual import manual_pages
-from .pages import PAGES, Page
+from .pages import Page, Pages
 from .tab import CheckStep
-from .window import MainWindow
 
 _PATIENCE_SECONDS = 600
 _POLL_MILLISECONDS = 50
@@ -32,10 +31,10 @@ class SelfCheck(QObject):
     found = Signal(str)
     finished = Signal()
 
-    def __init__(self, parent: QObject | None = None, pages: tuple[Page, ...] = PAGES) -> None:
+    def __init__(self, window: QWidget, pages: Pages, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.problems = 0
-        self._window = MainWindow(pages, remembers=False)
+        self._window, self._pages = window, pages
         self._unexpected: list[BaseException] = []
         self._steps = self._all_steps()
         self._timer = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
@@ -69,13 +68,13 @@ class SelfCheck(QObject):
 
     def _all_steps(self) -> Iterator[bool]:
         yield from self._part("This computer", _describe_machine())
-        for page in self._window.pages.pages:
+        for page in self._pages.pages:
             yield from self._part(page.title, self._check_tab(page))
         yield from self._part("Reports and help", _check_documents())
 
     def _check_tab(self, page: Page) -> Iterator[CheckStep]:
         started = time.monotonic()
-        yield from self._window.show_tab(page.name).self_check()
+        yield from self._pages.show_tab(page.name).self_check()
         yield f"Finished in {time.monotonic() - started:.1f} s."
 
     def _part(self, title: str, steps: Iterator[CheckStep]) -> Iterator[bool]:
@@ -91,14 +90,14 @@ class SelfCheck(QObject):
             log.error("Self-check, %s: %s", title, failure.log_entry)
             self.problems += 1
             self.found.emit(f"  PROBLEM: {failure.message}")
-            if tab := self._window.tab:
+            if tab := self._pages.tab:
                 tab.banner.clear()
 
     def _wait_until(self, condition: Callable[[], object]) -> Iterator[bool]:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             yield True
-            tab = self._window.tab
+            tab = self._pages.tab
             if self._unexpected:
                 raise self._unexpected.pop()
             if not self._window.isVisible():
@@ -111,9 +110,8 @@ class SelfCheck(QObject):
                 raise BlanketError(f"The next step did not finish in {_PATIENCE_SECONDS} seconds.")
 
 
-def check_and_print() -> int:
+def check_and_print(check: SelfCheck) -> int:
     """The exit code."""
-    check = SelfCheck()
     loop = QEventLoop()
     check.found.connect(lambda line: print(line, flush=True))
     check.finished.connect(loop.quit)
@@ -125,11 +123,8 @@ def check_and_print() -> int:
     return 1 if check.problems else 0
 
 
-def check_and_show(parent: QWidget) -> None:
-    if parent.findChild(SelfCheck):
-        return
+def check_and_show(check: SelfCheck, parent: QWidget) -> None:
     lines: list[str] = []
-    check = SelfCheck(parent)
     check.found.connect(lines.append)
     check.finished.connect(
         lambda: TextDialog(parent, "Self-check", check.verdict, "\n".join(lines)).show()

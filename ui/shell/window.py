@@ -23,12 +23,11 @@ from .add_ons import AddOns
 from .menus import Menus
 from .pages import PAGES, Page, Pages
 from .recent import add_recent
-from .tab import PROJECT_FILTER, PROJECT_SUFFIX, Tab
+from .tab import PROJECT_SUFFIX, Tab
 
 TITLE = "Blanket Desktop"
 
 _FIRST_SIZE = (1360, 860)
-_FILTERS = f"All files (*);;{PROJECT_FILTER}"
 
 
 class MainWindow(QMainWindow):
@@ -42,7 +41,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner()
         self.pages = Pages(pages)
         self.add_ons = AddOns(self, self.banner)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.pages, self.open_file, self.add_ons.show_dialog, self._check)
 
         centre = QWidget()
         layout = QVBoxLayout(centre)
@@ -63,20 +62,15 @@ class MainWindow(QMainWindow):
 
     @property
     def tab(self) -> Tab | None:
-        """The tab in sight, once it is built."""
-        return self.pages.tabs.get(self.pages.current_name)
+        return self.pages.tab
 
-    def show_tab(self, name: str) -> Tab:
+    def show_tab(self, name: str | None = None) -> Tab:
         return self.pages.show_tab(name)
 
     def start(self, path: Path | None = None) -> None:
         """Show the frame now, and fill it once it has been painted."""
         self._is_starting, self._first_file = True, path
         self.show()
-
-    def choose_file(self) -> None:
-        if path := dialogs.choose_file(self, "Open data or a project", _FILTERS):
-            self.open_file(path)
 
     def open_file(self, path: Path, tab_name: str | None = None) -> None:
         """A project goes to the tab that saved it, and data to the tab named or in sight."""
@@ -87,12 +81,11 @@ class MainWindow(QMainWindow):
             try:
                 tab_name = archive_kind(path)
             except BlanketError as error:
-                self.show_tab(self.pages.current_name).banner.show_error(str(error))
+                self.show_tab().banner.show_error(str(error))
                 return
         elif path.suffix.lower() == ".json":  # A risk model.
             tab_name = "diabetes"
-        known = any(page.name == tab_name for page in self.pages.pages)
-        self.show_tab(tab_name if tab_name and known else self.pages.current_name).open_file(path)
+        self.show_tab(tab_name).open_file(path)
 
     def offer_recovery(self) -> bool:
         """Ask about the edits that a crash left behind; true if some are being restored."""
@@ -154,13 +147,17 @@ class MainWindow(QMainWindow):
             sys.excepthook = sys.__excepthook__
 
     def _fill(self) -> None:
-        names = [page.name for page in self.pages.pages]
-        path = self._first_file
-        if path is None:
-            last = str(preferences().value("tab"))
-            self.show_tab(last if last in names else names[0])
+        if (path := self._first_file) is None:
+            self.show_tab(str(preferences().value("tab")))
         if not self.offer_recovery() and path is not None:
             self.open_file(path, "diabetes" if path.suffix.lower() == ".arff" else None)
+
+    def _check(self) -> None:
+        from .self_check import SelfCheck, check_and_show
+
+        if not self.findChild(SelfCheck):
+            scratch = MainWindow(remembers=False)
+            check_and_show(SelfCheck(scratch, scratch.pages, self), self)
 
     def _restore_size(self) -> None:
         saved = preferences().value("geometry") if self._remembers else None
@@ -179,7 +176,7 @@ class MainWindow(QMainWindow):
 
     def _follow_tab(self) -> None:
         tab = self.tab
-        self.menus.follow(tab)
+        self.menus.follow()
         project = f"{tab.project_path.name} – " if tab and tab.project_path else ""
         self.setWindowTitle(f"{'• ' if tab and tab.is_modified() else ''}{project}{TITLE}")
         if tab and self.pages.current_name == "clustering" and (tab.can_run() or tab.can_save()):

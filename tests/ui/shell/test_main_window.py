@@ -17,6 +17,7 @@ from ui.shell.pages import Page
 from ui.shell.recent import recent_files
 from ui.shell.self_check import SelfCheck
 from ui.shell.tab import Tab
+from ui.shell.window import MainWindow
 from ui.widgets import theme
 
 
@@ -246,7 +247,8 @@ def test_about_gives_credit(frame):
 
 
 def test_the_self_check_reports_a_problem_and_goes_on(qtbot):
-    check, lines = SelfCheck(pages=PAGES), []
+    window = MainWindow(PAGES, remembers=False)
+    check, lines = SelfCheck(window, window.pages), []
     check.found.connect(lines.append)
     with qtbot.waitSignal(check.finished, timeout=120_000):
         check.start()
