@@ -17,6 +17,7 @@ from ui.shell.pages import Page
 from ui.shell.recent import recent_files
 from ui.shell.self_check import SelfCheck
 from ui.shell.tab import Tab
+from ui.shell.window import MainWindow
 from ui.widgets import theme
 
 
@@ -148,6 +149,7 @@ def test_a_project_goes_to_its_own_tab_and_a_damaged_one_gets_a_message(frame, t
     path.write_text("not a project")
     frame.open_file(path)
     assert "study.blanket" in tab.banner.text()
+    path.unlink()
     write_archive(path, "diabetes", {}, {})
     frame.open_file(path)
     assert (frame.pages.current_name, frame.tab.events) == ("diabetes", [path])
@@ -245,7 +247,8 @@ def test_about_gives_credit(frame):
 
 
 def test_the_self_check_reports_a_problem_and_goes_on(qtbot):
-    check, lines = SelfCheck(pages=PAGES), []
+    window = MainWindow(PAGES, remembers=False)
+    check, lines = SelfCheck(window, window.pages), []
     check.found.connect(lines.append)
     with qtbot.waitSignal(check.finished, timeout=120_000):
         check.start()
