@@ -10,12 +10,13 @@ def word_set(text: str) -> frozenset[str]:
 
 _KEY = word_set("key id identifier code uuid guid mrn icd range ranges codes sku doi pmid seqn")
 _NUMBERED = word_set(
-    "patient subject participant case record row sample study serial person respondent item "
+    "patient pt subject participant case record row sample study serial person respondent item "
     "hospital nhs account order encounter chart s sl sr"
 )
 _NUMBER = word_set("no nr nbr num number")
 _LONE_KEY = _NUMBER | word_set("index idx row patient subject participant case record pid serial")
 _LONE_KEY |= word_set("patientid subjectid caseid recordid userid usubjid subjid rownames")
+_LONE_KEY |= word_set("ref patid ssn")
 _TEXT_RANKS = (
     word_set("text texts sentence utterance tweet document narrative abstract content body"),
     word_set("description descriptions desc descr definition value beschreibung descripción texto"),
@@ -45,11 +46,33 @@ REMARK_RANK = 4
 UNRANKED = 5
 
 
+_PERSON = word_set("patient pt pat subject participant person mrn nhs seqn pid patid ssn")
+_DATE = word_set("date dates dob dt datum fecha timestamp datetime birthdate")
+_WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[^\W\d_][^\WA-Z\d_]*|\d+")
+
+
+def name_words(name: str) -> list[str]:
+    """`PatientID`, `patient_id` and `Patient ID` all give ["patient", "id"]."""
+    return [word.casefold() for word in _WORD.findall(name[:200])]
+
+
+def name_key(name: str) -> str:
+    """The same for a name in any letter case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
-    """PatientID, patient_id and "Patient ID (2)" all give ("patient", "id")."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name[:100]))
-    return tuple(re.findall(r"[^\W\d_]+", spaced.casefold()))
+    """The name's words without its numbers and brackets."""
+    return tuple(word for word in name_words(re.sub(r"\(.*?\)", "", name[:100])) if word.isalpha())
+
+
+def names_person(name: str) -> bool:
+    return not _PERSON.isdisjoint(words_of(name))
+
+
+def names_date(name: str) -> bool:
+    return not _DATE.isdisjoint(words_of(name))
 
 
 def is_known_name(name: str) -> bool:

@@ -1,0 +1,202 @@
+"""A table as it is understood: the file's cells, and a variable for each column."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints, Strings
+from ..errors import BlanketError
+from ..messages import Notice, listed, quoted
+from ..origin import Origin
+from ..readers.cells import Cells, strings
+from ..readers.tables.grid import Grid
+from ..spelling.answers import answer_key, lacks_number
+from ..spelling.dates import DateOrder, moments, proven_orders
+from ..spelling.markup import without_markup
+from ..spelling.names import name_key
+from ..spelling.numbers import pair, plain_number, proven_marks, quantity
+from .guidance import Guidance
+from .levels import level_codes
+from .numbers import Numbers, read_numbers
+from .ticks import tick_values
+from .variable import PAIR_PARTS, Variable
+
+LARGEST_VALUE = 1e15
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`variables` has each of the grid's columns, followed by any that are derived from it.
+
+    `assumed` is what the guesser wants the user to know. `population` says whom the rows describe,
+    where that is known. The methods also read a variable from elsewhere, such as a model's.
+    """
+
+    grid: Grid
+    variables: Mapping[str, Variable] = field(default_factory=dict)
+    assumed: tuple[Notice, ...] = ()
+    guidance: Guidance = field(default_factory=Guidance)
+    population: str = ""
+    origins: tuple[Origin, ...] = ()
+    _numbers: dict[tuple[str, str], Numbers] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.grid)
+
+    def __getitem__(self, name: str) -> Variable:
+        return self.variables[name]
+
+    @property
+    def source(self) -> str:
+        return self.grid.source
+
+    def notices_about(self, names: Iterable[str | None]) -> tuple[Notice, ...]:
+        """Those on the whole file, and on these variables."""
+        about = {"", *(each for name in names if name for each in (name, self[name].column))}
+        return (*self.grid.notices, *(each for each in self.assumed if each.column in about))
+
+    def find(self, name: str) -> str | None:
+        """The variable of this name or label, whatever its letter case, spaces and punctuation."""
+        return name if name in self.variables else self._by_key.get(name_key(name))
+
+    def require(self, name: str, option: str = "") -> str:
+        if (found := self.find(name)) is None:
+            raise BlanketError(
+                f"{self.source} has no column {quoted(name)}. "
+                f"Its columns are {listed(list(self.variables), 30)}.",
+                option=option,
+            )
+        return found
+
+    def take(self, rows: Array | slice) -> "Table":
+        return replace(self, grid=self.grid.take(rows), _numbers={})
+
+    def select(self, columns: Iterable[str]) -> "Table":
+        grid = self.grid.select(columns)
+        kept = {name: each for name, each in self.variables.items() if each.column in grid.content}
+        return replace(self, grid=grid, variables=kept, _numbers={})
+
+    def texts(self, name: str) -> Strings:
+        """Each cell exactly as typed or as Excel shows it; a blank is the empty text."""
+        return self.grid.texts(self[name].column)
+
+    def prose(self, name: str) -> Strings:
+        """The cells without markup, and empty where the user called them missing."""
+        texts, missing = self.texts(name), set(map(answer_key, self[name].missing))
+        if self[name].kind != "text":
+            missing = set(map(answer_key, self.guidance.missing))
+        plain = strings(map(without_markup, texts.tolist()))
+        if missing:
+            plain[[answer_key(text) in missing for text in plain]] = ""
+        return texts if np.array_equal(plain, texts) else plain
+
+    def values(self, variable: Variable) -> Floats:
+        """Each row's number, or its place among the levels; NaN for a blank or an unseen level."""
+        if variable.kind == "ticks":
+            return tick_values(variable, self.grid.texts(variable.column))
+        if variable.kind == "category":
+            codes = self.codes(variable)
+            return np.where(codes < 0, np.nan, codes)
+        found = self.numbers_in(variable)
+        self._check(variable, found)
+        values = np.where(np.isin(found.values, blank_numbers(variable)), np.nan, found.values)
+        if (absurd := np.abs(values) > LARGEST_VALUE).any():
+            cause = "this number is infinite or too large to be a measurement. Correct it."
+            raise self._problem(variable, absurd, cause)
+        return values
+
+    def codes(self, variable: Variable) -> Ints:
+        """For a category: each row's place among the levels, or BLANK, or UNSEEN."""
+        return level_codes(variable, self.grid.texts(variable.column))
+
+    def dates(self, variable: Variable) -> Array:
+        """NaT for a blank, and for a cell that is no whole date or could be two."""
+        cells: list[str] = self.grid.texts(variable.column).tolist()
+        distinct = {text: place for place, text in enumerate(dict.fromkeys(cells))}
+        found = moments(list(distinct), self.date_order(distinct))
+        return found[np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))]
+
+    def date_order(self, texts: Collection[str]) -> DateOrder | None:
+        """Whether day or month comes first: as the user said, or these texts or the others show."""
+        if self.guidance.date_order:
+            return self.guidance.date_order
+        proven = proven_orders(texts) - {None} or proven_orders(self._sample) - {None}
+        return proven.pop() if len(proven) == 1 else None
+
+    def numbers_in(self, variable: Variable) -> Numbers:
+        """The cells as they read, before missing codes are blanked or anything is checked."""
+        key = variable.column, variable.part
+        if key not in self._numbers:
+            cells = self.grid.content[variable.column]
+            if variable.part:
+                side = PAIR_PARTS.index(variable.part)
+                cells = Cells(strings((pair(text) or (text, text))[side] for text in cells.texts()))
+            self._numbers[key] = read_numbers(cells, self._decimal_mark)
+        return self._numbers[key]
+
+    def _check(self, variable: Variable, found: Numbers) -> None:
+        missing = set(map(answer_key, variable.missing))
+        for text in found.others:
+            if not lacks_number(text) and answer_key(text) not in missing:
+                if written := quantity(text):
+                    either = " or ".join(map(plain_number, written.readings.values()))
+                    cause, option = f"could be {either}. Choose the decimal mark.", "decimal"
+                else:
+                    cause = "is not a number. Correct it, or declare it a missing value."
+                    option = "missing"
+                raise self._problem(variable, text, f"{quoted(text)} {cause}", option)
+        if len(found.units) > 1:
+            usual, other, *_ = found.units.values()
+            raise self._problem(
+                variable,
+                other,
+                f"{quoted(other)} is in another unit than {quoted(usual)}. Convert the column to "
+                "one unit, or leave it out.",
+            )
+
+    def _problem(
+        self, variable: Variable, cell: str | Bools, cause: str, option: str = ""
+    ) -> BlanketError:
+        texts = self.grid.texts(variable.column)
+        rows = (texts == cell) if isinstance(cell, str) else cell
+        if not rows.any():
+            rows = np.array([cell in text for text in texts])
+        place = self.grid.locate(int(np.argmax(rows)), variable.column)
+        return BlanketError(f"{place}: {cause}", option=option, column=variable.name)
+
+    def _decimal_mark(self, texts: Collection[str]) -> str | None:
+        layout = self.grid.layout
+        if layout.decimal:
+            return layout.decimal
+        if len(proven := proven_marks(texts)) == 1 or len(self._proven_marks) == 1:
+            return next(iter(proven if len(proven) == 1 else self._proven_marks))
+        # What 1,234 or 1.234 means where no other number tells.
+        joined = "\n".join(texts)
+        if "," in joined:
+            return "." if layout.separator == "," and not proven else None
+        return None if layout.separator == ";" and re.search(r"(?m)^\d{3}$", joined) else "."
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        typed = [cells for cells in self.grid.content.values() if cells.typed is not None]
+        return [text for cells in typed[:100] for text in cells.sample(100)]
+
+    @cached_property
+    def _proven_marks(self) -> set[str]:
+        return proven_marks(self._sample)
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        last_first = list(self.variables.values())[::-1]
+        by_label = {name_key(each.label): each.name for each in last_first}
+        by_key = by_label | {name_key(each.name): each.name for each in last_first}
+        return {key: name for key, name in by_key.items() if key}
+
+
+def blank_numbers(variable: Variable) -> list[float]:
+    """The numbers among the variable's missing codes."""
+    codes = (each.readings for each in map(quantity, variable.missing) if each)
+    return [code.get(".", code.get(",", 0.0)) for code in codes] + [0.0] * variable.zero_is_blank
