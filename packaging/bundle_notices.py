@@ -31,6 +31,7 @@ def notices(entries: list[Entry]) -> str:
     parts = [
         ("Third-party notices", _INTRODUCTION),
         ("Python", _read(*python.glob("LICENSE.txt"), *python.glob("lib/python3*/LICENSE.txt"))),
+        ("Word lists", _read(_LICENCES.parents[1] / "resources" / "words" / "LICENCES.txt")),
         *_python_libraries(sources),
         *_system_libraries(sources),
         *((path.stem, _read(path)) for path in sorted(_LICENCES.iterdir())),

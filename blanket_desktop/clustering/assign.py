@@ -12,7 +12,6 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Matrix, Strings
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
-from ..inputs.measurements import blank_shares
 from ..numerics.neighbours import EXACT_GRAPH_ROWS, nearest, nearest_in_cells
 from ..numerics.rows import distinct_rows
 from ..parallel import blocks
@@ -20,6 +19,7 @@ from ..progress import Progress, silent
 from ..text.minilm import MiniLM
 from ..text.scripts import is_latin, pieces, plain, words
 from ..text.token_vectors import TokenVectors
+from .blanks import NO_MEASUREMENTS, blank_cells, empty_rows
 from .result import Clustering
 from .tree import Tree
 
@@ -70,16 +70,18 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
     known = result.embedding.placed
     known = known[np.argsort(~np.isin(known, list(result.reviewed)), kind="stable")]
     closest = _copied_items(result, known, dataset)
+    blanks = blank_cells(dataset)
+    empty = empty_rows(dataset, blanks)
+    closest[empty] = -1
     agreement, strangeness = (closest >= 0).astype(np.float64), np.zeros(len(dataset))
-    fresh = np.flatnonzero(closest < 0)
-    set_aside: dict[int, str] = {}
+    fresh = np.flatnonzero((closest < 0) & ~empty)
+    set_aside = dict.fromkeys(np.flatnonzero(empty).tolist(), NO_MEASUREMENTS)
     blank: list[int] = []
     if len(fresh):
         embedding = result.embedding.embed_like(_only(dataset, fresh), progress)
-        set_aside = {int(fresh[row]): reason for row, reason in embedding.set_aside.items()}
-        if dataset.scales and dataset.table is not None:
-            # A blank counts as the average, so an empty row would pass for a very ordinary one.
-            strangeness[fresh] = blank_shares(dataset.table, dataset.scales)[fresh] / _MOST_BLANK
+        set_aside |= {int(fresh[row]): reason for row, reason in embedding.set_aside.items()}
+        if dataset.scales:
+            strangeness[fresh] = blanks[fresh] / len(dataset.scales) / _MOST_BLANK
             blank = np.flatnonzero(strangeness > 1).tolist()
         else:
             strangeness[fresh] = _unknown_wording(result, dataset.texts[fresh])

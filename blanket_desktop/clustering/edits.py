@@ -9,14 +9,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..errors import BlanketError
-from ..inputs.wording import counted
+from ..inputs.dataset import Dataset
 from ..numerics.neighbours import nearest
 from ..settings import AUTO
 from .explore import namer_for
 from .grow import split_items
+from .records import Edit
 from .result import Clustering
+from .titles import Title, typed_title
 from .tree import ROOT, Tree, tidy_tree
 
 Numbers = Sequence[int] | Ints
@@ -31,17 +33,15 @@ def rename(result: Clustering, node: int, title: str) -> Clustering:
     title = " ".join(title.split())
     if title == (result.titles[node] if result.typed[node] or title else ""):
         return result
-    titles, typed = dict(enumerate(result.titles)), result.typed.copy()
-    typed[node] = bool(title)
+    titles = dict(enumerate(result.names))
     if title:
-        titles[node] = title
+        titles[node] = typed_title(title)
     else:
         del titles[node]
     return replace(
         result,
-        titles=namer_for(result).titles(result.tree, titles),
-        typed=typed,
-        edits=(*result.edits, "Rename cluster"),
+        names=namer_for(result).titles(result.tree, titles),
+        edits=(*result.edits, Edit("rename")),
         earlier=result.lineage,
     )
 
@@ -65,10 +65,10 @@ def merge(result: Clustering, nodes: Numbers) -> Clustering:
         draft.push_down(host, with_name=True)
     typed = dict.fromkeys(result.titles[node] for node in dissolved if result.typed[node])
     if typed:
-        draft.titles[host], draft.typed[host] = " / ".join(typed), True
+        draft.titles[host] = typed_title(" / ".join(typed))
     draft.sizes_when_named[host] = 0  # However little it grew, a generated name is made again.
     draft.unclustered[host] = tree.unclustered[merging].all()
-    return draft.finished(f"Merge {how_many(merging, 'cluster')}")
+    return draft.finished(Edit("merge", len(merging)))
 
 
 def split_again(result: Clustering, node: int, count: int | str = AUTO) -> Clustering:
@@ -91,7 +91,7 @@ def split_again(result: Clustering, node: int, count: int | str = AUTO) -> Clust
     for parent, unclustered in zip(branch.parent[1:], branch.unclustered[1:], strict=True):
         numbers.append(draft.add(numbers[parent], unclustered=unclustered))
     draft.leaf_of[items] = np.array(numbers)[branch.leaf_of]
-    return draft.finished("Split cluster")
+    return draft.finished(Edit("split"))
 
 
 def move_items(result: Clustering, items: Numbers, target: int) -> Clustering:
@@ -112,7 +112,7 @@ def place_items(result: Clustering, items: Ints, leaves: Ints) -> Clustering:
     """Each item into its own leaf."""
     draft = _Draft(result)
     draft.leaf_of[items] = leaves
-    return draft.finished(f"Move {how_many(items, 'item')}", items)
+    return draft.finished(Edit("move_items", len(items)), items)
 
 
 def move_to_new_cluster(result: Clustering, items: Numbers, parent: int) -> Clustering:
@@ -120,7 +120,7 @@ def move_to_new_cluster(result: Clustering, items: Numbers, parent: int) -> Clus
     items, draft = _placed(result, items), _Draft(result)
     draft.push_down(parent)
     draft.leaf_of[items] = draft.add(parent)
-    return draft.finished(f"Move {how_many(items, 'item')} to a new cluster", items)
+    return draft.finished(Edit("move_to_new_cluster", len(items)), items)
 
 
 def move_clusters(result: Clustering, nodes: Numbers, target: int) -> Clustering:
@@ -135,7 +135,30 @@ def move_clusters(result: Clustering, nodes: Numbers, target: int) -> Clustering
     draft = _Draft(result)
     draft.push_down(target)
     draft.parent[moving] = target
-    return draft.finished(f"Move {how_many(moving, 'cluster')}")
+    return draft.finished(Edit("move_clusters", len(moving)))
+
+
+def regroup(result: Clustering, dataset: Dataset) -> Clustering:
+    """The same tree and corrections, with the groups of `dataset`, which has the same items."""
+    old = result.dataset
+    changed = np.flatnonzero(old.groups != dataset.groups).tolist()
+    # Groups that the user corrected in the review are no reason to go back to the file's.
+    if old.group_names == dataset.group_names and result.reviewed.issuperset(changed):
+        return result
+    regrouped = replace(
+        result,
+        dataset=replace(dataset, vectors=old.vectors),
+        # Whoever keeps a result's data, as recovery does, takes a new embedding for new data.
+        embedding=replace(result.embedding),
+        notices=(*dataset.notices, *(each for each in result.notices if each not in old.notices)),
+        scores=None,
+        edits=(*result.edits, Edit("regroup", len(dataset))),
+        earlier=result.lineage,
+    )
+    if result.settings.naming != "groups":
+        return regrouped
+    typed = {node: result.names[node] for node in np.flatnonzero(result.typed).tolist()}
+    return replace(regrouped, names=namer_for(regrouped).titles(result.tree, typed))
 
 
 def follow(before: Clustering, node: int, after: Clustering) -> int:
@@ -155,6 +178,7 @@ def is_same_grouping(first: Clustering, second: Clustering) -> bool:
         np.array_equal(first.tree.parent, second.tree.parent)
         and np.array_equal(first.tree.leaf_of, second.tree.leaf_of)
         and np.array_equal(first.dataset.groups, second.dataset.groups)
+        and first.dataset.group_names == second.dataset.group_names
     )
 
 
@@ -166,16 +190,18 @@ class _Draft:
         self.parent = result.tree.parent.copy()
         self.leaf_of = result.tree.leaf_of.copy()
         self.unclustered = result.tree.unclustered.copy()
-        self.typed = result.typed.copy()
         self.sizes_when_named = result.tree.sizes.copy()
-        self.titles = list(result.titles)
+        self.titles = list(result.names)
+
+    @property
+    def typed(self) -> Bools:
+        return np.array([title.origin == "typed" for title in self.titles])
 
     def add(self, parent: int, unclustered: bool = False) -> int:
         self.parent = np.append(self.parent, parent)
         self.unclustered = np.append(self.unclustered, unclustered)
-        self.typed = np.append(self.typed, False)
         self.sizes_when_named = np.append(self.sizes_when_named, 0)
-        self.titles.append("")
+        self.titles.append(Title("unnamed"))
         return len(self.titles) - 1
 
     def push_down(self, node: int, with_name: bool = False) -> None:
@@ -184,10 +210,10 @@ class _Draft:
             child = self.add(node)
             self.leaf_of[self.leaf_of == node] = child
             if with_name and self.typed[node]:
-                self.titles[child], self.typed[child] = self.titles[node], True
-                self.typed[node], self.sizes_when_named[node] = False, 0
+                self.titles[child], self.titles[node] = self.titles[node], self.titles[child]
+                self.sizes_when_named[node] = 0
 
-    def finished(self, label: str, placed: Ints | None = None) -> Clustering:
+    def finished(self, edit: Edit, placed: Ints | None = None) -> Clustering:
         result = self._result
         tree, old = tidy_tree(self.parent, self.leaf_of, self.unclustered, self.typed)
         only_children = np.flatnonzero((tree.parent > 0) & (tree.sizes == tree.sizes[tree.parent]))
@@ -201,24 +227,23 @@ class _Draft:
         return replace(
             result,
             tree=tree,
-            titles=namer_for(result).titles(tree, self._lasting_titles(tree, old)),
-            typed=self.typed[old],
+            names=namer_for(result).titles(tree, self._lasting_titles(tree, old)),
             scores=None,
-            edits=(*result.edits, label),
+            edits=(*result.edits, edit),
             earlier=result.lineage,
             reviewed=result.reviewed if placed is None else result.reviewed | {*placed.tolist()},
         )
 
-    def _lasting_titles(self, tree: Tree, old: Ints) -> dict[int, str]:
+    def _lasting_titles(self, tree: Tree, old: Ints) -> dict[int, Title]:
         """Typed names, and generated ones that still fit and differ from their siblings'."""
         then, typed = self.sizes_when_named[old], self.typed[old]
         fits = np.abs(tree.sizes - then) <= _RENAMING_CHANGE * np.maximum(tree.sizes, then)
         parents, titles = tree.parent.tolist(), [self.titles[node] for node in old.tolist()]
         lasting = {node: titles[node] for node in np.flatnonzero(typed).tolist()}
-        taken = {(parents[node], title) for node, title in lasting.items()}
+        taken = {(parents[node], title.text) for node, title in lasting.items()}
         for node in np.flatnonzero(fits & ~typed).tolist():
-            if (parents[node], titles[node]) not in taken:
-                taken.add((parents[node], titles[node]))
+            if (parents[node], titles[node].text) not in taken:
+                taken.add((parents[node], titles[node].text))
                 lasting[node] = titles[node]
         return lasting
 
@@ -244,8 +269,3 @@ def _placed(result: Clustering, items: Numbers) -> Ints:
     if not len(chosen):
         raise BlanketError("Choose items that are in a cluster; those set aside cannot be moved.")
     return chosen
-
-
-def how_many(things: Numbers, noun: str) -> str:
-    """For an edit's label: "item", or "3 items"."""
-    return noun if len(things) == 1 else counted(len(things), noun)

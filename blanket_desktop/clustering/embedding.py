@@ -11,6 +11,7 @@ from ..arrays import Ints, Matrix
 from ..assets import text_model_folder
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
+from ..inputs.wording import counted
 from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
 from ..settings import AUTO
@@ -18,6 +19,7 @@ from ..text.choice import fit_embedder
 from ..text.counting import numbering
 from ..text.embedder import Embedder
 from ..text.scripts import plain, words
+from .blanks import unmeasured
 from .settings import ClusterSettings
 
 NO_TEXT = "no text"
@@ -86,7 +88,12 @@ def embed_dataset(
     if metric == AUTO:
         metric = "euclidean" if dataset.kind == "measurements" else "cosine"
     if dataset.vectors is not None:
-        return Embedding(dataset.vectors, metric, _set_aside(dataset, dataset.vectors, metric))
+        blank = unmeasured(dataset)
+        set_aside = _set_aside(dataset, dataset.vectors, metric) | blank
+        notice = (
+            f"Set aside {counted(len(blank), 'row')} with no measurements, or too few to place."
+        )
+        return Embedding(dataset.vectors, metric, set_aside, notices=(notice,) if blank else ())
     if earlier is not None and earlier.recipe == _recipe(settings):
         return replace(earlier, metric=metric)
 

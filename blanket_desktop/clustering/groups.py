@@ -38,17 +38,20 @@ class GroupSummary:
         order = np.argsort(-counts, kind="stable")
         return list(zip(present[order].tolist(), counts[order].tolist(), strict=True))
 
-    def subtitle(self, node: int) -> str:
+    def leading(self, node: int) -> list[int]:
         """The commonest groups, up to three, until they cover 60% of the node."""
         if self.prevailing[node] < 0:
-            return ""
-        names, covered = [], 0
+            return []
+        groups, covered = [], 0
         for group, count in self.makeup(node)[:_NAMED_GROUPS]:
-            names.append(self.dataset.group_names[group])
+            groups.append(group)
             covered += count
             if covered >= _NAMED_SHARE * self.tree.sizes[node]:
                 break
-        return " / ".join(names)
+        return groups
+
+    def subtitle(self, node: int) -> str:
+        return " / ".join(self.dataset.group_names[group] for group in self.leading(node))
 
     @cached_property
     def cluster_colours(self) -> list[str]:

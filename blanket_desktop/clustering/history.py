@@ -32,11 +32,11 @@ class History:
 
     @property
     def undo_label(self) -> str:
-        return self.current.edits[-1] if self.can_undo else ""
+        return self.current.edits[-1].label if self.can_undo else ""
 
     @property
     def redo_label(self) -> str:
-        return self._steps[self._at + 1].edits[-1] if self.can_redo else ""
+        return self._steps[self._at + 1].edits[-1].label if self.can_redo else ""
 
     @property
     def modified(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..inputs.dataset import Dataset, Scale
 from ..inputs.measurements import levels_of
+from ..text.people import naming_people
 
 _ALL_BLANK = "blank"
 _TOO_FEW = "too few"
@@ -21,14 +22,19 @@ def column_means(dataset: Dataset, items: Ints) -> list[tuple[str, str]]:
 
 
 def means_of_sets(
-    dataset: Dataset, sets: Sequence[Ints], fewest: int = 1
+    dataset: Dataset, sets: Sequence[Ints], fewest: int = 1, with_people: bool = True
 ) -> list[list[tuple[str, str]]]:
-    """`column_means` of each set, withholding any figure that rests on under `fewest` cells."""
+    """`column_means` of each set, withholding any figure that rests on under `fewest` cells.
+
+    Without `with_people`, a column that holds people's names is left out.
+    """
     table = dataset.table
     means: list[list[tuple[str, str]]] = [[] for _ in sets]
     if table is None:
         return means
     for scale in dataset.scales:
+        if not with_people and naming_people(scale.levels, scale.column).any():
+            continue
         column = table.require(scale.column)
         if scale.levels:
             cells = table.texts(column)

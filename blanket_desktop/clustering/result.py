@@ -11,7 +11,9 @@ from ..arrays import Bools, Floats, Ints, Matrix
 from ..inputs.dataset import Dataset
 from .embedding import Embedding
 from .groups import GroupSummary, summarise_groups
+from .records import Edit, RunRecord
 from .settings import ClusterSettings
+from .titles import Title
 from .tree import Tree
 
 
@@ -55,24 +57,24 @@ class CountChoice:
 class Clustering:
     """A named tree of a dataset's items.
 
-    `titles` and `typed` are per node; `typed` marks the names that the user gave. `scores` is None
-    after an edit, until `scores.scored` fills it in. `positions` is the neighbour-preserving 3D
-    map, items by 3, or None until the window has drawn it. `edits` has a line per correction,
-    and `reviewed` the items that the user placed. `earlier` has the `fingerprint` before each edit.
+    `names` has each node's title as a value. `scores` is None after an edit, until `scores.scored`
+    fills it in. `positions` is the neighbour-preserving 3D map, items by 3, or None until the
+    window has drawn it. `reviewed` holds the items that the user placed. `earlier` has the
+    `fingerprint` before each edit.
     """
 
     dataset: Dataset
     settings: ClusterSettings
     embedding: Embedding
     tree: Tree
-    titles: tuple[str, ...]
-    typed: Bools
+    names: tuple[Title, ...]
+    record: RunRecord
     seconds: Mapping[str, float]
     notices: tuple[str, ...] = ()
     count_choice: CountChoice | None = None
     scores: Scores | None = None
     positions: Matrix | None = None
-    edits: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
     reviewed: frozenset[int] = frozenset()
     earlier: tuple[str, ...] = ()
 
@@ -90,6 +92,15 @@ class Clustering:
     def lineage(self) -> tuple[str, ...]:
         """The states whose corrections this one includes."""
         return (*self.earlier, self.fingerprint)
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        return tuple(title.text for title in self.names)
+
+    @cached_property
+    def typed(self) -> Bools:
+        """Per node, whether the user gave its title."""
+        return np.array([title.origin == "typed" for title in self.names], dtype=bool)
 
     @cached_property
     def groups(self) -> GroupSummary:

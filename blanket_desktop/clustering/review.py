@@ -15,8 +15,9 @@ from ..errors import BlanketError
 from ..numerics.neighbours import neighbour_graph
 from ..numerics.rows import distinct_rows
 from ..progress import Progress, silent
-from .edits import Numbers, how_many, is_same_grouping, place_items
+from .edits import Numbers, is_same_grouping, place_items
 from .embedding import Embedding
+from .records import Edit
 from .result import Clustering
 
 _NEIGHBOURS, _FEWEST_NEIGHBOURS = 10, 3
@@ -166,8 +167,12 @@ def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:
         groups = dataset.groups.copy()
         groups[review.items[regrouped]] = review.groups[regrouped]
         dataset = replace(dataset, groups=groups)
-    label = f"Accept {how_many(rows, 'suggestion')}"
-    return replace(moved, dataset=dataset, edits=(*result.edits, label), earlier=result.lineage)
+    return replace(
+        moved,
+        dataset=dataset,
+        edits=(*result.edits, Edit("accept", len(rows))),
+        earlier=result.lineage,
+    )
 
 
 def dismiss(result: Clustering, items: Numbers) -> Clustering:
@@ -175,8 +180,12 @@ def dismiss(result: Clustering, items: Numbers) -> Clustering:
     reviewed = result.reviewed | {int(item) for item in items}
     if reviewed == result.reviewed:
         return result
-    label = f"Dismiss {how_many(items, 'suggestion')}"
-    return replace(result, reviewed=reviewed, edits=(*result.edits, label), earlier=result.lineage)
+    return replace(
+        result,
+        reviewed=reviewed,
+        edits=(*result.edits, Edit("dismiss", len(items))),
+        earlier=result.lineage,
+    )
 
 
 def _usual(labels: Ints, point_of: Ints) -> tuple[Ints, Ints]:

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-import numpy as np
-
 from ..errors import BlanketError
 from ..inputs.dataset import Dataset
 from ..memory import require_memory
 from ..progress import Progress, silent
 from ..text.minilm import DIMENSIONS
 from .algorithms.agglomerative import EXACT_ROWS
+from .blanks import blank_cells
 from .count import choose_count
 from .embedding import Embedding, embed_dataset
 from .grow import among_all, grow_tree
 from .names import Namer
+from .records import RunRecord
 from .result import Clustering, CountChoice
 from .scores import score_tree
 from .settings import ClusterSettings
@@ -88,8 +88,10 @@ class Run:
             settings=settings,
             embedding=embedding,
             tree=tree,
-            titles=titles,
-            typed=np.zeros(len(tree), dtype=bool),
+            names=titles,
+            record=RunRecord(
+                self.prepared.smoothed, int(blank_cells(dataset)[embedding.placed].sum())
+            ),
             seconds=seconds,
             notices=(*dataset.notices, *embedding.notices, *approximations),
             count_choice=self._choice,

@@ -38,6 +38,10 @@ class Prepared:
     point_of: Ints
     notices: tuple[str, ...] = ()
 
+    @property
+    def smoothed(self) -> bool:
+        return self.broad is not self.fine
+
 
 def prepare(
     embedding: Embedding, items: Ints, settings: ClusterSettings, texts: Strings | None = None

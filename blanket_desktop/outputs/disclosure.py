@@ -1,81 +1,124 @@
-"""The names that a report may show when it leaves the items out.
+"""Which titles a report may show when it leaves the items out.
 
-A generated name is made of the items' own words, so in a small cluster it can give an item away.
+A generated title is made of the items' own words, so in a small cluster it can give an item away.
+It is shown whole or not at all, because a part of it may be untrue of the cluster.
 """
 
-import re
+from functools import cache, cached_property
 
-from ..clustering.names import ROOT_TITLE, UNCLUSTERED
+import numpy as np
+
+from ..arrays import Ints
+from ..clustering.explore import namer_for
+from ..clustering.names import personal_groups
+from ..clustering.profiles import means_of_sets
 from ..clustering.result import Clustering
+from ..clustering.titles import Term, Title
+from ..inputs.measurements import levels_of
 from ..text.scripts import plain, words
 
 FEWEST = 5
 """How many different items must share a phrase or a group before it is shown."""
 
-_REPEAT_NUMBER = re.compile(r" \(\d+\)$")
 _SHORTEST_KEY = 4
+_LONGEST_ANSWER = 4
 
 
 class Disclosure:
-    """Withholds what fewer than `FEWEST` items share, and what is all of an item's text or key."""
+    """Withholds what fewer than `FEWEST` items share, keys, and people's names."""
 
     def __init__(self, result: Clustering) -> None:
         self._result = result
         dataset = result.dataset
         self._texts = [_spaced(text) for text in dataset.texts.tolist()]
         keys = {plain(key) for key in dataset.keys.tolist() if dataset.has_keys}
-        self._whole = {*self._texts, *map(_spaced, keys)}
+        self._whole_keys = set(map(_spaced, keys))
         self._keys = {key for key in keys if len(key) >= _SHORTEST_KEY}
+        self._personal_groups = personal_groups(dataset)
+        self._column = cache(self._read_column)
 
     def title(self, node: int) -> str:
-        """The user's own name, else what may be shown of the generated one, else a neutral one."""
-        result, title = self._result, self._result.titles[node]
-        stem = _REPEAT_NUMBER.sub("", title)
-        if result.typed[node] or stem in (ROOT_TITLE, UNCLUSTERED):
-            return title
-        if result.settings.naming == "groups" and stem == self.subtitle(node):
-            return title
-        phrases = stem.split(", ") if result.tree.sizes[node] >= FEWEST else []
-        shown = ", ".join(phrase for phrase in phrases if self._may_show(phrase, node))
-        if shown == stem:
-            return title
-        return shown[:1].upper() + shown[1:] or f"Cluster {result.tree.paths[node]}"
+        """The title as the window shows it, or else the cluster's path."""
+        result, title = self._result, self._result.names[node]
+        if title.origin == "stored" and self._fresh_titles[node].text == title.text:
+            title = self._fresh_titles[node]
+        return title.text if self._may_show(title, node) else f"Cluster {result.tree.paths[node]}"
 
     def subtitle(self, node: int) -> str:
-        """The node's commonest groups, unless one is so rare in it that it may name a person."""
-        subtitle, names = self._result.groups.subtitle(node), self._result.dataset.group_names
-        for group, count in self._result.groups.makeup(node)[: subtitle.count(" / ") + 1]:
-            if count < FEWEST or _spaced(names[group]) in self._whole:
-                return ""
-        return subtitle
+        """The node's commonest groups, unless one is a person or rare enough to point to one."""
+        groups = self._result.groups
+        leading = groups.makeup(node)[: len(groups.leading(node))]
+        is_safe = all(self._may_name(group, count) for group, count in leading)
+        return groups.subtitle(node) if is_safe else ""
 
-    def _may_show(self, phrase: str, node: int) -> bool:
-        dataset, sought = self._result.dataset, _spaced(phrase)
-        if sought in self._whole or not self._keys.isdisjoint(plain(phrase).split()):
-            return False
+    def means(self, sets: list[Ints]) -> list[list[tuple[str, str]]]:
+        return means_of_sets(self._result.dataset, sets, FEWEST, with_people=False)
+
+    @cached_property
+    def _fresh_titles(self) -> tuple[Title, ...]:
+        """A stored text has no parts to check, unless naming the cluster today gives the same."""
+        return namer_for(self._result).titles(self._result.tree)
+
+    def _may_show(self, title: Title, node: int) -> bool:
+        if title.origin in ("typed", "root", "unclustered"):
+            return True
         members = self._result.tree.members(node)
-        if dataset.kind == "measurements":
-            return self._is_measurement(phrase, node)
-        holders = set()
+        if title.origin == "groups":
+            names, counts = self._result.dataset.group_names, dict(self._result.groups.makeup(node))
+            allowed = {
+                names[group] for group, size in counts.items() if self._may_name(group, size)
+            }
+            return allowed.issuperset(title.parts)
+        if title.origin == "answer":
+            return self._is_stock_answer(str(title.parts[0]), members)
+        return title.origin in ("phrases", "measurements") and all(
+            self._is_common_term(part, members)
+            if isinstance(part, Term)
+            else self._is_common_phrase(part, members)
+            for part in title.parts
+        )
+
+    def _may_name(self, group: int, count: int) -> bool:
+        name = self._result.dataset.group_names[group]
+        return count >= FEWEST and not self._personal_groups[group] and not self._has_key(name)
+
+    def _has_key(self, phrase: str) -> bool:
+        return _spaced(phrase) in self._whole_keys or not self._keys.isdisjoint(
+            plain(phrase).split()
+        )
+
+    def _is_stock_answer(self, answer: str, members: Ints) -> bool:
+        """Such as "No comment". A longer text that recurs is more likely one person's, copied."""
+        sought, keys = _spaced(answer), self._result.dataset.keys
+        givers = {keys[item] for item in members.tolist() if self._texts[item] == sought}
+        is_short = len(sought.split()) <= _LONGEST_ANSWER
+        return is_short and len(givers) >= FEWEST and not self._has_key(answer)
+
+    def _is_common_phrase(self, phrase: str, members: Ints) -> bool:
+        sought, holders = _spaced(phrase), set()
         for item in members:
             if sought in self._texts[item]:
                 holders.add(self._texts[item])
                 if len(holders) == FEWEST:
-                    return True
+                    return not self._has_key(phrase)
         return False
 
-    def _is_measurement(self, phrase: str, node: int) -> bool:
-        """Such as "high glucose", or "ward = B" if enough of the node's items are in that ward."""
-        dataset, said = self._result.dataset, phrase.casefold().replace(" ≠ ", " = ")
-        assert dataset.vectors is not None
-        for column, feature in enumerate(dataset.features):
-            if " = " in feature and said == feature.casefold():
-                values = dataset.vectors[:, column]
-                among = values if " ≠ " in phrase else values[self._result.tree.members(node)]
-                return bool((among == values.max()).sum() >= FEWEST)
-        direction, _, feature = said.partition(" ")
-        is_known = any(feature == name.casefold() for name in dataset.features)
-        return is_known and direction in ("high", "higher", "low", "lower")
+    def _is_common_term(self, term: Term, members: Ints) -> bool:
+        """Enough of the items have a value there; for "ward = B", enough are in that ward."""
+        codes, levels = self._column(term.column)
+        if term.relation not in ("=", "≠"):
+            return int((codes[members] >= 0).sum()) >= FEWEST
+        among = codes[members] if term.relation == "=" else codes
+        holders = int((among == levels.index(term.value)).sum()) if term.value in levels else 0
+        return min(holders, len(members)) >= FEWEST
+
+    def _read_column(self, name: str) -> tuple[Ints, tuple[str, ...]]:
+        """Each item's level, 0 for any number and -1 for a blank, and the levels."""
+        dataset = self._result.dataset
+        assert dataset.table is not None
+        if any(scale.levels for scale in dataset.scales if scale.column == name):
+            return levels_of(dataset.table.texts(name))
+        return np.where(np.isnan(dataset.table.numbers(name)), -1, 0), ()
 
 
 def _spaced(text: str) -> str:

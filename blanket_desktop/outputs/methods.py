@@ -2,16 +2,10 @@
 
 from pathlib import PureWindowsPath
 
-import numpy as np
-
 from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
-from ..clustering.space import is_smoothed
-from ..inputs.dataset import Dataset
-from ..inputs.measurements import blank_shares
 from ..inputs.wording import counted, listed
-from ..numerics.rows import distinct_rows
 
 _METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
 _LISTED_COLUMNS = 60
@@ -21,7 +15,7 @@ def settings_used(result: Clustering) -> list[tuple[str, str]]:
     """The label and value of each setting that had an effect, with what "auto" came to."""
     values = result.settings.values() | {
         "metric": result.embedding.metric,
-        "smoothing": "on" if _is_smoothed(result) else "off",
+        "smoothing": "on" if result.record.smoothed else "off",
         "word_vectors": PureWindowsPath(result.settings.word_vectors).name,
     }
     if result.count_choice is not None:
@@ -39,16 +33,17 @@ def settings_used(result: Clustering) -> list[tuple[str, str]]:
 def methods_paragraph(result: Clustering) -> str:
     settings, tree, choice = result.settings, result.tree, result.count_choice
     top = settings.clusters if choice is None else f"{choice.chosen}, chosen automatically"
+    corrections = sum(edit.action != "regroup" for edit in result.edits)
     sentences = [
         _representation(result),
-        counted(len(result.embedding.set_aside), "item") + " could not be placed."
+        counted(len(result.embedding.set_aside), "item") + " could not be placed, and took no part."
         if result.embedding.set_aside
         else "",
         f"Principal component analysis kept up to {settings.pca} dimensions."
         if settings.pca
         else "",
         "Before clustering, each vector was smoothed toward those of similar items."
-        if _is_smoothed(result)
+        if result.record.smoothed
         else "",
         f"The items were split recursively by {settings.method} under "
         f"{_METRICS[result.embedding.metric]} distance, following Bogdanoski, Mishev and Trajanov "
@@ -56,9 +51,9 @@ def methods_paragraph(result: Clustering) -> str:
         f"{settings.seed}. The number of top-level clusters asked for was {top}; a cluster of more "
         f"than {counted(settings.max_items, 'item')} was split again, to a depth of at most "
         f"{settings.max_depth}.",
-        f"The tree was then corrected by hand in {counted(len(result.edits), 'step')}; the scores "
+        f"The tree was then corrected by hand in {counted(corrections, 'step')}; the scores "
         "describe the corrected tree."
-        if result.edits
+        if corrections
         else "",
         f"It has {counted(tree.levels, 'level')} and "
         f"{counted(int(tree.is_leaf.sum()), 'final cluster')}.",
@@ -78,13 +73,13 @@ def _representation(result: Clustering) -> str:
     if embedder is not None:
         return f"The texts of {items} were embedded in {dimensions} by {embedder.description}."
     if result.dataset.kind == "measurements":
-        return _preparation(result.dataset)
+        return _preparation(result)
     return f"The data were ready-made vectors of {dimensions} for {items}."
 
 
-def _preparation(dataset: Dataset) -> str:
+def _preparation(result: Clustering) -> str:
     """It names columns, but no key and no cell's content."""
-    scales = dataset.scales
+    dataset, scales = result.dataset, result.dataset.scales
     names = [scale.column for scale in scales]
     sentences = [
         f"The {counted(len(dataset), 'item')} were described by {counted(len(names), 'column')}: "
@@ -95,15 +90,6 @@ def _preparation(dataset: Dataset) -> str:
         sentences.append("Numbers were standardised to a mean of 0 and a standard deviation of 1.")
     if categories:
         sentences.append(f"Each value of {listed(categories)} was coded as 1 or 0.")
-    if dataset.table and (blanks := round(blank_shares(dataset.table, scales).sum() * len(scales))):
+    if blanks := result.record.filled_blanks:
         sentences.append(f"The column's average stood in for {counted(blanks, 'blank cell')}.")
     return " ".join(sentences)
-
-
-def _is_smoothed(result: Clustering) -> bool:
-    """The run counts distinct items; the first check spares finding them where it cannot matter."""
-    embedding, settings = result.embedding, result.settings
-    if not is_smoothed(embedding, settings, len(embedding.placed)):
-        return False
-    distinct = np.unique(distinct_rows(embedding.points)[1][embedding.placed])
-    return is_smoothed(embedding, settings, len(distinct))

@@ -18,6 +18,7 @@ from ..inputs.state import dataset_state, restore_dataset
 from ..text.embedder import restore_embedder
 from .archive import Saved, prefixed, read_archive, read_manifest, require, write_archive
 from .files import Inputs, Location
+from .tree_records import restore_records, title_state
 
 KIND = "clustering"
 
@@ -88,7 +89,8 @@ def tree_state(result: Clustering) -> State:
         "seconds": dict(result.seconds),
         "notices": result.notices,
         "count_choice": result.count_choice and asdict(result.count_choice),
-        "edits": result.edits,
+        "edits": [asdict(edit) for edit in result.edits],
+        "record": asdict(result.record),
         "earlier": result.earlier,
     }
     arrays: dict[str, Array] = {
@@ -96,7 +98,7 @@ def tree_state(result: Clustering) -> State:
         "leaf_of": result.tree.leaf_of,
         "unclustered": result.tree.unclustered,
         "titles": np.array(result.titles, dtype=object),
-        "typed": result.typed,
+        "title_parts": np.array(list(map(title_state, result.names)), dtype=object),
         "groups": result.dataset.groups,
         "reviewed": np.array(sorted(result.reviewed), dtype=np.intp),
     }
@@ -110,17 +112,19 @@ def restore_tree_state(saved: Saved, dataset: Dataset, embedding: Embedding) -> 
     reviewed = saved.array("tree/reviewed", np.intp, (None,))
     require(((reviewed >= 0) & (reviewed < len(dataset))).all())
     choice = meta["count_choice"]
+    settings = ClusterSettings.from_values(meta["settings"])
+    names, record, edits = restore_records(saved, len(tree), dataset, embedding, settings)
     return Clustering(
         dataset=replace(dataset, groups=groups),
-        settings=ClusterSettings.from_values(meta["settings"]),
+        settings=settings,
         embedding=embedding,
         tree=tree,
-        titles=tuple(saved.array("tree/titles", object, (len(tree),))),
-        typed=saved.array("tree/typed", bool, (len(tree),)),
+        names=names,
+        record=record,
         seconds={stage: float(seconds) for stage, seconds in meta["seconds"].items()},
         notices=_texts(meta["notices"]),
         count_choice=None if choice is None else _restore_choice(choice),
-        edits=_texts(meta["edits"]),
+        edits=edits,
         reviewed=frozenset(reviewed.tolist()),
         earlier=_texts(meta.get("earlier", [])),
     )

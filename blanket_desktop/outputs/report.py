@@ -52,19 +52,19 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
     tree, scores = result.tree, result.scores
     assert scores is not None
     nodes = np.flatnonzero(tree.depth <= (2 if for_print else tree.levels)).tolist()
+    top_nodes = tree.children(ROOT).tolist()
+    top_members = list(map(tree.members, top_nodes))
     title: Callable[[int], str]
     if include_texts:
         title, subtitle, notices = result.titles.__getitem__, result.groups.subtitle, result.notices
+        means = means_of_sets(result.dataset, top_members)
     else:
         disclosure = Disclosure(result)
         title, subtitle = disclosure.title, disclosure.subtitle
+        means = disclosure.means(top_members)
         # Notices from reading the data quote keys and cells.
         notices = tuple(each for each in result.notices if each not in result.dataset.notices)
     titles, subtitles = ({node: name(node) for node in nodes} for name in (title, subtitle))
-    top_nodes = tree.children(ROOT).tolist()
-    means = means_of_sets(
-        result.dataset, list(map(tree.members, top_nodes)), 1 if include_texts else FEWEST
-    )
     top = [
         _TopCluster(
             node,

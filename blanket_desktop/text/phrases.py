@@ -1,25 +1,18 @@
 """The words and short phrases of a set of texts, counted once per text."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
-from .counting import count_table, number_tokens, numbering
-from .scripts import is_unspaced, plain, words
+from ..arrays import Bools, Ints
+from .counting import count_table
+from .people import name_tokens
+from .scripts import is_unspaced
+from .tokens import Tokens
 
 _LONGEST = 3
-_READ_CHARACTERS = 2_000
-_ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:['.-][a-z0-9]+)*|[,;:.()\[\]/!?]")
-_CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z0-9]*\b")
-_BREAK = re.compile(r"([,;:.()\[\]/!?，。；：、])")
-_LETTERS = "[a-z0-9\u00df-\u00f6\u00f8-\u024f\u0370-\u052f\u1e00-\u1eff]"
-# A break, or a word with an apostrophe or a hyphen in it, such as "ménière's".
-_UNDIVIDED = re.compile(rf"({_BREAK.pattern[1:-1]}|(?<!\w){_LETTERS}+(?:['-]{_LETTERS}+)+(?!\w))")
 
 # Words that say nothing alone; they may stand inside a phrase, as in "neoplasm of skin".
 _FILLERS = frozenset(
@@ -28,10 +21,11 @@ _FILLERS = frozenset(
     could did do does due during each either else elsewhere except excluding for from get had
     has have he involving
     her here him his how i i'd i'll i'm i've if in including into is it it's its just know let
-    like many may me mention more much must my n.e.c nec need no nor nos not of off on or other
-    otherwise our out over please she should so some specified stated such tell than that the
-    their them then there thereof these they this those through to unspecified up us want was we
-    were what what's when where whether which while who why will with within without would you your
+    like many may me mention more mr mrs much must my n.e.c nec need no nor nos not of off on or
+    other otherwise our out over please she should so some specified stated such tell than that
+    the their them then there thereof these they this those through to unspecified up us want was
+    we were what what's when where whether which while who why will with within without would you
+    your
     de del des du el en et la las le les los und der die das mit von y и в на с по не из для от при
     """.split()  # noqa: SIM905
 )
@@ -40,25 +34,31 @@ _NEGATED_WORDS = 4
 
 
 class Phrases:
-    """`table` is a sparse array of texts by phrases, with 1 where a text has the phrase."""
+    """`table` is a sparse array of texts by phrases, with 1 where a text has the phrase.
+
+    No phrase holds any part of a person's name.
+    """
 
     def __init__(self, texts: Sequence[str]) -> None:
-        token_lists = [_tokens(plain(text[:_READ_CHARACTERS])) for text in texts]
-        self._words = sorted(set(chain.from_iterable(token_lists)))
-        text_of, word_of = number_tokens(token_lists, numbering(self._words))
-        self._capitals = _capitals(texts, self._words, np.bincount(word_of))
-        is_break = np.array([bool(_BREAK.fullmatch(word)) for word in self._words], dtype=bool)
-        is_filler = np.array([word in _FILLERS for word in self._words], dtype=bool)
+        tokens = Tokens(texts)
+        self._words, text_of, word_of = tokens.words, tokens.text_of, tokens.word_of
+        self._is_acronym = tokens.is_acronym
+        is_name = name_tokens(tokens)
+        self.names_person: Bools = np.bincount(text_of[is_name], minlength=len(texts)) > 0
+        self.wording_of = _wordings(tokens, len(texts))
+        """Per text, a number that it shares with the texts of the same words."""
+        is_break = tokens.is_break[word_of] | is_name
+        is_filler = tokens.among(_FILLERS)
         is_slight = np.array([_is_slight(word) for word in self._words], dtype=bool)
-        is_negation = np.array([word in _NEGATIONS for word in self._words], dtype=bool)
-        clause = np.cumsum(is_break[word_of] | (np.diff(text_of, prepend=-1) > 0))
+        is_negation = tokens.among(_NEGATIONS)
+        clause = np.cumsum(is_break | (np.diff(text_of, prepend=-1) > 0))
         # "Without coma" must not lend its cluster the name "coma".
         place = np.arange(len(word_of))
         negation = np.maximum.accumulate(np.where(is_negation[word_of], place, -1))
         negated = (
             (negation >= 0) & (place - negation <= _NEGATED_WORDS) & (clause[negation] == clause)
         )
-        can_end = ~(is_break | is_filler)[word_of] & ~negated
+        can_end = ~(is_break | is_filler[word_of] | negated)
         can_start = can_end & ~is_slight[word_of]
 
         rows, columns, spellings = (
@@ -91,29 +91,22 @@ class Phrases:
 
     def spell(self, phrase: int) -> tuple[str, set[str]]:
         """The phrase as text, and the stems of its telling words."""
-        parts = [self._words[word] for word in self._spellings[phrase].tolist() if word >= 0]
+        numbers = [word for word in self._spellings[phrase].tolist() if word >= 0]
+        parts = [self._words[word] for word in numbers]
         stems = {part.removesuffix("s")[:6] for part in parts if part not in _FILLERS}
         if all(map(is_unspaced, parts)):  # They are overlapping pairs of characters.
             return parts[0] + "".join(part[1:] for part in parts[1:]), stems
-        return " ".join(part.upper() if part in self._capitals else part for part in parts), stems
+        cased = zip(parts, self._is_acronym[numbers].tolist(), strict=True)
+        return " ".join(part.upper() if is_acronym else part for part, is_acronym in cased), stems
 
 
-def _tokens(text: str) -> list[str]:
-    if text.isascii():
-        return _ASCII_TOKEN.findall(text)
-    parts = _UNDIVIDED.split(text)
-    return [token for at, part in enumerate(parts) for token in ([part] if at % 2 else words(part))]
-
-
-def _capitals(texts: Sequence[str], vocabulary: list[str], counts: Ints) -> set[str]:
-    """The words that are mostly written in capitals, such as "HIV"."""
-    mixed = "\n".join(text[:_READ_CHARACTERS] for text in texts if not text.isupper())
-    written = Counter(map(str.lower, _CAPITALS.findall(mixed)))
-    return {
-        word
-        for word, count in zip(vocabulary, counts.tolist(), strict=True)
-        if 2 * written[word] > count
-    }
+def _wordings(tokens: Tokens, count: int) -> Ints:
+    is_word = ~tokens.is_break[tokens.word_of]
+    spelled = tokens.word_of[is_word].astype(np.int32).tobytes()
+    bounds = 4 * np.searchsorted(tokens.text_of[is_word], np.arange(count + 1))
+    numbers: dict[bytes, int] = {}
+    own = (spelled[start:stop] for start, stop in pairwise(bounds.tolist()))
+    return np.array([numbers.setdefault(each, len(numbers)) for each in own], dtype=np.intp)
 
 
 def _is_slight(word: str) -> bool:

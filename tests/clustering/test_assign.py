@@ -79,7 +79,7 @@ def test_unknown_in_a_column_of_numbers_is_a_blank_too():
     values = np.random.default_rng(0).normal(50, 10, (3, 200))
     result = clustered(dataset_from(table_from(dict(zip("abc", values, strict=True)))))
     new = table_from(dict.fromkeys("abc", ("50", "unknown")))
-    assert assign(result, dataset_from(new, like=result.dataset)).unsure.tolist() == [False, True]
+    assert assign(result, dataset_from(new, like=result.dataset)).notes == {1: "no measurements"}
 
 
 def test_an_empty_tick_box_is_an_answer():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from blanket_desktop.clustering import edits
 from blanket_desktop.clustering.history import History
 from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.titles import Title
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.errors import BlanketError
 from tests.projects import (
@@ -54,7 +55,7 @@ def test_any_edits_keep_the_tree_whole_and_undo_restores_the_start(data):
         before = history.current
         after = history.push(random_edit(before, data))
         check_tree(after)
-        if after is not before and after.edits[-1].startswith(("Split", "Merge")):
+        if after is not before and after.edits[-1].action in ("split", "merge"):
             assert all(
                 title in " ".join(after.titles)
                 for title, typed in zip(before.titles, before.typed, strict=True)
@@ -186,6 +187,19 @@ def test_a_named_leaf_merged_with_a_named_branch_keeps_its_name(order):
 def test_a_merge_makes_a_generated_name_again_however_little_the_cluster_grew():
     start = edits.move_to_new_cluster(topics(), [0], ROOT)
     host, small = top_of(start, 1), start.tree.leaf_of[0]
-    titles = tuple("Stale" if node == host else title for node, title in enumerate(start.titles))
-    merged = edits.merge(replace(start, titles=titles), [host, small])
+    titles = tuple(
+        Title("stored", ("Stale",)) if node == host else title
+        for node, title in enumerate(start.names)
+    )
+    merged = edits.merge(replace(start, names=titles), [host, small])
     assert "infection" in merged.titles[top_of(merged, 1)].lower()
+
+
+def test_other_groups_keep_the_corrections_and_bring_their_own_notices():
+    dataset = replace(topics().dataset, notices=("No group for K0096.",))
+    start = edits.rename(clustered(dataset, naming="groups"), 1, "Mine")
+    halves = replace(dataset, groups=np.arange(97) // 49, group_names=("A", "B"), notices=())
+    result = edits.regroup(start, halves)
+    assert result.tree is start.tree and result.notices == ()
+    assert result.titles[1] == "Mine" and {"A", "B"} <= set(result.titles)
+    assert edits.regroup(result, halves) is result

@@ -1,12 +1,17 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import blanket_desktop as blanket
 from blanket_desktop.clustering.edits import rename
+from blanket_desktop.clustering.explore import keywords
 from blanket_desktop.clustering.groups import group_colours
 from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.outputs.report import report_html
 from tests.projects import (
     SITES,
     TOPICS,
@@ -25,6 +30,10 @@ def titles_of_two_halves(first, second):
     return [result.titles[leaf] for leaf in result.tree.leaf_of[[0, -1]]]
 
 
+def varied(text):
+    return [f"{text}, {case}" for case in range(5)]
+
+
 def test_a_title_says_what_sets_a_cluster_apart():
     result = topics()
     for topic, topic_name in enumerate(TOPICS):
@@ -35,7 +44,7 @@ def test_a_title_says_what_sets_a_cluster_apart():
 
 def test_a_negated_word_is_no_title():
     calm, severe = titles_of_two_halves(
-        ["diabetes without mention of coma"] * 5, ["stroke with coma"] * 5
+        varied("diabetes without mention of coma"), varied("stroke with coma")
     )
     assert "coma" not in calm.lower()
     assert "coma" in severe.lower()
@@ -107,7 +116,7 @@ def test_a_name_made_after_regrouping_uses_the_new_groups():
 
 
 def test_an_accented_word_keeps_its_apostrophe():
-    titles = titles_of_two_halves(["Ménière’s disease"] * 4, ["Guillain-Barré syndrome"] * 4)
+    titles = titles_of_two_halves(varied("Ménière’s disease"), varied("Guillain-Barré syndrome"))
     assert titles == ["Ménière's disease", "Guillain-barré syndrome"]
 
 
@@ -123,3 +132,61 @@ def test_siblings_on_one_column_are_told_apart_by_their_means():
     result = blanket.cluster(table, clusters=4, max_depth=1)
     assert result.titles[result.tree.labels(1)[0]] == "Low glucose, mean glucose 70"
     assert result.titles[result.tree.labels(1)[-1]] == "High glucose, mean glucose 220"
+
+
+def everything_named(result):
+    nodes = range(len(result.tree))
+    return " ".join(
+        [*result.titles, *(word for n in nodes for word in keywords(result, n))]
+    ).lower()
+
+
+def test_comments_are_named_without_the_nurse_and_after_their_stock_answers():
+    path = Path(__file__).parents[1] / "data" / "fillers_and_a_name.csv"
+    result = blanket.cluster(path, embedding="word2vec", clusters=12)
+    said = everything_named(result) + report_html(result).lower()
+    assert not {"jane", "doe"} & set(re.findall(r"\w+", said))
+    for answer in ("No comment", "Did not answer"):
+        leaf = result.tree.leaf_of[result.dataset.texts.tolist().index(answer)]
+        assert result.titles[leaf] == answer and answer.lower() in said
+
+
+def test_an_answer_is_the_title_only_if_most_items_give_it():
+    most, half = titles_of_two_halves(
+        ["No comment", "no comment.", "No comment", "Parking"], ["Cold"] * 2 + ["Cold tea", "Soup"]
+    )
+    assert most == "No comment" and half.startswith("Cold")
+
+
+def test_a_cluster_is_not_named_around_a_person():
+    assert titles_of_two_halves(["It was Priya as I"] * 4, ["It was as it is"] * 4) == [
+        "Unnamed",
+        "It was as it is",
+    ]
+    people = ["Sarah Jones", "Quillon Vask", "Priya Patel", "David Smith"]
+    for given in ({"keys": people}, {"names": people}):
+        result = blanket.cluster(np.eye(4), clusters=4, **given)
+        assert not re.search("sarah|quillon|vask|priya|smith", everything_named(result))
+
+
+@pytest.mark.parametrize(
+    ("header", "levels"),
+    [
+        ("Seen by", ["Okwuosa", "Brown"]),
+        ("Team", ["Dr Okwuosa", "Dr Brown"]),
+        ("x", ["Priya", "Emma"]),
+    ],
+)
+def test_a_column_of_people_names_no_cluster(header, levels):
+    table = pd.DataFrame({"age": [30, 31, 70, 71] * 10, header: np.repeat(levels, 20)})
+    result = blanket.cluster(table, clusters=4, measurements=["age", header])
+    grouped = blanket.cluster(table, clusters=4, group_column=header, naming="groups")
+    for each in (result, grouped):
+        said = everything_named(each) + report_html(each).lower()
+        assert "high age" in said and not any(level.lower() in said for level in levels)
+
+
+def test_a_comma_in_a_column_does_not_confuse_the_telling_apart():
+    table = pd.DataFrame({"weight, kg": np.repeat([50.0, 60, 110, 130], 10)})
+    result = blanket.cluster(table, clusters=4, max_depth=1)
+    assert result.titles[result.tree.labels(1)[0]] == "Low weight, kg, mean weight, kg 50"

@@ -129,7 +129,9 @@ def test_a_project_of_format_1_still_opens_assigns_and_takes_edits():
     assert dataset.table.columns == ("code", "diagnosis", "chapter", "cases")
     assert list(result.embedding.set_aside) == [40] and result.positions.shape == (41, 3)
     assert result.titles[tree.leaf_of[1]] == "Named by hand" and result.typed[tree.leaf_of[1]]
-    assert result.reviewed == {1} and len(result.edits) == 2
+    assert result.reviewed == {1}
+    assert [edit.action for edit in result.edits] == ["move_items", "rename"]
+    assert result.record.smoothed and result.names[1].origin == "stored"
     again = scored(replace(result, scores=None)).scores
     assert result.scores.levels == pytest.approx(again.levels, abs=1e-4)
     new = dataset_from(["vibrio cholerae: cholera due to"], like=dataset)

@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 
 from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.titles import Title
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.inputs.load import dataset_from
 from blanket_desktop.inputs.table import table_from
 from blanket_desktop.outputs.disclosure import Disclosure
 from blanket_desktop.outputs.report import report_html
-from tests.projects import clustered, leaf_of, top_of, topic_vectors, topics, vector_dataset
+from tests.projects import clustered, top_of, topic_vectors, topics, vector_dataset
 
 MARKUP = '</script><img src="x"><!--'
 
@@ -42,18 +43,29 @@ def test_by_default_no_item_is_given_away(for_print):
     result = edits.move_to_new_cluster(result, [30], ROOT)
     notices = ("No group for K0096.",)
     result = replace(result, dataset=replace(result.dataset, notices=notices), notices=notices)
-    assert "jane" in " ".join(result.titles).lower() and "john" in " ".join(result.titles).lower()
+    assert "HIV" in result.titles
     page = report_html(result, for_print=for_print).lower()
     assert not re.search(r"jane|john|\bhiv\b|k00\d\d|case\d", page)
     assert result.titles[top_of(result, 2)].lower() in page and "corrected by hand" in page
 
 
-def test_typed_names_are_shown_and_whole_texts_are_not():
-    result = edits.rename(with_texts({50: "Neoplasm"}), leaf_of(topics(), 0, 0), "Mine")
-    disclosure, node = Disclosure(result), top_of(result, 2)
-    assert disclosure.title(leaf_of(result, 0, 0)) == "Mine"
-    assert result.titles[node] == "Neoplasm"
-    assert disclosure.title(node) == f"Cluster {result.tree.paths[node]}"
+def test_a_title_is_shown_whole_or_not_at_all():
+    result = edits.rename(
+        with_texts(dict.fromkeys(range(8), "has HIV")), top_of(topics(), 1), "Mine"
+    )
+    disclosure, mixed = Disclosure(result), top_of(result, 0)
+    shown = [disclosure.title(node) for node in range(len(result.tree))]
+    assert result.titles[mixed] == "Fracture, HIV" and shown[mixed].startswith("Cluster c")
+    assert {"Mine", "Neoplasm"} <= set(shown)
+    for title, own, path in zip(shown, result.titles, result.tree.paths, strict=True):
+        assert title in (own, f"Cluster {path}")
+
+
+def test_a_title_from_release_1_is_shown_only_if_it_would_be_given_today():
+    stored = [Title("stored", (title,)) for title in topics().titles]
+    stored[1] = Title("stored", ("Nurse jane doe",))
+    disclosure = Disclosure(replace(topics(), names=tuple(stored)))
+    assert [disclosure.title(node) for node in (1, 2)] == ["Cluster c0", topics().titles[2]]
 
 
 def test_names_made_from_keys_or_rare_groups_are_withheld():
@@ -67,7 +79,7 @@ def test_names_made_from_keys_or_rare_groups_are_withheld():
 
 def test_measurements_keep_their_names():
     table = table_from(
-        {"glucose": [*range(80, 86), *range(180, 186)], "ward": ["a"] * 6 + ["b"] * 6}
+        {"weight, kg": [*range(80, 86), *range(180, 186)], "ward": ["a"] * 6 + ["b"] * 6}
     )
     dataset = dataset_from(table, kind="measurements", key_column="", group_column="")
     result = clustered(dataset, clusters=2)

@@ -21,7 +21,7 @@ from ..workers.waiting import wait_for
 from .cluster_tree import ClusterList
 from .layouts import column
 from .session import Change, Selection, Session
-from .wording import as_done, shortened
+from .wording import shortened
 
 _LONGEST_NAME = 60
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
@@ -106,7 +106,7 @@ class Corrections(QObject):
             return
         done = self._session.result.edits
         self._session.tell(
-            otherwise if done == result.edits else f"{as_done(done[-1])} {where()}".strip()
+            otherwise if done == result.edits else f"{done[-1].done} {where()}".strip()
         )
 
     def drop_on(self, target: int) -> None:

@@ -25,6 +25,18 @@ class Known:
 
 def same_items(one: Dataset, other: Dataset) -> bool:
     """Whether they give the same vectors; keys and groups may differ."""
-    if one.vectors is not None or other.vectors is not None:
-        return one.vectors is other.vectors
+    if one.kind != other.kind:
+        return False
+    if one.vectors is not None and other.vectors is not None:
+        return one.vectors is other.vectors or np.array_equal(one.vectors, other.vectors)
     return one.texts is other.texts or np.array_equal(one.texts, other.texts)
+
+
+def differs_only_in_groups(one: Dataset, other: Dataset) -> bool:
+    """Whether a tree of one, and its titles, are as true of the other."""
+    return (
+        (one.source, one.scales) == (other.source, other.scales)
+        and same_items(one, other)
+        and np.array_equal(one.keys, other.keys)
+        and np.array_equal(one.texts, other.texts)
+    )

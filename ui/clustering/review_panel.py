@@ -65,11 +65,11 @@ class ReviewPanel(Panel):
         is_quick = len(result.dataset) <= _MOST_IN_A_THREAD
         self.review, self._reviewer = None, Reviewer(result.embedding) if is_quick else None
         self.kind.setCurrentIndex(0)
-        self.kind.setVisible(bool(result.dataset.group_names))
         self.table.set_columns([])
 
     def refresh(self, change: Change) -> None:
         result = self.session.result
+        self.kind.setVisible(bool(result.dataset.group_names))
         # The old rows stay in sight meanwhile, but speak of a tree that is no more.
         self.review = None
         self._announce()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from blanket_desktop.clustering.assign import Assignment
 from blanket_desktop.clustering.compare import Comparison
+from blanket_desktop.clustering.edits import regroup
 from blanket_desktop.clustering.explore import keywords
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.settings import ClusterSettings
@@ -18,7 +19,8 @@ from ..workers.process import Worker
 from ..workers.task import Task
 from . import jobs
 from .assign_panel import Placed
-from .known import Known, same_items
+from .known import Known, differs_only_in_groups, same_items
+from .session import Selection
 from .workspace import Workspace
 
 
@@ -45,6 +47,22 @@ class Runs(QObject):
     def cluster(self, dataset: Dataset, settings: ClusterSettings) -> None:
         self._start(jobs.cluster, dataset, settings, self._known_of(dataset))
         self._workspace.corrections.lock(True)
+
+    def regroup(self, dataset: Dataset, *, has_file: bool) -> bool:
+        """If only the groups have changed, give them to the result in the views, and say so."""
+        session, workspace = self._session, self._workspace
+        result = session.result
+        if workspace.corrections.locked or not differs_only_in_groups(result.dataset, dataset):
+            return False
+        if (regrouped := regroup(result, dataset)) is result:
+            return False
+        workspace.compare.show_comparison(None)
+        if result.edits or has_file or session.history.can_redo:
+            session.select(Selection())
+            session.apply(regrouped)
+        else:  # With no work in it, the result gains nothing that must be saved.
+            self.show(replace(regrouped, edits=()))
+        return True
 
     def compare(self, dataset: Dataset, settings: ClusterSettings) -> None:
         """The best result goes into the views only if they do not show these items already."""

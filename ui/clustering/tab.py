@@ -40,6 +40,9 @@ if TYPE_CHECKING:
 _EXAMPLE = resource("samples", "icd9_diagnoses.csv")
 # The example is clustered as in the paper: as many clusters as ICD-9 has chapters.
 _EXAMPLE_SETTINGS = ClusterSettings(clusters=19)
+_REGROUPED = (
+    "The colours and scores now use the new groups. The clusters and your corrections are kept."
+)
 
 
 def _import_ahead() -> None:
@@ -120,7 +123,11 @@ class ClusteringTab(Tab):
         return self.picker.dataset is not None and not self.picker.busy
 
     def run(self) -> None:
-        if (dataset := self._dataset_to_run()) is not None and self.confirm_discard():
+        if (dataset := self._dataset_to_run()) is None:
+            return
+        if self._needs_only_groups(dataset):
+            self.banner.show_notice(_REGROUPED)
+        elif self.confirm_discard():
             self.runs.cluster(dataset, self.form.settings())
             self.changed.emit()
 
@@ -212,6 +219,16 @@ class ClusteringTab(Tab):
         dataset = self.picker.dataset
         return dataset if dataset is not None and self.confirm_inputs(dataset.origins) else None
 
+    def _needs_only_groups(self, dataset: "Dataset") -> bool:
+        """Run after a change of groups would only make the same tree, without its edits."""
+        if not self._has_result or self.form.settings() != self.workspace.session.result.settings:
+            return False
+        if self.runs.regroup(dataset, has_file=bool(self.project_file)):
+            return True
+        result = self.workspace.session.result
+        is_regrouped = bool(result.edits) and result.edits[-1].action == "regroup"
+        return is_regrouped and result.dataset.keys is dataset.keys
+
     def _build_views(self) -> None:
         if self._has_views:
             return
@@ -242,7 +259,9 @@ class ClusteringTab(Tab):
             self._has_example = False
             if self.form.settings() == _EXAMPLE_SETTINGS:
                 self.form.set_settings(ClusterSettings())
-        if self._has_result:
+        if self._has_result and self.runs.regroup(dataset, has_file=bool(self.project_file)):
+            self.banner.show_notice(_REGROUPED)
+        elif self._has_result:
             self.banner.show_notice("The views still show the last result. Run to replace it.")
         else:
             self.start_page.show_dataset(dataset)

@@ -3,26 +3,12 @@
 from blanket_desktop.clustering.result import Clustering
 
 _LONGEST_LABEL = 160
-_PAST = {
-    "Accept": "Accepted",
-    "Dismiss": "Dismissed",
-    "Merge": "Merged",
-    "Move": "Moved",
-    "Rename": "Renamed",
-    "Split": "Split",
-}
 
 
 def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
     """On one line, and cut if it is long."""
     line = " ".join(text[: 2 * most].split())
     return line if len(line) <= most else line[: most - 1] + "…"
-
-
-def as_done(edit: str) -> str:
-    """An edit's label in the past: "Move item" becomes "Moved 1 item"."""
-    verb, _, things = edit.partition(" ")
-    return f"{_PAST[verb]} {things if things[0].isdigit() else f'1 {things}'}"
 
 
 def cluster_of(result: Clustering, item: int) -> str:

@@ -212,6 +212,33 @@ def test_edits_are_asked_about_recovered_and_saved(window, tab, project, answers
     assert not list((private_folders / "recovery").iterdir())
 
 
+def test_other_groups_keep_the_corrections(tab, until, customers, tmp_path, private_folders):
+    sites = tmp_path / "sites.csv"
+    sites.write_text("\n".join(["id,site", *(f"{row:03},Site {row % 3}" for row in range(90))]))
+    tab.open_file(customers)
+    until(tab.can_run)
+    tab.form.set_settings(ClusterSettings(clusters=3))
+    run(tab, until)
+    rename(tab, "Mine")
+    session = tab.workspace.session
+
+    tab.picker.groups.chosen.emit(sites)
+    until(lambda: session.result.dataset.group_names and session.result.scores)
+    assert session.result.titles[1] == "Mine"
+    assert session.result.scores.agreement.ami == pytest.approx(1)
+    tab.run()
+    assert not tab.is_running() and session.result.titles[1] == "Mine"
+
+    tab.recovery.flush()
+    (kept,) = (private_folders / "recovery").iterdir()
+    shutil.copytree(kept, kept.with_name("1-1-crashed"))
+    assert abandoned()[0].open().dataset.group_names == ("Site 0", "Site 1", "Site 2")
+    session.colour_by_group(True)
+    tab.undo()
+    assert not session.result.dataset.group_names and session.result.titles[1] == "Mine"
+    tab.undo()
+
+
 def test_every_export_writes_its_file(tab, until, project, answers, tmp_path):
     tab.open_file(project)
     until(tab.workspace.treemap.view.cells)

@@ -1,0 +1,57 @@
+"""What a run and the edits after it did, as values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..inputs.wording import counted
+
+Action = Literal[
+    "rename",
+    "merge",
+    "split",
+    "move_items",
+    "move_to_new_cluster",
+    "move_clusters",
+    "accept",
+    "dismiss",
+    "regroup",
+]
+
+# The command, its past tense, what it counts, and any ending.
+_WORDS: dict[Action, tuple[str, str, str, str]] = {
+    "rename": ("Rename", "Renamed", "cluster", ""),
+    "merge": ("Merge", "Merged", "cluster", ""),
+    "split": ("Split", "Split", "cluster", ""),
+    "move_items": ("Move", "Moved", "item", ""),
+    "move_to_new_cluster": ("Move", "Moved", "item", " to a new cluster"),
+    "move_clusters": ("Move", "Moved", "cluster", ""),
+    "accept": ("Accept", "Accepted", "suggestion", ""),
+    "dismiss": ("Dismiss", "Dismissed", "suggestion", ""),
+    "regroup": ("Regroup", "Regrouped", "item", ""),
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    action: Action
+    count: int = 1
+
+    @property
+    def label(self) -> str:
+        """For a menu: "Move item", or "Move 3 items"."""
+        verb, _, noun, ending = _WORDS[self.action]
+        return f"{verb} {noun if self.count == 1 else counted(self.count, noun)}{ending}"
+
+    @property
+    def done(self) -> str:
+        """Such as "Moved 1 item"."""
+        _, verb, noun, ending = _WORDS[self.action]
+        return f"{verb} {counted(self.count, noun)}{ending}"
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """What the settings alone do not tell. `filled_blanks` counts cells of clustered rows."""
+
+    smoothed: bool = False
+    filled_blanks: int = 0
