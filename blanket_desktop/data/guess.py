@@ -131,13 +131,14 @@ class Guess:
         evidence = self._evidence
         if not any(map(is_date, evidence.filled)):
             self._note(variable, "holds numbers that are read as dates.", "numbers")
-        elif None in proven_orders(evidence.filled) and not self._table.date_order(evidence.counts):
-            self._note(
-                variable,
-                "has dates in which the day or the month may come first. Until you say which, "
-                "they stay as typed.",
-                "date_order",
-            )
+        elif None in proven_orders(evidence.filled):
+            orders = self._table.date_orders(evidence.counts)
+            if not orders:
+                self._note(variable, "has dates in which the day or the month may come first. Until you say "
+ "which, they stay as typed.", "date_order")
+            elif len(orders) > 1:
+                self._note(variable, "has dates with the day first and others with the month first. One that "
+ "could be either is read like the rows around it.", "date_order")
 
     def _note(self, variable: Variable, text: str, option: str = "") -> None:
         sentence = f"{quoted(variable.name)} {text}"

@@ -126,6 +126,8 @@ class Evidence:
         if len(filled) >= 20 and len(set(filled)) <= 2 and words != ("key",):
             return False
         last = words[-1] if words else ""
+        if last == "unnamed":
+            return self.distinct == len(self.cells)
         if last in _ALSO_GRADED and len(set(filled)) <= min(_MOST_GRADES, len(filled) // 3):
             return False
         if last in _ALSO_MEASURED and self.has_numbers:

@@ -33,16 +33,13 @@ TABLE_OPTIONS = (*_LAYOUT_OPTIONS, *_GUIDANCE_OPTIONS)
 
 def open_table(source: Any, **options: Any) -> Table:
     """`source` is a path, `Pasted` cells, a DataFrame, a mapping of columns, or a `Table`."""
-    layout, guidance = take_table_options(options)
-    if options:
-        raise TypeError(f"There is no option {next(iter(options))!r} for reading a table.")
-    return table_of(source, layout, guidance)
+    return table_of(source, *parse_table_options(options))
 
 
-def take_table_options(options: dict[str, Any]) -> tuple[Layout, Guidance]:
-    """Removes `TABLE_OPTIONS` from the dictionary."""
-    given = {name: options.pop(name, None) for name in TABLE_OPTIONS}
-    given = {name: value for name, value in given.items() if value is not None}
+def parse_table_options(options: Mapping[str, Any]) -> tuple[Layout, Guidance]:
+    if unknown := options.keys() - TABLE_OPTIONS:
+        raise BlanketError(f"There is no option “{min(unknown)}”.")
+    given = {name: value for name, value in options.items() if value is not None}
     layout = {name: given.pop(name) for name in _LAYOUT_OPTIONS if name in given}
     for name, kind in (("sheet", str), ("skip_lines", tuple)):
         if name in layout:
@@ -57,7 +54,7 @@ def table_of(source: Any, layout: Layout, guidance: Guidance) -> Table:
         with reading(path := Path(source)):
             origin = Origin.of(path)
         return understand(read_grid(path, layout), guidance, (origin,))
-    grid = read_grid(source, layout) if isinstance(source, Pasted) else grid_from(source)
+    grid = read_grid(source, layout) if isinstance(source, Pasted) else grid_from(source, "data")
     return understand(grid, guidance)
 
 

@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
-from ..messages import Notice, listed
+import numpy as np
+
+from ..errors import BlanketError
+from ..messages import Notice, listed, quoted
 from .kinds import FEW_LEVELS
-from .table import Table
+from .table import Table, blank_numbers
 from .variable import Variable
 
 Role = Literal["input", "key", "text", "group", "outcome", "unused"]
 Content = Literal["texts", "measurements", "vectors"]
 _SINGLE_ROLES: tuple[Role, ...] = ("outcome", "text", "key", "group")
 BY_CHOICE = "as you chose"
-_WHY_NOT = {"key": "an ID or code", "date": "dates", "text": "free text"}
+_WHY_NOT = {"key": "IDs or codes", "date": "dates", "text": "free text"}
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,13 @@ class Roles:
     def of(self, variable: Variable) -> Role:
         """A column with parts is an input if one of them is."""
         name = variable.name
-        if name in self.inputs or (variable.parts and any(each.startswith(name) for each in self.inputs)):
+        if name in self._inputs or (variable.parts and any(n.startswith(name) for n in self.inputs)):
             return "input"
         return next((role for role in _SINGLE_ROLES if getattr(self, role) == name), "unused")
+
+    @cached_property
+    def _inputs(self) -> frozenset[str]:
+        return frozenset(self.inputs)
 
     def notices(self) -> list[Notice]:
         """One for each reason that was not the user's own."""
@@ -97,15 +105,32 @@ class Choices:
         return replace(self, **changes)
 
 
-def unusable(table: Table, variable: Variable, most_levels: int = FEW_LEVELS) -> str:
+def unusable(table: Table, variable: Variable) -> str:
     """Why a variable is no input unless the user asks; empty if it can be one."""
     if variable.purpose == "bookkeeping":
         return "the exporting program's own record"
     if variable.kind == "text" and table.grid.content[variable.column].blanks().all():
         return "empty"
-    if len(variable.levels) > most_levels:
-        return f"more than {most_levels} different values"
+    if len(variable.levels) > FEW_LEVELS:
+        return f"more than {FEW_LEVELS} different values"
+    if variable.kind == "number" and not variable.parts:
+        found = table.numbers_in(variable)
+        values = found.values[~np.isnan(found.values) & ~np.isin(found.values, blank_numbers(variable))]
+        if not found.others and not (len(values) and np.ptp(values) > 0):
+            return "constant" if len(values) else "empty"
+    if variable.kind == "category" and len(variable.levels) < 2:
+        return "constant"
     return _WHY_NOT.get(variable.kind, "")
+
+
+def check_input(table: Table, name: str) -> None:
+    if not table[name].is_measurable:
+        raise BlanketError(
+            f"{table.source}: {quoted(name)} holds {_WHY_NOT[table[name].kind]}. To use it, make it "
+            "a category or a number.",
+            option="categories",
+            column=name,
+        )
 
 
 def column_figures(table: Table, roles: Roles, used: tuple[str, ...]) -> list[dict[str, Any]]:

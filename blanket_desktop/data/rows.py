@@ -58,7 +58,8 @@ def _meets(table: Table, variable: Variable, condition: Condition) -> Bools:
 
 def _value(table: Table, variable: Variable, text: str) -> object:
     if variable.kind == "date":
-        (day,) = moments([text], table.date_order(table.grid.content[variable.column].sample()))
+        orders = table.date_orders(table.grid.content[variable.column].sample())
+        (day,) = moments([text], orders.pop() if len(orders) == 1 else None)
         if np.isnat(day):
             raise _unclear(variable, f"holds dates. Write {quoted(text)} year first, as 2024-01-31")
         return day.astype("datetime64[D]")

@@ -14,7 +14,7 @@ from ..origin import Origin
 from ..readers.cells import Cells, strings
 from ..readers.tables.grid import Grid
 from ..spelling.answers import answer_key, lacks_number
-from ..spelling.dates import DateOrder, moments, proven_orders
+from ..spelling.dates import DateOrder, mixed_moments, moments, proven_orders
 from ..spelling.markup import without_markup
 from ..spelling.names import name_key
 from ..spelling.numbers import pair, plain_number, proven_marks, quantity
@@ -42,6 +42,7 @@ class Table:
     population: str = ""
     origins: tuple[Origin, ...] = ()
     _numbers: dict[tuple[str, str], Numbers] = field(default_factory=dict, repr=False)
+    _codes: dict[Variable, Ints] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.grid)
@@ -72,12 +73,12 @@ class Table:
         return found
 
     def take(self, rows: Array | slice) -> "Table":
-        return replace(self, grid=self.grid.take(rows), _numbers={})
+        return replace(self, grid=self.grid.take(rows), _numbers={}, _codes={})
 
     def select(self, columns: Iterable[str]) -> "Table":
         grid = self.grid.select(columns)
         kept = {name: each for name, each in self.variables.items() if each.column in grid.content}
-        return replace(self, grid=grid, variables=kept, _numbers={})
+        return replace(self, grid=grid, variables=kept, _numbers={}, _codes={})
 
     def texts(self, name: str) -> Strings:
         """Each cell exactly as typed or as Excel shows it; a blank is the empty text."""
@@ -110,21 +111,27 @@ class Table:
 
     def codes(self, variable: Variable) -> Ints:
         """For a category: each row's place among the levels, or BLANK, or UNSEEN."""
-        return level_codes(variable, self.grid.texts(variable.column))
+        if variable not in self._codes:
+            self._codes[variable] = level_codes(variable, self.grid.texts(variable.column))
+        return self._codes[variable]
 
     def dates(self, variable: Variable) -> Array:
         """NaT for a blank, and for a cell that is no whole date or could be two."""
         cells: list[str] = self.grid.texts(variable.column).tolist()
         distinct = {text: place for place, text in enumerate(dict.fromkeys(cells))}
-        found = moments(list(distinct), self.date_order(distinct))
-        return found[np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))]
+        places = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
+        texts, orders = list(distinct), self.date_orders(distinct)
+        if len(orders) < 2:
+            return moments(texts, next(iter(orders), None))[places]
+        return mixed_moments(texts, places)
 
-    def date_order(self, texts: Collection[str]) -> DateOrder | None:
+    def date_orders(self, texts: Collection[str]) -> set[DateOrder]:
         """Whether day or month comes first: as the user said, or these texts or the others show."""
         if self.guidance.date_order:
-            return self.guidance.date_order
-        proven = proven_orders(texts) - {None} or proven_orders(self._sample) - {None}
-        return proven.pop() if len(proven) == 1 else None
+            return {self.guidance.date_order}
+        own = set(filter(None, proven_orders(texts)))
+        others = own or set(filter(None, proven_orders(self._sample)))
+        return own or (others if len(others) == 1 else set())
 
     def numbers_in(self, variable: Variable) -> Numbers:
         """The cells as they read, before missing codes are blanked or anything is checked."""

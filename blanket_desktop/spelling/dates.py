@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Ints
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -77,6 +77,23 @@ def moments(texts: Sequence[str], order: DateOrder | None) -> Array:
         except (ValueError, OverflowError):
             continue
     return found
+
+
+def mixed_moments(texts: Sequence[str], places: Ints) -> Array:
+    """For `texts[places]` in both orders, as when exports were joined.
+
+    A date that could be either follows the clear ones above and below it. Where those differ, it
+    follows the one that it then lies nearer to in time.
+    """
+    both = np.stack([moments(texts, "dmy")[places], moments(texts, "mdy")[places]])
+    proven = [proven_orders([text]) for text in texts]
+    order = np.array([1 if "mdy" in each else 0 if "dmy" in each else -1 for each in proven])[places]
+    clear, rows = np.flatnonzero(order >= 0), np.arange(len(places))
+    after = np.searchsorted(clear, rows)
+    sides = clear[np.clip([after - 1, after], 0, len(clear) - 1)]
+    gaps = np.abs(both[order[sides], rows] - both[order[sides], sides])
+    chosen = order[sides[(gaps[1] < gaps[0]).astype(np.intp), rows]]
+    return np.asarray(both[np.where(order >= 0, order, chosen), rows])
 
 
 def _moment(text: str, order: DateOrder | None) -> Any:

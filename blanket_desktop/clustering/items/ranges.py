@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Ints
+from ...arrays import Array, Ints
 
 _BOUND = r"([a-z]*\d[a-z\d]*(?:\.[a-z\d]+)?)"
 _RANGE = re.compile(rf"[(\[]?{_BOUND}\s*(?:[-‐‑‒–—−]+|to|\.\.+)\s*{_BOUND}[)\]]?")

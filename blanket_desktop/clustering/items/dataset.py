@@ -1,46 +1,15 @@
 """The items to cluster, whatever file they came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..arrays import Ints, Matrix, Strings
-from ..origin import Origin
-from .column import packed, unpacked
-from .table import Table
-
-Kind = Literal["texts", "measurements", "vectors"]
-KINDS: tuple[Kind, ...] = ("texts", "measurements", "vectors")
-
-
-@dataclass(frozen=True)
-class Roles:
-    """What a table's columns are used for. `measurements` also lists the columns of vectors."""
-
-    kind: Kind
-    key: str | None = None
-    text: str | None = None
-    group: str | None = None
-    measurements: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Scale:
-    """How one column becomes features.
-
-    A number becomes (value - centre) / spread. A category becomes one feature for each of
-    `levels`: 1 or 0, less that level's share. A blank becomes zeros, which is the average.
-    """
-
-    column: str
-    centre: float = 0.0
-    spread: float = 1.0
-    levels: tuple[str, ...] = ()
-    shares: tuple[float, ...] = ()
-
-    @property
-    def is_tick_box(self) -> bool:
-        """A column with one value, whose blanks are answers too."""
-        return len(self.levels) == 1
+from ...arrays import Ints, Matrix, Strings
+from ...data.roles import Content, Roles
+from ...data.table import Table
+from ...messages import Notice
+from ...origin import Origin
+from ...readers.cells import packed, unpacked
+from .scales import Scale
 
 
 @dataclass(frozen=True)
@@ -59,23 +28,22 @@ class Dataset:
     """One entry per input item, in input order.
 
     `texts` is what is embedded for the kind "texts", and otherwise the item's name, or empty.
-    `groups` indexes `group_names`, with -1 for none. `vectors` is None for texts; `features` names
-    its columns for measurements. `table` is the user's own table, row for row, if there was one,
+    `groups` indexes `group_names`, with -1 for none. `vectors` is None for texts; `scales` made
+    it from measurements. `table` is the user's own table, row for row, if there was one,
     without any columns of vectors. Without `has_keys`, the keys are row numbers. `origins` are
     the files that were read, with those of names and groups.
     """
 
     source: str
-    kind: Kind
+    kind: Content
     keys: Strings
     texts: Strings
     groups: Ints
     group_names: tuple[str, ...] = ()
     vectors: Matrix | None = None
-    features: tuple[str, ...] = ()
     table: Table | None = None
-    notices: tuple[str, ...] = ()
-    roles: Roles | None = None
+    notices: tuple[Notice, ...] = ()
+    roles: Roles = field(default_factory=Roles)
     scales: tuple[Scale, ...] = ()
     matches: tuple[Match, ...] = ()
     has_keys: bool = True
@@ -90,8 +58,8 @@ class Dataset:
 
     def column_holding(self, texts: Strings) -> str | None:
         """Keys and texts are usually columns of the table, and then need no second copy."""
-        content = self.table.content if self.table else {}
-        return next((name for name, column in content.items() if column.cells is texts), None)
+        content = self.table.grid.content if self.table else {}
+        return next((name for name, column in content.items() if column.typed is texts), None)
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(vars(self))

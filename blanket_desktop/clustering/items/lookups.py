@@ -7,17 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Ints, Strings
-from ..errors import BlanketError
-from .column import strings
+from ...arrays import Ints, Strings
+from ...data.levels import levels_of
+from ...data.table import Table
+from ...errors import BlanketError
+from ...messages import Notice, counted, listed, quoted
+from ...readers.cells import strings
+from ...spelling.answers import fold
+from ...spelling.dates import is_date
+from ...spelling.names import group_rank, is_known_name, text_rank, words_of
 from .dataset import Dataset, Match
-from .measurements import levels_of
-from .profile import Holds, holds
 from .ranges import narrowest_ranges, parse_ranges
-from .spelling import fold, is_date
-from .table import Table
-from .vocabulary import group_rank, is_known_name, text_rank, words_of
-from .wording import counted, listed, quoted
 
 _LOWER_BOUNDS = {"from", "start", "low", "first", "min"}
 _UPPER_BOUNDS = {"to", "end", "high", "last", "max"}
@@ -25,7 +25,7 @@ _UPPER_BOUNDS = {"to", "end", "high", "last", "max"}
 
 def with_names(dataset: Dataset, names: Table) -> Dataset:
     """Items without keys take the rows of `names` in order, as in TensorFlow's Projector."""
-    if len(names.columns) == 1:
+    if len(names.grid.columns) == 1:
         return _named(
             dataset, _by_position(dataset, names), Match(names.source, "name", len(dataset))
         )
@@ -43,7 +43,7 @@ def with_names(dataset: Dataset, names: Table) -> Dataset:
 
 
 def with_groups(dataset: Dataset, groups: Table) -> Dataset:
-    if len(groups.columns) == 1:
+    if len(groups.grid.columns) == 1:
         indices, levels = levels_of(_by_position(dataset, groups))
         match = Match(groups.source, "group", int((indices >= 0).sum()))
         return _reported(replace(dataset, groups=indices, group_names=levels), match)
@@ -69,7 +69,7 @@ def with_groups(dataset: Dataset, groups: Table) -> Dataset:
 def check_no_dates(table: Table, column: str, rows: Ints) -> None:
     if len(rows):
         raise BlanketError(
-            f"{table.locate(int(rows[0]), column)} holds the date "
+            f"{table.grid.locate(int(rows[0]), column)} holds the date "
             f"{quoted(table.texts(column)[rows[0]])}. Excel turns a range or code such as 01-05 "
             "into a date: format the column as Text and type it again."
         )
@@ -84,31 +84,30 @@ def _key_column(table: Table, own: Strings) -> str:
 
     def merit(column: str) -> tuple[bool, bool]:
         keys = [fold(text) for text in table.texts(column)[:5000] if text]
-        is_key = holds(table, column) is Holds.IDENTIFIERS
+        is_key = table[column].kind == "key"
         shared = group_rank(column) is None and not wanted.isdisjoint(keys)
         return shared or (is_key and bool(parse_ranges(keys[:20]))), is_key
 
-    return max(table.columns[:50], key=merit)
+    return max(table.grid.columns[:50], key=merit)
 
 
 def _bound_columns(table: Table) -> list[str]:
     """A range may also be given in two columns, such as "from" and "to"."""
     bounds = [
-        next((column for column in table.columns if words & set(words_of(column))), None)
+        next((column for column in table.grid.columns if words & set(words_of(column))), None)
         for words in (_LOWER_BOUNDS, _UPPER_BOUNDS)
     ]
     found = [column for column in bounds if column]
-    return found if len(set(found)) == 2 < len(table.columns) else []
+    return found if len(set(found)) == 2 < len(table.grid.columns) else []
 
 
 def _value_column(table: Table, keys: Sequence[str], what: str) -> str:
     def merit(column: str) -> tuple[bool, bool, bool, int]:
-        kind = holds(table, column)
         fits = (group_rank(column) is not None) == (what == "group")
-        worded = kind in (Holds.TEXTS, Holds.CATEGORIES)
-        return kind is Holds.NOTHING, not fits, not worded, text_rank(column)
+        worded = table[column].kind in ("text", "category") and not table[column].is_numeric
+        return not any(table.texts(column)), not fits, not worded, text_rank(column)
 
-    return min((column for column in table.columns if column not in keys), key=merit)
+    return min((column for column in table.grid.columns if column not in keys), key=merit)
 
 
 def _matched(
@@ -143,15 +142,15 @@ def _matched(
 
 def _by_position(dataset: Dataset, table: Table) -> Strings:
     """A list with one entry for each item, in which an empty line is an item without one."""
-    column, count = table.columns[0], len(dataset)
-    texts, lines, header = table.texts(column), table.lines, table.layout.header or 0
+    column, count = table.grid.columns[0], len(dataset)
+    texts, lines, header = table.texts(column), table.grid.lines, table.grid.layout.header or 0
     if len(texts) == count:
         return texts
     if header and lines[-1] <= count:
         texts, lines, header = np.append(column, texts), np.append(header, lines), 0
     elif not header and lines[-1] == count + 1 and (lines[0] == 1 and is_known_name(texts[0])):
         texts, lines, header = texts[1:], lines[1:], 1
-    if lines[-1] - header != count and not lines[-1] - header < count <= table.line_count - header:
+    if lines[-1] - header != count and not lines[-1] - header < count <= table.grid.line_count - header:
         raise _other_count(dataset, table)
     spread = np.full(count, "", dtype=object)
     spread[lines - header - 1] = texts
@@ -182,13 +181,13 @@ def _row_order(dataset: Dataset, names: Table, key: str) -> Ints | None:
 
 
 def _by_metadata(dataset: Dataset, names: Table, key: str, value: str) -> Dataset:
-    groups = [name for name in names.columns if name != key and group_rank(name) is not None]
+    groups = [name for name in names.grid.columns if name != key and group_rank(name) is not None]
     if groups and not dataset.group_names:
         indices, levels = levels_of(names.texts(groups[0]))
         dataset = replace(dataset, groups=indices, group_names=levels)
     keys = names.texts(key)
     dataset = replace(dataset, keys=keys, has_keys=True)
-    is_name = value not in groups and not names.is_numeric(value)
+    is_name = value not in groups and not names[value].is_numeric
     texts = names.texts(value) if is_name else keys
     return _named(dataset, texts, Match(names.source, "name", len(dataset)))
 
@@ -202,7 +201,7 @@ def _named(dataset: Dataset, names: Strings, match: Match) -> Dataset:
     else:
         texts = np.where(dataset.texts != "", dataset.texts, names)
         notice = f"{match.source} only fills blank texts, since {dataset.source} has its own."
-        dataset = replace(dataset, notices=(*dataset.notices, notice))
+        dataset = replace(dataset, notices=(*dataset.notices, Notice(notice)))
     return _reported(replace(dataset, texts=texts), match)
 
 
@@ -210,11 +209,10 @@ def _noting_conflicts(dataset: Dataset, table: Table, keys: Strings, value: str)
     first: dict[str, str] = {}
     pairs = zip(keys, table.texts(value), strict=True)
     clashes = [key for key, text in pairs if text and first.setdefault(key, text) != text]
-    notices = [f"{table.source}: {notice}" for notice in table.notices]
+    notices = [Notice(f"{table.source}: {notice.text}") for notice in table.grid.notices]
     if clashes:
-        notices.append(
-            f"{table.source} has different entries for {listed(clashes)}; the first is used."
-        )
+        text = f"{table.source} has different entries for {listed(clashes)}; the first is used."
+        notices.append(Notice(text))
     return replace(dataset, notices=(*dataset.notices, *notices))
 
 
@@ -226,4 +224,4 @@ def _reported(dataset: Dataset, match: Match) -> Dataset:
     if match.unused:
         count = counted(len(match.unused), "key")
         notices.append(f"No item for {count} in {match.source}: {listed(match.unused)}.")
-    return replace(dataset, notices=(*dataset.notices, *notices), matches=(*dataset.matches, match))
+    return replace(dataset, notices=(*dataset.notices, *map(Notice, notices)), matches=(*dataset.matches, match))
