@@ -72,9 +72,8 @@ class Namer:
     def _first_choices(self, tree: Tree, nodes: Ints) -> list[Title]:
         is_measured = self._dataset.kind == "measurements"
         titles = (self._by_measurements if is_measured else self._by_texts)(tree, nodes)
-        groups, personal = None, personal_groups(self._dataset)
-        if self._by_groups:
-            groups = summarise_groups(self._dataset, tree)
+        groups = summarise_groups(self._dataset, tree) if self._by_groups else None
+        personal = personal_groups(self._dataset) if groups else np.zeros(0, dtype=bool)
         for place, node in enumerate(nodes.tolist()):
             if tree.unclustered[node]:
                 titles[place] = Title("unclustered")

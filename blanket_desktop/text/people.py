@@ -63,7 +63,8 @@ _NO_NAME = re.compile(
     r"|ectomy|scopy|plasty|ology|ologist)s?$"
 )
 _LONGEST_NAME = 3
-_RECURRING = 3
+_RECURRING = 2
+_FEW_MENTIONS = 12
 _TELLING_SHARE = 0.25
 
 
@@ -79,13 +80,14 @@ def name_tokens(tokens: Tokens) -> Bools:
     row = _Row(tokens)
     ordinary, given, family, listed = _kinds(tokens)
     capital = tokens.capitalised()[row.kept]
-    mostly_capital = row.shares(capital) >= 0.5
     readable = ~tokens.is_break & np.array([word[0].isalpha() for word in tokens.words])
+    capitals, within = row.shares(capital), row.shares(row.at(-1, readable))
+    mostly_capital = (capitals > 0) & (2 * capitals >= within)
     is_english = 3 * tokens.counts[readable & ordinary].sum() >= 2 * tokens.counts[readable].sum()
     unknown = readable & ~ordinary & ~tokens.is_acronym
     unknown[unknown] = [not _NO_NAME.search(tokens.words[at]) for at in np.flatnonzero(unknown)]
     if not is_english:  # The lists cannot tell another language's words from names.
-        listed &= (row.shares(capital) > 0) | (row.shares(~row.at(-1, readable)) == 1)
+        listed &= (capitals > 0) | (within == 0)
         unknown &= mostly_capital
 
     titled, after_role = row.after(_HONORIFICS), row.after(_ROLES)
@@ -95,8 +97,9 @@ def name_tokens(tokens: Tokens) -> Bools:
     owns &= (given | unknown)[row.word_of]
     personal |= owns & ~row.after(_BEFORE_ILLS) | given[row.word_of] & row.after(_ACTS, -1)
     cued = titled | after_role | (personal & ~of_thing)
+    is_never_thing = (row.shares(of_thing) == 0) & (tokens.counts <= _FEW_MENTIONS)
     everywhere = listed | (unknown & (row.shares(cued) >= _TELLING_SHARE))
-    everywhere |= unknown & mostly_capital & (row.shares(cued) > 0)
+    everywhere |= unknown & (row.shares(cued) > 0) & (mostly_capital | is_never_thing)
     # In a catalogue of terms, a capital marks a germ or a method rather than a person.
     narratives = np.unique(tokens.text_of[tokens.among(_NARRATIVE)[tokens.word_of]])
     if is_english and 10 * len(narratives) > tokens.text_of[-1]:
@@ -110,6 +113,7 @@ def name_tokens(tokens: Tokens) -> Bools:
         is_family & cued & (capital | after_role & row.after(_DEEDS | _ACTS, -1))
         | titled & ~ordinary[row.word_of]
     )
+    found |= row.after(frozenset({"ms", "sister"})) & is_family & ~_is_spoken(row)
     for _ in range(_LONGEST_NAME - 1):
         found |= row.shifted(found, -1) & (is_unknown | is_family & (capital | ~_is_spoken(row)))
         found |= row.shifted(found, 1) & (is_given & ~of_thing | is_unknown & capital)
@@ -187,7 +191,7 @@ def _personal(row: _Row) -> Bools:
     """Where a token is thanked or spoken to, or speaks, or has a person's manners."""
     link, verb, very = row.after(_LINKS), row.after(_IS, -1), row.after(_VERY | _IS, -2)
     return (
-        row.after(_THANKS | {"saw", "met"})
+        row.after(_THANKS | {"saw", "see", "met"})
         | link & row.after(_THANKS | _CONTACT, 2)
         | link & row.after(_LINKS, 2) & row.after(_THANKS, 3)
         | row.after(_DEEDS, -1)

@@ -60,6 +60,7 @@ class Runs(QObject):
         if result.edits or has_file or session.history.can_redo:
             session.select(Selection())
             session.apply(regrouped)
+            session.tell(regrouped.edits[-1].done)
         else:  # With no work in it, the result gains nothing that must be saved.
             self.show(replace(regrouped, edits=()))
         return True
