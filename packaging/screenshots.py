@@ -71,6 +71,7 @@ def diabetes_scenes(window: MainWindow) -> Iterator[str]:
         pages.open_page(name)
         yield f"diabetes-{name}"
     form = pages.open_page("patient")
+    form.choose_two_hour_glucose()
     for name, value in _PATIENT.items():
         form.fields[name].setText(str(value))
     yield "diabetes-patient"

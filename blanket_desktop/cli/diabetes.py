@@ -79,4 +79,6 @@ def _print_summary(analysis: "Analysis") -> None:
         wording.at_threshold(analysis.results["risk_model"], analysis.model.threshold),
     ]
     print(*map(printable, lines), sep="\n")
-    options.print_notices([*check.warnings, *check.findings, *wording.approximations(analysis)])
+    options.print_notices(
+        [*check.queries, *check.warnings, *check.findings, *wording.approximations(analysis)]
+    )

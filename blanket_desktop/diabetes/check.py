@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .cohort import Cohort, repeats
+from .cohort import Cohort
+from .patients import has_copies, repeats
 from .performance import area_under_roc
+from .plausibility import Limits
 from .predictors import Predictor, measured
 
 _BINS = 20
+_MOST_QUERIES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +48,13 @@ class Summary:
 
 @dataclass(frozen=True, eq=False)
 class DataCheck:
+    """`queries` quote single cells, so they are for the screen and never for a report."""
+
     summaries: tuple[Summary, ...]
     repeated_rows: int
     findings: tuple[str, ...]
     warnings: tuple[str, ...]
+    queries: tuple[str, ...]
 
 
 def check_data(cohort: Cohort) -> DataCheck:
@@ -60,7 +66,7 @@ def check_data(cohort: Cohort) -> DataCheck:
         )
     )
     repeated = len(cohort) - int(repeats(cohort.values).max()) - 1
-    findings = list(cohort.notices)
+    findings = [*cohort.notices, *queried_columns(cohort)]
     if zeros := sum(summary.impossible_zeros for summary in summaries):
         findings.append(
             f"Zeros that no living patient could have: {zeros:,}. The risk model treats them as "
@@ -72,10 +78,42 @@ def check_data(cohort: Cohort) -> DataCheck:
         findings.append(f"Rows whose predictors all repeat an earlier row: {repeated:,}.")
     if (distinct := int(cohort.groups.max()) + 1) < len(cohort):
         findings.append(
-            f"Repeated rows, and rows with one patient ID, stay in one fold; the intervals count "
-            f"{distinct:,} distinct patients."
+            f"Rows with one patient ID, or equal more often than chance explains, stay in one "
+            f"fold; the intervals count {distinct:,} distinct patients."
         )
-    return DataCheck(summaries, repeated, tuple(findings), tuple(_warnings(cohort, values)))
+    elif repeated:
+        why = "their IDs differ" if cohort.id_column else "chance explains that many"
+        findings.append(f"Equal rows count as different patients: {why}.")
+    warnings = _warnings(cohort, values)
+    if cohort.id_column and repeated > len(cohort) - distinct:
+        firsts = np.unique(cohort.groups, return_index=True)[1]
+        if has_copies(cohort.values[firsts], cohort.labels[firsts]):
+            warnings.append(
+                f"Rows that differ in “{cohort.id_column}” are equal more often than chance "
+                "explains. If it only numbers the rows, leave it out, so that copies count once."
+            )
+    return DataCheck(
+        summaries, repeated, tuple(findings), tuple(warnings), _queries(cohort, values)
+    )
+
+
+def queried_columns(cohort: Cohort) -> list[str]:
+    return [
+        f"Values of “{predictor.name}” in another unit, or not plausible: {count:,}. Check them; "
+        "the risk model treats them as not measured."
+        for predictor, count in zip(cohort.predictors, cohort.queried.sum(axis=0), strict=True)
+        if count
+    ]
+
+
+def _queries(cohort: Cohort, values: Floats) -> tuple[str, ...]:
+    queries = []
+    for row, place in np.argwhere(cohort.queried)[:_MOST_QUERIES]:
+        predictor, value = cohort.predictors[place], values[row, place]
+        objection = Limits.of_column(predictor, values[:, place]).objection(value)
+        cell = cohort.table.locate(cohort.rows[row], predictor.name)
+        queries.append(f"{cell}: {value:g} {objection}")
+    return tuple(queries)
 
 
 def _summarise(predictor: Predictor, recorded: Floats, values: Floats, labels: Bools) -> Summary:

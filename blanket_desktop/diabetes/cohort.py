@@ -1,6 +1,5 @@
 """From a table and its roles to the patients that an analysis learns from."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +9,10 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
 from ..inputs.measurements import levels_of
 from ..inputs.table import Table
-from ..numerics.rows import distinct_rows, renumbered
 from . import pima
+from .patients import patient_groups
+from .plausibility import implausible
+from .pooling import FEWEST_PATIENTS, pool_levels, without_cells
 from .predictors import Outcome, Predictor, encode, measured, owners
 from .roles import DIABETES_WORDS, MOST_CATEGORIES, Roles, Use, guess_positive, two_valued
 from .spelling import answer_key, name_key, name_words, read_answers
@@ -26,7 +27,7 @@ class Cohort:
     """The table's `rows` that have an outcome.
 
     `values` is patients x predictors, as recorded: NaN is blank, and a category is its level's
-    number. Patients with one `group` share an ID or every value, and must share a fold.
+    number. Rows with one `group` are one patient, and must share a fold.
     """
 
     table: Table
@@ -63,9 +64,15 @@ class Cohort:
         """The numbers that the paper's pipeline works on; zeros stay as they are."""
         return encode(self.predictors, self.values)[:, self._column_order]
 
+    @cached_property
+    def queried(self) -> Bools:
+        """The cells of `values` that are in another unit, or not plausible."""
+        return implausible(self.predictors, measured(self.predictors, self.values))
+
     def risk_inputs(self) -> Floats:
-        """The numbers that the risk model works on; impossible zeros are blank."""
-        return encode(self.predictors, measured(self.predictors, self.values))
+        """The numbers that the risk model works on; impossible zeros and `queried` are blank."""
+        values = np.where(self.queried, np.nan, self.values)
+        return encode(self.predictors, measured(self.predictors, values))
 
     def clustered_predictors(self, attributes: tuple[str, ...]) -> Bools:
         """Which predictors mean shift uses: those named, else the paper's six, else all."""
@@ -91,7 +98,7 @@ class Cohort:
 def build_cohort(table: Table, roles: Roles) -> Cohort:
     outcome, codes = _read_outcome(table, roles)
     rows = np.flatnonzero(codes >= 0)
-    notices = list(table.notices)
+    notices = without_cells(table.notices, table.columns)
     if missing := len(table) - len(rows):
         notices.append(f"Rows set aside because they have no outcome: {missing:,}.")
     for column in roles.columns(Use.LEFT_OUT):
@@ -119,20 +126,23 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     predictors = tuple(
         _describe(name, known.get(name), levels.get(name, ()), roles.uses[name]) for name in names
     )
+    labels = codes[rows] == 1
+    groups = np.arange(len(rows))
+    if names:
+        values = np.column_stack([columns[name] for name in names])
+        groups = patient_groups(values, labels, patient_ids(table, roles, rows))
+    predictors = _pool(predictors, columns, groups, notices)
     _check_width(table, predictors, notices)
     if known and outcome.values[1] == guess_positive(read_answers(table, outcome.column)):
         outcome = Outcome(outcome.column, outcome.values, _DIABETES_NAMES)
-    values = np.column_stack([columns[name] for name in names])
-    groups = _groups(table, roles, rows, values, notices)
-    labels = codes[rows] == 1
+    values = np.column_stack([columns[each.name] for each in predictors])
     return Cohort(
         table, roles, outcome, predictors, rows, values, labels, groups, bool(known), tuple(notices)
     )
 
 
-def repeats(values: Floats) -> Ints:
-    """The same number for rows whose values are all the same."""
-    return distinct_rows(np.nan_to_num(values, nan=np.inf).astype(np.float32, order="C"))[1]
+def patient_ids(table: Table, roles: Roles, rows: Ints) -> Ints | None:
+    return levels_of(table.texts(roles.id_column))[0][rows] if roles.id_column else None
 
 
 def _read_outcome(table: Table, roles: Roles) -> tuple[Outcome, Ints]:
@@ -218,25 +228,18 @@ def _check_width(table: Table, predictors: tuple[Predictor, ...], notices: list[
         )
 
 
-def _groups(table: Table, roles: Roles, rows: Ints, values: Floats, notices: list[str]) -> Ints:
-    """Numbered in order of first appearance, so that an ID that never repeats changes nothing."""
-    groups = repeats(values)
-    patterns = int(groups.max()) + 1
-    if patterns < 100 and math.prod(len(np.unique(each)) for each in values.T) <= len(rows) / 2:
-        notices.append(
-            f"The predictors allow so few combinations ({patterns}) that equal rows are taken to "
-            "be different patients."
-        )
-        groups = np.arange(len(rows))
-    if roles.id_column:
-        patients = levels_of(table.texts(roles.id_column))[0][rows]
-        named = np.flatnonzero(patients >= 0)
-        if len(np.unique(patients[named])) < len(named):
-            from scipy.sparse import coo_array
-            from scipy.sparse.csgraph import connected_components
-
-            ends = groups[named], patients[named] + len(rows)
-            links = coo_array((np.ones(len(named)), ends), shape=(len(rows) + len(table),) * 2)
-            groups = connected_components(links, directed=False)[1][groups]
-    _, first_row, place = np.unique(groups, return_index=True, return_inverse=True)
-    return renumbered(first_row[place])
+def _pool(
+    predictors: tuple[Predictor, ...], columns: dict[str, Floats], groups: Ints, notices: list[str]
+) -> tuple[Predictor, ...]:
+    """The predictors that are left once rare levels are pooled, in `columns` too."""
+    kept, rare = [], f"values that fewer than {FEWEST_PATIENTS} patients have"
+    for each in predictors:
+        if each.levels:
+            each, columns[each.name] = pool_levels(each, columns[each.name], groups)
+        if len(each.levels) == 1:
+            notices.append(f"“{each.name}” is left out: it varies only by {rare}.")
+            continue
+        if each.pool:
+            notices.append(f"In “{each.name}”, {rare} count as “{each.pool}”.")
+        kept.append(each)
+    return tuple(kept)

@@ -1,5 +1,6 @@
 """The risk equation. Both kinds of model are a sum of one term per column, in log odds."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..arrays import Bools, Floats
 from .blanks import conditionals, expected_rows, fit_normal
 from .folds import Learner
 from .learners import fit_logistic, logistic, logit
+from .pooling import FEWEST_PATIENTS, shared_range
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
 
@@ -17,7 +19,9 @@ class Equation:
     """log odds = intercept + sum(linear * z + quadratic * z**2), over the encoded columns.
 
     z = (x - centre) / scale, where x is log(1 + value) for a `logged` column. `mean` and
-    `covariance` describe z, and say what a blank could be. `low` and `high` bound the values seen.
+    `covariance` describe z, and say what a blank could be.
+    `low` and `high` bound all but the few most extreme values seen. Beyond them z**2 stays as it
+    is at the edge, since a parabola would turn back and clear the sickest.
     """
 
     low: Floats
@@ -32,24 +36,29 @@ class Equation:
     covariance: Floats
 
     def z_scores(self, values: Floats) -> Floats:
-        clipped = np.clip(values, self.low, self.high)
-        return (_logs(clipped, self.logged) - self.centre) / self.scale
+        return (_logs(values, self.logged) - self.centre) / self.scale
 
     def terms(self, z: Floats) -> Floats:
-        return z * (self.linear + z * self.quadratic)
+        inside = np.clip(z, self.z_scores(self.low), self.z_scores(self.high))
+        return z * self.linear + inside**2 * self.quadratic
+
+    def typical(self, column: int) -> float:
+        centre = float(self.centre[column])
+        return math.expm1(min(centre, 700)) if self.logged[column] else centre
 
     def log_odds(self, values: Floats) -> tuple[Floats, Floats]:
         """The mean and the standard deviation, over what each row's blanks could be."""
         z = self.z_scores(values)
         shift, variance = np.zeros(len(z)), np.zeros(len(z))
-        for rows, columns, means, spread in conditionals(z.copy(), self.mean, self.covariance):
-            z[rows[:, None], columns] = means
+        for rows, columns, means, spread in conditionals(z, self.mean, self.covariance):
             curve = self.quadratic[columns]
             slope = self.linear[columns] + 2 * curve * means
             shift[rows] = np.einsum("ri,rii->r", curve, spread)
+            shift[rows] += (means * (self.linear[columns] + means * curve)).sum(axis=1)
             variance[rows] = np.einsum("ri,rij,rj->r", slope, spread, slope)
             variance[rows] += 2 * np.einsum("ri,rij,rj->r", curve, spread**2, curve)
-        return self.intercept + self.terms(z).sum(axis=1) + shift, np.sqrt(np.maximum(variance, 0))
+        known = np.nansum(self.terms(z), axis=1)
+        return self.intercept + known + shift, np.sqrt(np.maximum(variance, 0))
 
 
 def average_risk(log_odds: Floats, deviation: Floats) -> Floats:
@@ -76,6 +85,9 @@ def fit_equation(values: Floats, labels: Bools, kind: str, independent: float = 
     scale = np.nanstd(transformed, axis=0)
     scale[(high == low) | (scale == 0)] = 1
     z = (transformed - centre) / scale
+    rank = round(FEWEST_PATIENTS / independent)
+    edges = np.array([shared_range(column, rank) for column in values.T]).T
+    low, high = edges
     mean, covariance = fit_normal(z)
     filled = expected_rows(z, mean, covariance)[0]
     if kind == "logistic":
@@ -83,7 +95,8 @@ def fit_equation(values: Floats, labels: Bools, kind: str, independent: float = 
         quadratic = np.zeros_like(linear)
     else:
         linear, quadratic = _bayes_terms(z, labels, is_two_valued)
-        scores = filled @ linear + filled**2 @ quadratic
+        inside = np.clip(filled, *(_logs(edges, logged) - centre) / scale)
+        scores = filled @ linear + inside**2 @ quadratic
         intercept, (platt,) = fit_logistic(scores[:, None], labels)
         linear, quadratic = platt * linear, platt * quadratic
     return Equation(
@@ -103,7 +116,8 @@ def risk_learner(kind: str, independent: float) -> Learner:
 
 
 def _logs(values: Floats, logged: Bools) -> Floats:
-    return np.log1p(values, out=values.copy(), where=logged)
+    # Below zero, the logarithm goes on along its tangent.
+    return np.log1p(values, out=values.astype(np.float64), where=logged & (values > 0))
 
 
 def _bayes_terms(z: Floats, labels: Bools, is_two_valued: Bools) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ from .risk import RiskModel
 from .settings import RISK_MODELS
 
 FORMAT = "blanket-risk-model"
-VERSION = 1
+VERSION = 2
 _MOST_BYTES = 20_000_000
 
 
@@ -35,7 +35,8 @@ def model_state(model: RiskModel) -> dict[str, Any]:
 
 def restore_model(state: Any) -> RiskModel:
     """Raises LookupError, TypeError or ValueError for values that do not make a model."""
-    predictors = tuple(map(restore_predictor, state["predictors"]))
+    added = {"pool": ""} if state["version"] == 1 else {}
+    predictors = tuple(restore_predictor({**each, **added}) for each in state["predictors"])
     width = sum(predictor.width for predictor in predictors)
     if not 0 < width <= MOST_COLUMNS or state["kind"] not in RISK_MODELS:
         raise ValueError("its kind or its number of predictors is not possible")
@@ -60,14 +61,16 @@ def restore_model(state: Any) -> RiskModel:
 
 
 def restore_predictor(state: Any) -> Predictor:
-    name, label, unit, caution = (
-        _typed(state, key, str) for key in ("name", "label", "unit", "caution")
+    name, label, unit, caution, pool = (
+        _typed(state, key, str) for key in ("name", "label", "unit", "caution", "pool")
     )
     aliases, levels = _texts(state, "aliases"), _texts(state, "levels")
     if len(levels) == 1:
         raise ValueError(f"“{name}” has only one level")
+    if pool and pool not in levels:
+        raise ValueError(f"the pool of “{name}” is not one of its levels")
     return Predictor(
-        name, label, unit, caution, aliases, levels, _typed(state, "zero_is_blank", bool)
+        name, label, unit, caution, aliases, levels, _typed(state, "zero_is_blank", bool), pool
     )
 
 

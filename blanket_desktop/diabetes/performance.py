@@ -61,6 +61,18 @@ class Performance:
         return self._share(self.tp + self.tn, self.scored)
 
     @property
+    def always_no(self) -> float | None:
+        """The accuracy of calling everyone negative."""
+        return self.negatives / self.scored if self.scored else None
+
+    @property
+    def beats_guessing(self) -> bool:
+        """Whether the accuracy's whole interval is above that of one answer for everyone."""
+        accuracy = self.accuracy
+        commoner = max(self.positives, self.negatives)
+        return accuracy is not None and accuracy.low * self.scored > commoner
+
+    @property
     def error_rate(self) -> Estimate | None:
         return self._share(self.fp + self.fn, self.scored)
 

@@ -32,8 +32,6 @@ GLUCOSE = Measurement(
     "mg/dL",
     "Two hours into an oral glucose tolerance test; not a fasting value.",
 )
-DIABETIC_GLUCOSE = 200
-"""The WHO's and the ADA's limit for the two-hour value, in mg/dL."""
 
 MEASUREMENTS = (
     Measurement(

@@ -10,7 +10,10 @@ from ..arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Predictor:
-    """A number, or a category with `levels`. `label`, `unit` and `caution` only where known."""
+    """A number, or a category with `levels`. `label`, `unit` and `caution` only where known.
+
+    `pool` is the level that stands for rare and unknown values, if there were any.
+    """
 
     name: str
     label: str
@@ -19,6 +22,7 @@ class Predictor:
     aliases: tuple[str, ...] = ()
     levels: tuple[str, ...] = ()
     zero_is_blank: bool = False
+    pool: str = ""
 
     @property
     def title(self) -> str:

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Floats, Strings
+from ..arrays import Bools, Floats, Strings
 from ..origin import Origin
 from .equation import Equation, average_risk
 from .learners import logistic
 from .performance import Z_95
-from .pima import DIABETIC_GLUCOSE, GLUCOSE
+from .plausibility import Limits, implausible
 from .predictors import Outcome, Predictor, encode, measured, owners
 
 LOWEST_SHOWN, HIGHEST_SHOWN = 0.01, 0.8
+DIAGNOSTIC = "in the diagnostic range"
+NO_ESTIMATE = "no estimate"
 DISCLAIMER = "This is a research aid, not a diagnosis."
 
 
@@ -44,13 +46,23 @@ class RiskModel:
         """Whether these patients have the training set's size, and its means and spreads."""
         if len(values) != self.patients:
             return False
-        z = self.equation.z_scores(encode(self.predictors, measured(self.predictors, values)))
-        z = z[:, self.equation.high > self.equation.low]
-        gaps = np.nansum([z, z**2 - 1], axis=1) / len(z)
-        return bool((np.abs(gaps) < 1e-7).all())
+        values = measured(self.predictors, values)
+        # Version 1 learnt from implausible cells too.
+        for cells in (np.where(implausible(self.predictors, values), np.nan, values), values):
+            z = self.equation.z_scores(encode(self.predictors, cells))
+            z = z[:, self.equation.high > self.equation.low]
+            if (np.abs(np.nansum([z, z**2 - 1], axis=1)) < 1e-7 * len(z)).all():
+                return True
+        return False
+
+    def limits_of(self, place: int) -> Limits:
+        """What a numeric predictor can plausibly be."""
+        column = int(np.searchsorted(owners(self.predictors), place))
+        typical = self.equation.typical(column)
+        return Limits.of(self.predictors[place], typical, *self.range_of(place))
 
     def range_of(self, place: int) -> tuple[float, float]:
-        """The lowest and highest training value of a numeric predictor."""
+        """The range of a numeric predictor that the model learnt from."""
         column = np.searchsorted(owners(self.predictors), place)
         return float(self.equation.low[column]), float(self.equation.high[column])
 
@@ -63,7 +75,9 @@ class RiskModel:
 class Risks:
     """Per patient; NaN where `refusals` says why there is none.
 
-    Blank inputs leave the risk between `low` and `high` (95%); `blanks` names them.
+    Blank inputs leave the risk between `low` and `high` (95%); `blanks` names them. `beyond`
+    names the values outside the model's range, `pooled` the unknown levels, and `diagnostic` the
+    values that have a patient `flagged` with any risk, or none.
     """
 
     risk: Floats
@@ -71,9 +85,27 @@ class Risks:
     high: Floats
     blanks: Strings
     refusals: Strings
+    beyond: Strings
+    pooled: Strings
+    diagnostic: Strings
+    flagged: Bools
 
     def note(self, row: int) -> str:
-        return str(self.refusals[row] or (self.blanks[row] and f"Not measured: {self.blanks[row]}"))
+        blanks = self.blanks[row] and f"Not measured: {self.blanks[row]}"
+        cautions = self.beyond[row], self.pooled[row], blanks
+        rest = [self.refusals[row]] if self.refusals[row] else cautions
+        return " ".join(filter(None, [self.diagnostic[row], *rest]))
+
+    def shown(self, row: int) -> str:
+        if self.diagnostic[row]:
+            return DIAGNOSTIC
+        return NO_ESTIMATE if self.refusals[row] else risk_text(self.risk[row])
+
+    @property
+    def flags(self) -> Strings:
+        """A row without a risk is not cleared: someone must check it."""
+        others = np.where(self.refusals != "", "check", "no")
+        return np.where(self.flagged, "yes", others).astype(object)
 
 
 def risk_text(risk: float) -> str:
@@ -83,27 +115,43 @@ def risk_text(risk: float) -> str:
     return f"under {LOWEST_SHOWN:.0%}" if risk < LOWEST_SHOWN else f"{risk:.0%}"
 
 
-def predict(model: RiskModel, values: Floats, refusals: Strings) -> Risks:
-    """`values` is patients x predictors; `refusals` holds problems found in reading them."""
+def predict(
+    model: RiskModel, values: Floats, refusals: Strings, pooled: Strings, diagnostic: Strings
+) -> Risks:
+    """`values` is patients x predictors; the texts are what was found in reading them."""
     values, refusals = measured(model.predictors, values), refusals.copy()
-    blanks = np.full(len(values), "", dtype=object)
+    blanks, beyond = np.full((2, len(values)), "", dtype=object)
     for place, predictor in enumerate(model.predictors):
         column = values[:, place]
-        blank = np.isnan(column)
-        blanks[blank] += f", {predictor.label}"
-        if not predictor.levels:
-            low, high = model.range_of(place)
-            for row in np.flatnonzero((column < low) | (column > high)):
-                refusals[row] += f" {_out_of_range(model, place, column[row])}"
+        blanks[np.isnan(column)] += f", {predictor.label}"
+        if predictor.levels:
+            continue
+        limits, (low, high) = model.limits_of(place), model.range_of(place)
+        unit = limits.other_unit_of(column)
+        refused = limits.excludes(column) | (unit.allows(column) if unit else False)
+        for row in np.flatnonzero(refused):
+            objection = limits.objection(column[row], unit)
+            refusals[row] += f" {predictor.label} {column[row]:g} {objection}"
+        column[refused] = np.nan
+        for row in np.flatnonzero((column < low) | (column > high)):
+            beyond[row] += (
+                f" {predictor.label} {column[row]:g} is beyond the range that the model learnt "
+                f"from ({model.range_text(place)}), so the risk is extrapolated."
+            )
     refusals[np.isnan(values).all(axis=1) & (refusals == "")] = "Every input is blank."
     log_odds, deviation = model.equation.log_odds(encode(model.predictors, values))
-    log_odds[refusals != ""] = np.nan
+    log_odds[refusals != ""], beyond[refusals != ""] = np.nan, ""
+    risk = average_risk(log_odds, deviation)
     return Risks(
-        average_risk(log_odds, deviation),
+        risk,
         logistic(log_odds - Z_95 * deviation),
         logistic(log_odds + Z_95 * deviation),
-        np.array([names[2:] for names in blanks], dtype=object),
-        np.array([reasons.strip() for reasons in refusals], dtype=object),
+        _trimmed(blanks),
+        _trimmed(refusals),
+        _trimmed(beyond),
+        _trimmed(pooled),
+        _trimmed(diagnostic),
+        (risk >= model.threshold) | (diagnostic != ""),
     )
 
 
@@ -114,22 +162,5 @@ def pushes(model: RiskModel, values: Floats) -> Floats:
     return np.bincount(owners(model.predictors), terms).astype(np.float64)
 
 
-def _out_of_range(model: RiskModel, place: int, value: float) -> str:
-    predictor = model.predictors[place]
-    low, high = model.range_of(place)
-    advice = "Check the value and its unit."
-    if "glucose" in predictor.label.casefold():
-        # 1 mmol/L of glucose is 18 mg/dL.
-        if value < low / 2 and low <= value * 18 <= high * 2:
-            advice = f"If that is in mmol/L, it is {value * 18:.0f} mg/dL."
-        elif value > high * 2 and low / 2 <= value / 18 <= high:
-            advice = f"If that is in mg/dL, it is {value / 18:.1f} mmol/L."
-    is_two_hour = (predictor.label, predictor.unit) == (GLUCOSE.label, GLUCOSE.unit)
-    if is_two_hour and value >= DIABETIC_GLUCOSE:
-        advice += (
-            f" If it is right, {DIABETIC_GLUCOSE} mg/dL or more is itself in the diabetic range."
-        )
-    return (
-        f"{predictor.label} {value:g} is outside the range that the model learnt from "
-        f"({model.range_text(place)}). {advice}"
-    )
+def _trimmed(texts: Strings) -> Strings:
+    return np.array([text.lstrip(", ") for text in texts], dtype=object)

@@ -9,8 +9,11 @@ from ..arrays import Floats, Ints, Strings
 from ..errors import BlanketError
 from ..inputs.table import Table, table_from
 from .calibration import RiskCheck
+from .diagnostic import diagnostic_notes, is_diagnostic_test, predicts_diabetes, results_in
+from .measures import is_two_hour_glucose, is_untimed_glucose, measure_named
+from .pooling import without_cells
 from .predictors import Predictor
-from .risk import RiskModel, Risks, predict, pushes, risk_text
+from .risk import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, predict, pushes, risk_text
 from .roles import guess_positive, names_an_outcome, polarity
 from .spelling import YES, answer_key, name_key, read_answers
 
@@ -38,7 +41,7 @@ class Scoring:
 
     @property
     def flagged(self) -> int:
-        return int((self.risks.risk >= self.model.threshold).sum())
+        return int(self.risks.flagged.sum())
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class PatientRisk:
     """`risk` is None, and `notes` says why, when the model cannot speak for this patient.
 
     `odds_factors` is what each given input multiplies an average patient's odds by, largest
-    effect first.
+    effect first. `diagnostic` names any value in the diagnostic range, which always flags.
     """
 
     risk: float | None
@@ -55,10 +58,14 @@ class PatientRisk:
     notes: tuple[str, ...]
     odds_factors: Mapping[str, float]
     side_is_unsure: bool = False
+    diagnostic: str = ""
+    extrapolated: bool = False
 
     @classmethod
-    def refusal(cls, reason: str) -> "PatientRisk":
-        return cls(None, "no estimate", None, (reason,), {})
+    def refusal(cls, reason: str, diagnostic: str = "") -> "PatientRisk":
+        if diagnostic:
+            return cls(None, DIAGNOSTIC, True, (diagnostic, reason), {}, diagnostic=diagnostic)
+        return cls(None, NO_ESTIMATE, None, (reason,), {})
 
 
 def score_table(
@@ -71,11 +78,12 @@ def score_table(
         raise BlanketError(
             f"{table.source} lacks columns that the model needs: {', '.join(absent)}. Its columns "
             f"are: {', '.join(table.columns)}. Rename a column only if it holds the very same "
-            "measurement; add an empty one for what was not measured."
+            "measurement; add an empty one for what was not measured. "
+            f"{_wrong_glucose(model, table, columns)}".strip()
         )
-    values, refusals = _read_inputs(model, table, columns)
-    risks, is_training = predict(model, values, refusals), model.learnt_from(values)
-    notices = list(table.notices)
+    values, risks = _score(model, table, columns)
+    is_training = model.learnt_from(values)
+    notices = without_cells(table.notices, table.columns)
     notices += [
         f"“{column}” is read as {predictor.title}. {predictor.caution}"
         for predictor, column in pairs
@@ -83,9 +91,13 @@ def score_table(
     ]
     if refused := np.flatnonzero(risks.refusals != "").tolist():
         notices.append(
-            f"Rows without a risk: {len(refused):,}. The first is row {refused[0] + 1:,}: "
-            f"{risks.refusals[refused[0]]}"
+            f"Rows without a risk, which are not cleared: {len(refused):,}. The first is row "
+            f"{refused[0] + 1:,}; each one's note says why."
         )
+    if beyond := int((risks.beyond != "").sum()):
+        notices.append(f"Rows beyond the model's range, whose risk is extrapolated: {beyond:,}.")
+    if pooled := int((risks.pooled != "").sum()):
+        notices.append(f"Rows with a rare or unknown value of a category: {pooled:,}.")
     if partial := int(((risks.blanks != "") & (risks.refusals == "")).sum()):
         notices.append(f"Rows with blank inputs, whose risk has a range: {partial:,}.")
     others = tuple(column for column in table.columns if column not in columns)
@@ -104,25 +116,39 @@ def score_table(
 
 
 def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
-    """`inputs` maps predictors' names to numbers or texts; one that is absent or None is blank."""
+    """`inputs` maps predictors' names to numbers or texts; one that is absent or None is blank.
+
+    A glucose or HbA1c that is no predictor is only checked for the diagnostic range.
+    """
     cells = {name: ["" if value is None else str(value)] for name, value in inputs.items()}
     table = table_from(cells or {model.predictors[0].name: [""]}, "The form")
     columns = [_match(table, predictor) for predictor in model.predictors]
-    if unknown := [name for name in table.columns if name not in columns]:
+    given = [name if name and table.texts(name)[0] else None for name in columns]
+    wrong_glucose = _wrong_glucose(model, table, given)
+    # Another name for an input that is absent is more likely a slip than a second test.
+    pairs = zip(model.predictors, columns, strict=True)
+    absent = [measure_named(each.label) for each, name in pairs if not (name or wrong_glucose)]
+    if unknown := [
+        name
+        for name in table.columns
+        if name not in columns and (not is_diagnostic_test(name) or measure_named(name) in absent)
+    ]:
         listed = ", ".join(predictor.name for predictor in model.predictors)
         raise BlanketError(f"The model has no input “{unknown[0]}”. Its inputs are: {listed}.")
-    values, refusals = _read_inputs(model, table, columns)
-    found = predict(model, values, refusals)
-    if found.refusals[0]:
-        return PatientRisk.refusal(found.refusals[0])
+    values, found = _score(model, table, columns)
+    diagnostic = found.diagnostic[0]
+    if reason := wrong_glucose or found.refusals[0]:
+        return PatientRisk.refusal(reason, diagnostic)
     risk, low, high = float(found.risk[0]), float(found.low[0]), float(found.high[0])
-    notes = []
-    if found.blanks[0]:
+    notes = list(filter(None, [diagnostic, found.beyond[0], found.pooled[0]]))
+    if found.blanks[0] and diagnostic:
+        notes.append(f"Not measured: {found.blanks[0]}.")
+    elif found.blanks[0]:
         notes.append(
             f"Not measured: {found.blanks[0]}. The risk is an average over what that could be, "
             f"and may be anywhere from {risk_text(low)} to {risk_text(high)}."
         )
-    is_unsure = low < model.threshold <= high
+    is_unsure = low < model.threshold <= high and not diagnostic
     if is_unsure:
         notes.append(
             "Measuring what is missing could put this patient on either side of the threshold."
@@ -134,8 +160,45 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
         if np.isfinite(effects[place])
     }
     return PatientRisk(
-        risk, risk_text(risk), risk >= model.threshold, tuple(notes), factors, is_unsure
+        risk,
+        found.shown(0),
+        bool(found.flagged[0]),
+        tuple(notes),
+        factors,
+        is_unsure,
+        diagnostic,
+        bool(found.beyond[0]),
     )
+
+
+def _score(model: RiskModel, table: Table, columns: list[str | None]) -> tuple[Floats, Risks]:
+    values, refusals, pooled = _read_inputs(model, table, columns)
+    diagnostic = np.full(len(table), "", dtype=object)
+    for column in table.columns if predicts_diabetes(model.outcome, model.predictors) else ():
+        place = columns.index(column) if column in columns else None
+        if place is not None and not model.predictors[place].levels:
+            limits, results = model.limits_of(place), values[:, place]
+            units = [unit for unit in (limits.other_unit_of(results), limits.unit) if unit]
+            notes = diagnostic_notes(model.predictors[place].label, results, units)
+        elif is_diagnostic_test(column):
+            notes = diagnostic_notes(column, results_in(table.texts(column)))
+        else:
+            continue
+        diagnostic[notes != ""] += " " + notes[notes != ""]
+    return values, predict(model, values, refusals, pooled, diagnostic)
+
+
+def _wrong_glucose(model: RiskModel, table: Table, columns: list[str | None]) -> str:
+    """The objection to a fasting or random glucose in place of the model's two-hour one."""
+    pairs = zip(model.predictors, columns, strict=True)
+    is_lacking = any(column is None and is_two_hour_glucose(each.label) for each, column in pairs)
+    offered = (name for name in table.columns if name not in columns and table.texts(name).any())
+    if is_lacking and any(map(is_untimed_glucose, offered)):
+        return (
+            "The model needs the glucose from two hours into a glucose tolerance test. A fasting "
+            "or random value is usually lower, so it gives no risk."
+        )
+    return ""
 
 
 def _match(table: Table, predictor: Predictor) -> str | None:
@@ -154,9 +217,10 @@ def _match(table: Table, predictor: Predictor) -> str | None:
 
 def _read_inputs(
     model: RiskModel, table: Table, columns: list[str | None]
-) -> tuple[Floats, Strings]:
+) -> tuple[Floats, Strings, Strings]:
+    """The values, then for each row what is refused and what is pooled."""
     values = np.full((len(table), len(columns)), np.nan)
-    refusals = np.full(len(table), "", dtype=object)
+    refusals, pooled = np.full((2, len(table)), "", dtype=object)
     for place, (predictor, column) in enumerate(zip(model.predictors, columns, strict=True)):
         if column is None:
             continue
@@ -177,11 +241,16 @@ def _read_inputs(
         )
         values[:, place] = numbers[answers.codes]
         for row in np.flatnonzero(np.isnan(values[:, place]) & (answers.codes >= 0)):
-            refusals[row] += (
-                f" {predictor.label} “{answers.spellings[answers.codes[row]]}” is not among the "
-                f"values that the model learnt from ({', '.join(predictor.levels)})."
-            )
-    return values, refusals
+            unknown = f" {predictor.label} “{answers.spellings[answers.codes[row]]}”"
+            if predictor.pool:
+                values[row, place] = predictor.levels.index(predictor.pool)
+                pooled[row] += f"{unknown} is rare or unknown, and counts as “{predictor.pool}”."
+            else:
+                refusals[row] += (
+                    f"{unknown} is not among the values that the model learnt from "
+                    f"({', '.join(predictor.levels)})."
+                )
+    return values, refusals, pooled
 
 
 def _find_outcome(model: RiskModel, others: tuple[str, ...]) -> str | None:
@@ -215,7 +284,7 @@ def _read_outcomes(
         meanings = [None if each is None else each != is_reversed for each in said]
     if None in meanings:
         notices.append(
-            f"No validation: the outcome “{column}” has the values {answers.listed}. It needs "
+            f"No validation: the outcome “{column}” has {len(answers.keys):,} values. It needs "
             "two, and the positive one named (--positive)."
         )
         return np.full(len(table), -1)

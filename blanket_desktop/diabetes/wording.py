@@ -40,7 +40,8 @@ RESULTS_NOTE = (
 COMPARISON_NOTE = (
     "Every method predicts the likelier class, so the risk models are cut at 50% here. “After "
     "K-Means” and “after fuzzy C-means” make two clusters and remove each one's minority class. "
-    "A method with no filter scores everyone under both protocols."
+    "A method with no filter scores everyone under both protocols. “Always no” is the accuracy of "
+    "finding no case at all."
 )
 
 
@@ -55,6 +56,7 @@ class Headline:
     title: str
     figure: str
     detail: str
+    is_success: bool = False
 
 
 def percent(estimate: Estimate | None, interval: bool = True) -> str:
@@ -72,11 +74,6 @@ def decimal(estimate: Estimate | None, places: int = 3, interval: bool = True) -
     return value + (f" ({low}{joint}{high})" if interval else "")
 
 
-def by_class(result: Performance, outcome: Outcome) -> str:
-    negative, positive = (name.lower() for name in outcome.names)
-    return f"{result.positives:,} {positive}, {result.negatives:,} {negative}"
-
-
 def too_few(result: Performance, outcome: Outcome) -> str:
     """What must be said beside an accuracy when a class has all but vanished."""
     sizes = zip(outcome.names, (result.negatives, result.positives), strict=True)
@@ -86,21 +83,43 @@ def too_few(result: Performance, outcome: Outcome) -> str:
     return f"Fewer than {result.fewest} {scarce} patients are left." if scarce else ""
 
 
+def cases(result: Performance) -> str:
+    """What an accuracy hides: the cases found and missed, and the score for finding none."""
+    found = f"Finds {result.tp:,} of {result.positives:,} cases and misses {result.fn:,}."
+    found = found if result.positives else "No case is left to find."
+    return f"{found} Always answering no scores {_always_no(result)}."
+
+
+def no_better(result: Performance) -> str:
+    if result.beats_guessing:
+        return ""
+    commoner = max(result.positives, result.negatives)
+    how = "not clearly" if result.tp + result.tn > commoner else "no"
+    if result.positives > result.negatives:
+        always_yes = commoner / result.scored
+        return f"The pipeline is {how} better than always answering yes ({always_yes:.1%})."
+    return f"The pipeline is {how} better than always answering no."
+
+
 def headlines(analysis: Analysis) -> list[Headline]:
     """The all-patient figure first, then the paper's, then the control of the paper's."""
     outcome, results = analysis.cohort.outcome, analysis.results
     honest, paper = results["pipeline"], results["pipeline_paper_protocol"]
     control = analysis.control.paper_protocol
 
-    def headline(title: str, result: Performance, detail: str) -> Headline:
-        counted = f"{detail} ({by_class(result, outcome)}). {too_few(result, outcome)}"
-        return Headline(title, percent(result.accuracy, interval=False), counted.strip())
+    def headline(title: str, result: Performance, scope: str, judgement: str = "") -> Headline:
+        detail = " ".join(
+            filter(None, [judgement, f"{scope}.", cases(result), too_few(result, outcome)])
+        )
+        is_success = result is honest and result.beats_guessing
+        return Headline(title, percent(result.accuracy, interval=False), detail, is_success)
 
     return [
         headline(
             "Accuracy on all patients",
             honest,
-            f"What the pipeline achieves for new patients. Scores all {honest.scored:,}",
+            f"Scores all {honest.scored:,}",
+            no_better(honest) or "What the pipeline achieves for new patients.",
         ),
         headline(
             "The paper's protocol", paper, f"Scores only the {paper.scored:,} that the filters kept"
@@ -117,11 +136,11 @@ def headlines(analysis: Analysis) -> list[Headline]:
 def verdict(analysis: Analysis) -> str:
     results, cohort = analysis.results, analysis.cohort
     removed = len(cohort) - int(analysis.filtering.kept.sum())
-    plain = percent(results["naive_bayes"].accuracy, interval=False)
-    guess = max(cohort.class_sizes) / len(cohort)
+    plain = results["naive_bayes"]
     baselines = (
-        f"On all patients, Naive Bayes with no filters scores {plain}, and always answering "
-        f"“{cohort.outcome.names[int(cohort.labels.mean() > 0.5)].lower()}” scores {guess:.1%}."
+        f"On all patients, Naive Bayes with no filters scores {percent(plain.accuracy, False)}, "
+        f"finding {plain.tp:,} cases and missing {plain.fn:,}; always answering no scores "
+        f"{_always_no(plain)}."
     )
     if not removed:
         return f"{PIPELINE} Here the filters removed nobody. {baselines}"
@@ -140,7 +159,8 @@ def risk_summary(check: RiskCheck) -> str:
 
 def at_threshold(result: Performance, threshold: float) -> str:
     return (
-        f"At a threshold of {threshold * 100:g}%: sensitivity {percent(result.sensitivity)}, "
+        f"At a threshold of {threshold * 100:g}% it finds {result.tp:,} of {result.positives:,} "
+        f"cases and misses {result.fn:,}: sensitivity {percent(result.sensitivity)}, "
         f"specificity {percent(result.specificity)}, precision {percent(result.precision)}."
     )
 
@@ -149,8 +169,10 @@ def scoring_summary(scoring: Scoring) -> list[str]:
     model, check = scoring.model, scoring.validation
     lines = [
         f"{scoring.scored:,} of {len(scoring.table):,} rows have a risk; {scoring.flagged:,} are "
-        f"at or above the threshold of {model.threshold * 100:g}%."
+        f"flagged, with a threshold of {model.threshold * 100:g}%."
     ]
+    if diagnostic := int((scoring.risks.diagnostic != "").sum()):
+        lines.append(f"Rows in the diagnostic range, flagged whatever their risk: {diagnostic:,}.")
     if scoring.is_training:
         auc = model.validation["auc"]
         lines.append(
@@ -202,12 +224,26 @@ def results_table(analysis: Analysis) -> TextTable:
 def fold_table(analysis: Analysis, method: str) -> TextTable:
     cells = [_counts(fold) | _rates(fold, interval=False) for fold in analysis.by_fold(method)]
     rows = [[str(number), *each.values()] for number, each in enumerate(cells, 1)]
-    return TextTable(["Fold", "Scored", "TP", "FN", "FP", "TN", *RATES.values()], rows)
+    return TextTable(
+        ["Fold", "Scored", "Found", "Missed", "FP", "TN", "Always no", *RATES.values()], rows
+    )
 
 
 def comparison_table(analysis: Analysis) -> TextTable:
-    header = ["Method", "All patients:\naccuracy", "Sensitivity", "Specificity", "AUC"]
-    header += ["Paper's protocol:\naccuracy", "Patients scored"]
+    header = [
+        "Method",
+        "All patients:\naccuracy",
+        "Always\nno",
+        "Found /\nmissed",
+        "Specificity",
+        "AUC",
+    ]
+    header += [
+        "Paper's protocol:\naccuracy",
+        "Always\nno",
+        "Found /\nmissed",
+        "Patients\nscored",
+    ]
     rows = []
     for compared in analysis.comparison:
         honest, paper = compared.all_patients, compared.paper_protocol
@@ -216,11 +252,14 @@ def comparison_table(analysis: Analysis) -> TextTable:
             [
                 compared.name,
                 percent(honest.accuracy),
-                percent(honest.sensitivity, interval=False),
+                _always_no(honest),
+                f"{honest.tp:,} / {honest.fn:,}",
                 percent(honest.specificity, interval=False),
                 decimal(honest.auc, interval=False),
                 percent(paper.accuracy),
-                f"{paper.scored:,} ({paper.positives:,} positive{'; too few' * is_scarce})",
+                _always_no(paper),
+                f"{paper.tp:,} / {paper.fn:,}",
+                f"{paper.scored:,}{' (too few)' * is_scarce}",
             ]
         )
     return TextTable(header, rows)
@@ -269,12 +308,17 @@ def baseline_table(check: DataCheck, outcome: Outcome, sizes: tuple[int, int]) -
 def _counts(result: Performance) -> dict[str, str]:
     counts = {
         "Patients scored": result.scored,
-        "True positives": result.tp,
-        "False negatives": result.fn,
+        "Cases found": result.tp,
+        "Cases missed": result.fn,
         "False positives": result.fp,
         "True negatives": result.tn,
     }
-    return {name: f"{count:,}" for name, count in counts.items()}
+    cells = {name: f"{count:,}" for name, count in counts.items()}
+    return cells | {"Always answering no": _always_no(result)}
+
+
+def _always_no(result: Performance) -> str:
+    return UNDEFINED if result.always_no is None else f"{result.always_no:.1%}"
 
 
 def _rates(result: Performance, interval: bool) -> dict[str, str]:

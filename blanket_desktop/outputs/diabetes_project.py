@@ -8,13 +8,15 @@ import numpy as np
 
 from ..arrays import Array
 from ..diabetes.analysis import METHODS, Analysis, Validation
-from ..diabetes.cohort import Cohort
+from ..diabetes.cohort import Cohort, patient_ids
 from ..diabetes.comparison import Compared
 from ..diabetes.folds import UNSCORED, Predictions
 from ..diabetes.hardness import Hardness
 from ..diabetes.model_file import model_state, restore_model
+from ..diabetes.patients import patient_groups
 from ..diabetes.performance import Estimate, Performance
 from ..diabetes.pipeline import NO_CLUSTER, Fate, Filtering
+from ..diabetes.pooling import FEWEST_PATIENTS, shared_range, withhold_levels, without_cells
 from ..diabetes.risk import RiskModel
 from ..diabetes.roles import Roles, Use
 from ..diabetes.settings import DiabetesSettings
@@ -62,6 +64,8 @@ def open_diabetes_analysis(path: Location) -> Analysis:
         model = restore_model(saved.meta["model"])
         cohort = _restore_cohort(saved, model)
         model = replace(model, origins=cohort.table.origins)
+        if saved.meta["model"]["version"] == 1:
+            cohort, model = _without_single_patients(cohort, model)
         size = (len(cohort),)
         hardness = (saved.array(f"hardness/{each.name}", float, size) for each in fields(Hardness))
         filtering = Filtering(
@@ -111,6 +115,28 @@ def _restore_cohort(saved: Saved, model: RiskModel) -> Cohort:
         _within(saved, "groups", rows.shape, 0, len(rows)),
         bool(saved.meta["is_pima"]),
         tuple(map(str, saved.meta["notices"])),
+    )
+
+
+def _without_single_patients(cohort: Cohort, model: RiskModel) -> tuple[Cohort, RiskModel]:
+    """Version 1 named rare levels and held each column's extremes. Its equation stays."""
+    ids = patient_ids(cohort.table, cohort.roles, cohort.rows)
+    groups = patient_groups(cohort.values, cohort.labels, ids)
+    predictors = tuple(
+        withhold_levels(each, codes, groups) if each.levels else each
+        for each, codes in zip(cohort.predictors, cohort.values.T, strict=True)
+    )
+    # A narrower range would change the risks that a curved term gives near its ends.
+    rank = 1 if model.equation.quadratic.any() else FEWEST_PATIENTS
+    low, high = np.array([shared_range(column, rank) for column in cohort.risk_inputs().T]).T
+    equation = replace(model.equation, low=low, high=high)
+    notices = (
+        *without_cells(cohort.table.notices, cohort.table.columns),
+        *cohort.notices[len(cohort.table.notices) :],
+    )
+    return (
+        replace(cohort, predictors=predictors, notices=notices),
+        replace(model, predictors=predictors, equation=equation),
     )
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from ..arrays import Array, Floats
 from ..diabetes.analysis import Analysis
 from ..diabetes.calibration import RiskCheck
+from ..diabetes.check import queried_columns
 from ..diabetes.comparison import Compared
 from ..diabetes.model_file import model_state
 from ..diabetes.performance import Estimate, Performance
 from ..diabetes.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
-from ..diabetes.risk import RiskModel, risk_text
+from ..diabetes.risk import RiskModel
 from ..diabetes.roles import Use
 from ..diabetes.scoring import Scoring
 from ..diabetes.wording import FATE_REASONS, approximations
@@ -79,7 +80,7 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
         "shuffled_control": _both(analysis.control),
         "comparison": {row.name: _both(row) for row in analysis.comparison},
         "settings": analysis.settings.values(),
-        "notices": [*cohort.notices, *approximations(analysis)],
+        "notices": [*cohort.notices, *queried_columns(cohort), *approximations(analysis)],
     }
 
 
@@ -117,14 +118,11 @@ def write_patients(analysis: Analysis, path: Location) -> None:
 def _risk_columns(scoring: Scoring) -> list[Column]:
     risks = scoring.risks
     has_risk = np.isfinite(risks.risk)
-    flagged = np.where(risks.risk >= scoring.model.threshold, "yes", "no")
     is_partial = has_risk & (risks.blanks != "")
     return [
         Column("risk", _rounded(risks.risk)),
-        Column(
-            "risk_shown", [risk_text(risk) if risk >= 0 else "" for risk in risks.risk.tolist()]
-        ),
-        Column("flagged", np.where(has_risk, flagged, "").astype(object)),
+        Column("risk_shown", [risks.shown(row) for row in range(len(has_risk))]),
+        Column("flagged", risks.flags),
         Column("risk_low", _rounded(np.where(is_partial, risks.low, np.nan))),
         Column("risk_high", _rounded(np.where(is_partial, risks.high, np.nan))),
         Column("note", [risks.note(row) for row in range(len(has_risk))]),
@@ -153,7 +151,9 @@ def _rounded(risks: Floats) -> Floats:
 
 def _figures(result: Performance, intervals: bool = True) -> dict[str, Any]:
     counts = {name: getattr(result, name) for name in ("scored", "tp", "fp", "tn", "fn")}
-    return counts | _estimates(result.rates(), intervals)
+    baseline = {"always_no_accuracy": result.always_no, "beats_guessing": result.beats_guessing}
+    cases = {"cases_found": result.tp, "cases_missed": result.fn}
+    return counts | cases | baseline | _estimates(result.rates(), intervals)
 
 
 def _risk_figures(check: RiskCheck, threshold: float) -> dict[str, Any]:

@@ -58,3 +58,8 @@ def clinic():
     frame.loc[[5], "Thirst"] = "N/A"
     frame.loc[[7, 8, 9], "Diabetes"] = ""
     return frame
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    return Path(__file__).parents[1] / "data" / "inputs"

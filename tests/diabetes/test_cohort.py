@@ -128,7 +128,7 @@ def test_recognised_uses_can_be_corrected(kaggle):
     cohort = cohort_of(kaggle, numbers=["insulin"], categories=["Pregnancies"], ignore=["age"])
     described = {each.name: each for each in cohort.predictors}
     assert not described["Insulin"].zero_is_blank
-    assert len(described["Pregnancies"].levels) == 17
+    assert len(described["Pregnancies"].levels) == 14
     assert "Age" not in described
 
 

@@ -37,7 +37,7 @@ def test_a_fold_is_predicted_without_its_outcomes_or_its_other_rows(kaggle, risk
 def test_repeated_rows_and_repeated_patients_stay_in_one_fold(kaggle):
     first = kaggle[:120].assign(PatientID=np.arange(120))
     later_visits = first[:40].assign(Age=first.Age[:40] + 1)
-    copies = first[30:70].assign(PatientID=np.arange(500, 540))
+    copies = first[30:70].assign(PatientID=np.nan)
     patients = pd.concat([first, later_visits, copies], ignore_index=True)
     analysis = evaluate_diabetes(patients, compare=False)
     source_row = np.r_[0:120, 0:40, 30:70]

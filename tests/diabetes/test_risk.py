@@ -104,10 +104,9 @@ def test_a_blank_is_named_with_the_range_it_leaves(model, blank):
     assert "Two-hour plasma glucose" not in found.odds_factors
 
 
-def test_values_that_the_model_never_saw_get_no_number(model):
+def test_another_unit_or_no_input_gets_no_number(model):
     found = patient_risk(model, PATIENT | {"plas": 7.8})
     assert found.risk is found.flagged is None
-    assert "44 to 199 mg/dL" in found.notes[0]
     assert "mmol/L, it is 140 mg/dL" in found.notes[0]
     assert patient_risk(model, {}).notes == ("Every input is blank.",)
     with pytest.raises(BlanketError, match="no input “glucos”"):
@@ -169,7 +168,7 @@ def test_a_newer_or_foreign_file_is_refused(tmp_path):
     path = tmp_path / "model.json"
     text = SAVED_MODEL.read_text()
     for content, message in [
-        (text.replace('"version": 1', '"version": 2'), "newer"),
+        (text.replace('"version": 1', '"version": 3'), "newer"),
         (text[:500], "damaged"),
         ('{"rows": 768}', "not a risk model"),
         ("[" * 100_000, "not a risk model"),
@@ -206,13 +205,6 @@ def test_the_training_patients_are_recognised_in_any_order(clinic, model, kaggle
         assert scoring.is_training and scoring.validation is None
     others = score_patients(model, kaggle.assign(Age=kaggle.Age.to_numpy().clip(22)))
     assert not others.is_training and others.validation is not None
-
-
-def test_a_two_hour_glucose_of_200_is_called_diabetic(model, clinic):
-    assert "diabetic range" in patient_risk(model, PATIENT | {"plas": 200}).notes[0]
-    assert "diabetic range" not in patient_risk(model, PATIENT | {"insu": 900}).notes[0]
-    own = evaluate_diabetes(clinic, compare=False).model
-    assert "diabetic range" not in patient_risk(own, {"Fasting glucose": 250}).notes[0]
 
 
 @pytest.mark.parametrize("spellings", [("F", "T"), ("False", "True")])

@@ -46,7 +46,8 @@ class CheckPage(ScrollingPage):
     def show_data(self, prepared: Prepared) -> None:
         cohort, check, roles = prepared.cohort, prepared.check, prepared.roles
         self.balance.setVisible(cohort is not None)
-        self.warnings.setVisible(bool(check and check.warnings))
+        warnings = [*check.queries, *check.warnings] if check else []
+        self.warnings.setVisible(bool(warnings))
         if cohort is None or check is None:
             self.title.setText(f"{len(prepared.table):,} rows")
             self.findings.setText("The check appears once the outcome and the columns are settled.")
@@ -56,7 +57,7 @@ class CheckPage(ScrollingPage):
                 f"{len(cohort):,} patients, {cohort.labels.mean():.1%} {names[1].lower()}"
             )
             self.balance.show_rows(names, [("Class balance", cohort.class_sizes)])
-            self.warnings.setText("\n".join(f"⚠ {warning}" for warning in check.warnings))
+            self.warnings.setText("\n".join(f"⚠ {warning}" for warning in warnings))
             calm = ["No blanks, impossible zeros or repeated rows."]
             self.findings.setText("\n".join(f"• {each}" for each in check.findings or calm))
         summaries = {each.predictor.name: each for each in check.summaries} if check else {}

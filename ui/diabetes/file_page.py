@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from blanket_desktop.diabetes.risk import RiskModel, risk_text
+from blanket_desktop.arrays import Floats
+from blanket_desktop.diabetes.risk import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
 from blanket_desktop.diabetes.scoring import Scoring
 
 from ..inputs.picker import TablePicker
@@ -19,6 +20,8 @@ from .outcome_form import OUTCOME_HELP, POSITIVE_HELP
 from .parts import Card
 
 _OTHER_COLUMNS_SHOWN = 3
+# Sorted by risk, the rows that need a person's attention come above every number.
+_UNSCORED, _DIAGNOSED = 2.0, 3.0
 
 
 class FilePage(QWidget):
@@ -124,16 +127,22 @@ class FilePage(QWidget):
         self.summary.setText("\n".join(lines[1:]))
         self.summary.setVisible(len(lines) > 1)
         self.notices.setText(for_the_window("\n".join(scoring.notices)))
-        risks, table, threshold = scoring.risks, scoring.table, scoring.model.threshold
+        risks, table = scoring.risks, scoring.table
         others = scoring.others[:_OTHER_COLUMNS_SHOWN]
         self.table.set_columns(
             [
                 TableColumn("Row", np.arange(1, len(table) + 1)),
                 *(TableColumn(name, table.texts(name)) for name in others),
-                TableColumn("Risk", risks.risk, risk_text),
-                TableColumn(
-                    "Flagged", risks.risk, lambda risk: "yes" if risk >= threshold else "no"
-                ),
+                TableColumn("Risk", _ranks(risks), _rank_text),
+                TableColumn("Flagged", risks.flags),
                 TableColumn("Note", risks.note),
             ]
         )
+
+
+def _ranks(risks: Risks) -> Floats:
+    return np.where(risks.diagnostic != "", _DIAGNOSED, np.nan_to_num(risks.risk, nan=_UNSCORED))
+
+
+def _rank_text(rank: float) -> str:
+    return {_UNSCORED: NO_ESTIMATE, _DIAGNOSED: DIAGNOSTIC}.get(rank) or risk_text(rank)

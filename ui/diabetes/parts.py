@@ -27,13 +27,16 @@ class Card(QFrame):
 
     def __init__(self, leading: bool = False) -> None:
         super().__init__()
+        self.set_leading(leading)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(12, 8, 12, 8)
+        self.body.setSpacing(3)
+
+    def set_leading(self, leading: bool) -> None:
         border = "2px solid palette(accent)" if leading else "1px solid palette(mid)"
         self.setStyleSheet(
             f"Card {{ background: palette(base); border: {border}; border-radius: 8px; }}"
         )
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(12, 8, 12, 8)
-        self.body.setSpacing(3)
 
 
 class FigureTable(ArrayTable):
@@ -47,7 +50,8 @@ class FigureTable(ArrayTable):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setStretchLastSection(False)
 
-    def show_table(self, table: TextTable) -> None:
+    def show_table(self, table: TextTable, fitted: tuple[int, ...] = (0,)) -> None:
+        """The `fitted` columns are as wide as their content; the others share the rest."""
         self.set_columns(
             [
                 TableColumn(title, [row[place] for row in table.rows])
@@ -56,13 +60,15 @@ class FigureTable(ArrayTable):
         )
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        for place in fitted:
+            header.setSectionResizeMode(place, QHeaderView.ResizeMode.ResizeToContents)
         self.ensurePolished()
         rows = self.verticalHeader().defaultSectionSize() * len(table.rows)
         self.setFixedHeight(header.sizeHint().height() + rows + 2 * self.frameWidth())
         # Narrower than this, figures would be cut short; the page scrolls instead.
         widths = [self.sizeHintForColumn(place) for place in range(len(table.header))]
-        self.setMinimumWidth(widths[0] + max(widths[1:]) * (len(widths) - 1))
+        shared = [width for place, width in enumerate(widths) if place not in fitted]
+        self.setMinimumWidth(sum(widths) - sum(shared) + max(shared) * len(shared))
 
 
 def empty_layout(layout: QLayout) -> None:

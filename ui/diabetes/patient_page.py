@@ -3,8 +3,10 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from blanket_desktop.diabetes.measures import is_two_hour_glucose
+from blanket_desktop.diabetes.pooling import POOL
 from blanket_desktop.diabetes.risk import RiskModel
 from blanket_desktop.diabetes.scoring import PatientRisk, patient_risk
 from blanket_desktop.inputs.column import plain_number
@@ -17,6 +19,8 @@ from .parts import Card, ScrollingPage, empty_layout
 
 _TYPING_PAUSE = 350
 _MOST_PUSHES = 12
+_TWO_HOUR = "Two hours into a tolerance test"
+_GLUCOSE_KINDS = ("Which glucose is it?", _TWO_HOUR, "Fasting glucose", "Random glucose")
 
 
 class PatientPage(ScrollingPage):
@@ -24,6 +28,7 @@ class PatientPage(ScrollingPage):
         super().__init__()
         self._model: RiskModel | None = None
         self.fields: dict[str, QLineEdit | QComboBox] = {}
+        self.glucose_kinds: dict[str, QComboBox] = {}
         self.origin = label()
         self.heading = label(role="heading")
         self.figure = label(role="figure")
@@ -70,14 +75,21 @@ class PatientPage(ScrollingPage):
         self.heading.setText(f"Risk of {model.outcome.event}")
         self._answer()
 
+    def choose_two_hour_glucose(self) -> None:
+        for kind in self.glucose_kinds.values():
+            kind.setCurrentText(_TWO_HOUR)
+
     def _build_form(self, model: RiskModel) -> None:
         empty_layout(self._form)
-        self.fields = {}
+        self.fields, self.glucose_kinds = {}, {}
+        chain: list[QWidget] = []
         for place, predictor in enumerate(model.predictors):
             field: QLineEdit | QComboBox
             if predictor.levels:
                 field = QComboBox()
                 field.addItems(["Not known", *predictor.levels])
+                if predictor.pool not in ("", POOL):
+                    field.addItem(POOL)
                 field.currentIndexChanged.connect(self._answer)
             else:
                 field = QLineEdit(placeholderText="{:g} to {:g}".format(*model.range_of(place)))
@@ -86,18 +98,25 @@ class PatientPage(ScrollingPage):
             field.setFixedWidth(130)
             field.setAccessibleName(predictor.title)
             field.setAccessibleDescription(predictor.caution)
-            self._form.addWidget(label(predictor.label), 2 * place, 0)
-            self._form.addWidget(Editor(field), 2 * place, 1)
-            self._form.addWidget(label(predictor.unit, "muted", wrap=False), 2 * place, 2)
+            self._form.addWidget(label(predictor.label), 3 * place, 0)
+            self._form.addWidget(Editor(field), 3 * place, 1)
+            self._form.addWidget(label(predictor.unit, "muted", wrap=False), 3 * place, 2)
             if predictor.caution:
-                self._form.addWidget(label(predictor.caution, "muted"), 2 * place + 1, 0, 1, 3)
+                self._form.addWidget(label(predictor.caution, "muted"), 3 * place + 2, 0, 1, 3)
             self.fields[predictor.name] = field
-        chain = [*self.fields.values(), self.clear_button]
-        for earlier, following in pairwise(chain):
+            chain.append(field)
+            if is_two_hour_glucose(predictor.label) and not predictor.levels:
+                kind = self.glucose_kinds[predictor.name] = QComboBox()
+                kind.addItems(_GLUCOSE_KINDS)
+                kind.setAccessibleName(_GLUCOSE_KINDS[0])
+                kind.currentIndexChanged.connect(self._answer)
+                self._form.addWidget(Editor(kind), 3 * place + 1, 0, 1, 2)
+                chain.append(kind)
+        for earlier, following in pairwise([*chain, self.clear_button]):
             self.setTabOrder(earlier, following)
 
     def _clear(self) -> None:
-        for field in self.fields.values():
+        for field in (*self.fields.values(), *self.glucose_kinds.values()):
             if isinstance(field, QLineEdit):
                 field.clear()
             else:
@@ -109,11 +128,13 @@ class PatientPage(ScrollingPage):
         if (model := self._model) is None:
             return
         found = self._risk(model)
-        self.figure.setText("–" if found.risk is None else found.text.capitalize())
+        self.figure.setText("–" if found.flagged is None else found.text.capitalize())
         side = "Flagged: at or above" if found.flagged else "Not flagged: below"
         doubt = ", but uncertain" if found.side_is_unsure else ""
-        self.side.setText(f"{side} the threshold of {model.threshold * 100:g}%{doubt}")
-        self.side.setVisible(found.risk is not None)
+        doubt += " (extrapolated)" * found.extrapolated
+        side += f" the threshold of {model.threshold * 100:g}%{doubt}"
+        self.side.setText("Flagged, whatever the threshold" if found.diagnostic else side)
+        self.side.setVisible(found.flagged is not None)
         self.notes.setText("\n".join(found.notes))
         self.notes.setVisible(bool(found.notes))
         self.pushes_title.setVisible(bool(found.odds_factors))
@@ -121,6 +142,7 @@ class PatientPage(ScrollingPage):
 
     def _risk(self, model: RiskModel) -> PatientRisk:
         inputs: dict[str, object] = {}
+        problems = []
         for place, (name, field) in enumerate(self.fields.items()):
             if not isinstance(field, QLineEdit):
                 if field.currentIndex() > 0:
@@ -130,11 +152,20 @@ class PatientPage(ScrollingPage):
                 if len(meanings) != 1:
                     doubt = f"could be {' or '.join(map(plain_number, meanings))}. Type it again"
                     cause = f"{doubt} in another way" if meanings else "is not a number"
-                    return PatientRisk.refusal(f"{field.accessibleName()}: “{text}” {cause}.")
-                inputs[name] = meanings[0]
-        if not inputs:
+                    problems.append(f"{field.accessibleName()}: “{text}” {cause}.")
+                    continue
+                kind = self.glucose_kinds.get(name)
+                if kind is None or kind.currentText() == _TWO_HOUR:
+                    inputs[name] = meanings[0]
+                elif kind.currentIndex() == 0:
+                    inputs[name] = meanings[0]
+                    problems.append("Choose which glucose this is, under its box.")
+                else:
+                    inputs |= {name: None, kind.currentText(): meanings[0]}
+        if not inputs and not problems:
             return PatientRisk.refusal("Enter the patient's values; leave blank what is not known.")
-        return patient_risk(model, inputs)
+        found = patient_risk(model, inputs)
+        return PatientRisk.refusal(" ".join(problems), found.diagnostic) if problems else found
 
 
 def _meanings(text: str, low: float, high: float) -> list[float]:

@@ -12,23 +12,30 @@ from .parts import Card, FigureTable, ScrollingPage
 
 
 class _Tile(Card):
-    def __init__(self, leading: bool) -> None:
-        super().__init__(leading)
+    def __init__(self) -> None:
+        super().__init__()
         self.title = label(role="heading")
         self.figure = label(role="figure")
         self.detail = label(role="muted")
-        if not leading:
-            self.figure.setStyleSheet("color: palette(placeholder-text);")
         for line in (self.title, self.figure, self.detail):
             self.body.addWidget(line)
         self.body.addStretch()
+
+    def show_headline(self, headline: wording.Headline) -> None:
+        self.title.setText(headline.title)
+        self.figure.setText(headline.figure)
+        self.detail.setText(headline.detail)
+        self.set_leading(headline.is_success)
+        self.figure.setStyleSheet(
+            "" if headline.is_success else "color: palette(placeholder-text);"
+        )
 
 
 class ResultsPage(ScrollingPage):
     def __init__(self) -> None:
         super().__init__()
         self._analysis: Analysis | None = None
-        self.tiles = [_Tile(leading=place == 0) for place in range(3)]
+        self.tiles = [_Tile() for _ in range(3)]
         self.verdict = label()
         self.table = FigureTable("Results under both protocols")
         self.notes = label(role="muted")
@@ -53,9 +60,7 @@ class ResultsPage(ScrollingPage):
     def show_analysis(self, analysis: Analysis) -> None:
         self._analysis = analysis
         for tile, headline in zip(self.tiles, wording.headlines(analysis), strict=True):
-            tile.title.setText(headline.title)
-            tile.figure.setText(headline.figure)
-            tile.detail.setText(headline.detail)
+            tile.show_headline(headline)
         self.verdict.setText(wording.verdict(analysis))
         self.table.show_table(wording.results_table(analysis))
         self.notes.setText(" ".join([wording.RESULTS_NOTE, *wording.approximations(analysis)]))
@@ -82,7 +87,7 @@ class ComparisonPage(ScrollingPage):
     def show_analysis(self, analysis: Analysis) -> None:
         self.table.setVisible(bool(analysis.comparison))
         if analysis.comparison:
-            self.table.show_table(wording.comparison_table(analysis))
+            self.table.show_table(wording.comparison_table(analysis), fitted=(0, 1, 3, 4, 6, 8, 9))
             self.status.setText(
                 "Choose between methods by the all-patient columns. The paper's protocol rewards "
                 "a method for each hard patient that it removes."

@@ -197,6 +197,7 @@ class DiabetesTab(Tab):
         yield lambda: scatter.isVisible() and scatter.layers
         yield f"Pima: the scatter and {len(self.pages.open_page('risk').charts)} curves are drawn"
         form = self.pages.open_page("patient")
+        form.choose_two_hour_glucose()
         form.fields["plas"].setText("150")
         yield lambda: form.figure.text().endswith("%")
         yield f"Pima: a two-hour glucose of 150 mg/dL gives a risk of {form.figure.text()}"

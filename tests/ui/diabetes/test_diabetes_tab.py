@@ -145,6 +145,16 @@ def test_the_form_gives_a_risk_or_says_why_not(analysed, qtbot, click):
     enter("mass", "41,5")
     assert "Not measured: Pregnancies, Two-hour plasma glucose" in page.notes.text()
     enter("plas", "160")
+    assert page.figure.text() == "–" and "Choose which glucose" in page.notes.text()
+    page.glucose_kinds["plas"].setCurrentText("Fasting glucose")
+    assert page.figure.text() == "In the diagnostic range"
+    enter("age", "old")
+    assert page.side.text().startswith("Flagged") and "not a number" in page.notes.text()
+    enter("age", "")
+    enter("plas", "110")
+    assert page.figure.text() == "–" and "gives no risk" in page.notes.text()
+    page.choose_two_hour_glucose()
+    enter("plas", "160")
     assert page.side.text().startswith("Flagged")
     assert min(page.pushes.factors.values()) > 1
     for text, message in (("8.9", "mmol/L"), ("high", "not a number")):
@@ -182,7 +192,7 @@ def test_exports_are_written_and_never_over_an_input(analysed, answers, saved_pi
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
     assert "The full model" in (tmp_path / "r.html").read_text(encoding="utf-8")
     assert len(read_table(tmp_path / "p.xlsx")) == 768
-    assert json.loads((tmp_path / "m.json").read_text())["version"] == 1
+    assert json.loads((tmp_path / "m.json").read_text())["version"] == 2
     answers.append(saved_pima)
     analysed.exports.actions["html"].trigger()
     assert "never overwritten" in analysed.banner.text()

@@ -1,0 +1,70 @@
+"""Values that are in the diagnostic range for diabetes, whatever a model makes of them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Strings
+from .measures import GLUCOSE, HBA1C, Unit, is_fasting_glucose, measure_named
+from .predictors import Outcome, Predictor
+from .spelling import YES, answer_key, name_words
+
+# The WHO's and the ADA's limits.
+_HBA1C = {"%": 6.5, "mmol/mol": 48, "parts of 1": 0.065}
+_FASTING = {"mg/dL": 126, "mmol/L": 7.0, "g/L": 1.26}
+_ANY_GLUCOSE = {"mg/dL": 200, "mmol/L": 11.1, "g/L": 2.0}
+
+_DIABETES = re.compile(r"\b(diab(et\w*)?|g?dm|t [12] dm?|n?iddm)\b")
+_ANOTHER_EVENT = re.compile(
+    r"pathy|\b(pre|no|non|not|free|foot|ulcer|kidney|eye|keto\w*|complications?|family|remission"
+    r"|control\w*|death|died|readmi\w*|insipidus)\b"
+)
+_UNNAMED = {"outcome", "class", "target", "label", "diagnosis", "result"}
+_READING = re.compile(r"[>≥]?=?\s*(\d*[.,]?\d+)\s*(?:%|m?g/d?l|mmol(?:/l|/mol)?)?", re.IGNORECASE)
+
+
+def is_diagnostic_test(name: str) -> bool:
+    return measure_named(name) in (GLUCOSE, HBA1C)
+
+
+def predicts_diabetes(outcome: Outcome, predictors: Sequence[Predictor]) -> bool:
+    """Also for a bare "Outcome" that is predicted from glucose or HbA1c."""
+    column, positive = (" ".join(name_words(each)) for each in (outcome.column, outcome.values[1]))
+    if _ANOTHER_EVENT.search(f"{column} {positive}"):
+        return False
+    if outcome.names[1] == "Diabetic" or _DIABETES.search(positive):
+        return True
+    if _DIABETES.search(column):
+        return answer_key(positive) != "0" and answer_key(outcome.values[0]) not in (YES, "2")
+    is_tested = any(is_diagnostic_test(each.label) and not each.levels for each in predictors)
+    return column in _UNNAMED and answer_key(outcome.values[1]) == YES and is_tested
+
+
+def results_in(cells: Strings) -> Floats:
+    """A laboratory's results as numbers: ">14" and "6,8 %" count, and "pending" is blank."""
+    found = {cell: _READING.fullmatch(cell.strip()) for cell in set(cells.tolist())}
+    number = {cell: float(each[1].replace(",", ".")) for cell, each in found.items() if each}
+    return np.array([number.get(cell, np.nan) for cell in cells.tolist()], dtype=np.float64)
+
+
+def diagnostic_notes(name: str, values: Floats, units: Sequence[Unit] = ()) -> Strings:
+    """For each value a sentence, or the empty text. `units` are the column's, if known."""
+    notes = np.full(len(values), "", dtype=object)
+    measure = measure_named(name)
+    if measure is None or measure not in (GLUCOSE, HBA1C):
+        return notes
+    limits = _HBA1C if measure is HBA1C else _FASTING if is_fasting_glucose(name) else _ANY_GLUCOSE
+    # Each value is read in the first unit in which it is plausible.
+    stated = measure.stated_unit(name)
+    units = units or [*filter(None, [stated]), *(u for u in measure.units if u.usual)]
+    unjudged = np.ones(len(values), dtype=bool)
+    for each in units:
+        suits = unjudged & each.allows(values)
+        unjudged &= ~suits
+        for row in np.flatnonzero(suits & (values >= limits[each.name] - 1e-9)):
+            notes[row] = (
+                f"{name} {values[row]:g} is in the diagnostic range for diabetes "
+                f"({limits[each.name]:g}{' ' * (each.name != '%')}{each.name} or more)."
+            )
+    return notes
