@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from blanket_desktop.arrays import Matrix
-from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.locations import resource
 
 ICD9 = resource("samples", "icd9_diagnoses.csv")

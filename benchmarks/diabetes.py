@@ -17,12 +17,12 @@ SIZES = (200, 20_000, 50_000, 200_000)
 
 
 def pima_cohort():
-    from blanket_desktop.diabetes.cohort import build_cohort
+    from blanket_desktop.data.opening import open_table
+    from blanket_desktop.diabetes.cohort.build import build_cohort
+    from blanket_desktop.diabetes.cohort.roles import choose_roles
     from blanket_desktop.diabetes.pima import EXAMPLE
-    from blanket_desktop.diabetes.roles import choose_roles
-    from blanket_desktop.inputs.tables import read_table
 
-    table = read_table(EXAMPLE)
+    table = open_table(EXAMPLE)
     return build_cohort(table, choose_roles(table))
 
 

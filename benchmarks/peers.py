@@ -33,8 +33,8 @@ def _our_tree(
     load: Callable[[], Matrix], quality: Callable[[Matrix, Ints], str], **chosen: Any
 ) -> Side:
     def side(_: Path | None) -> Trial:
+        from blanket_desktop.clustering.build.grow import split_items
         from blanket_desktop.clustering.embedding import Embedding
-        from blanket_desktop.clustering.grow import split_items
         from blanket_desktop.clustering.settings import ClusterSettings
 
         vectors = load()
@@ -136,7 +136,7 @@ def _map(ours: bool, _: Path | None) -> Trial:
         )
 
     if ours:
-        from blanket_desktop.clustering.layout import map_positions
+        from blanket_desktop.clustering.build.layout import map_positions
 
         return Trial(partial(map_positions, vectors), quality)
     from umap import UMAP
@@ -168,7 +168,7 @@ def peer_job() -> None:
     """What a user of sentence-transformers and scikit-learn would run for a scored tree."""
     from sklearn.metrics import adjusted_mutual_info_score, silhouette_score
 
-    from blanket_desktop.inputs.load import load_dataset
+    from blanket_desktop.clustering.items.load import load_dataset
 
     dataset = load_dataset(data.ICD9, groups=data.CHAPTERS)
     vectors = _sentence_model().encode(dataset.texts.tolist(), batch_size=64)

@@ -8,18 +8,18 @@ from time import perf_counter
 
 import numpy as np
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.assign import assign
-from blanket_desktop.clustering.explore import keywords, neighbours_of
+from blanket_desktop.clustering.build.run import run_clustering
+from blanket_desktop.clustering.describe.explore import keywords, neighbours_of
+from blanket_desktop.clustering.describe.scores import scored
+from blanket_desktop.clustering.describe.search import Search
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit.assign import assign
+from blanket_desktop.clustering.edit.review import Reviewer
+from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.result import Clustering
-from blanket_desktop.clustering.review import Reviewer
-from blanket_desktop.clustering.run import run_clustering
-from blanket_desktop.clustering.scores import scored
-from blanket_desktop.clustering.search import Search
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.inputs.dataset import Dataset
-from blanket_desktop.inputs.load import dataset_from, load_dataset
 from blanket_desktop.outputs.project import open_project, save_project
 from blanket_desktop.outputs.report import write_report
 from blanket_desktop.outputs.results import write_results
@@ -60,7 +60,7 @@ def _steps(result: Clustering, folder: Path) -> dict[str, Callable[[], object]]:
     top, leaf = result.tree.children(ROOT), int(result.tree.leaf_of[0])
     search, reviewer = Search(result.dataset, result.embedding), Reviewer(result.embedding)
     moved = edits.move_items(result, [1], top[-1])
-    new = dataset_from([f"{text}, recurrent" for text in icd9_texts()[::17][:1_000]])
+    new = load_dataset([f"{text}, recurrent" for text in icd9_texts()[::17][:1_000]])
     return {
         "Index the words, once": lambda: (keywords(result, ROOT), search.prepare()),
         "Rename": lambda: edits.rename(result, top[0], "Renamed").groups.colours,
@@ -92,8 +92,8 @@ def print_assignment(data: Path | None) -> None:
     random = np.random.default_rng(0)
     texts = random.permutation(np.array(icd9_texts(), dtype=object)).tolist()
     held_out, kept = texts[: len(texts) // 10], texts[len(texts) // 10 :]
-    result = run_clustering(dataset_from(kept), SETTINGS)
-    assignment = assign(result, dataset_from(held_out))
+    result = run_clustering(load_dataset(kept), SETTINGS)
+    assignment = assign(result, load_dataset(held_out))
     oracle = NearestNeighbors(n_neighbors=1, metric="cosine").fit(result.embedding.vectors)
     nearest = oracle.kneighbors(result.embedding.embed_texts(held_out))[1][:, 0]
     top = np.append(result.tree.ancestors_at(1), -1)
@@ -104,12 +104,12 @@ def print_assignment(data: Path | None) -> None:
     }
     leaves = random.choice(np.flatnonzero(result.tree.is_leaf), 500)
     edited = edits.place_items(result, random.choice(len(kept), 500, replace=False), leaves)
-    own = assign(edited, dataset_from(kept))
+    own = assign(edited, load_dataset(kept))
     shares["Own items, back in their leaves"] = own.leaf_of == edited.tree.leaf_of
     if data and (path := data / "clinc150.csv").exists():
         with path.open(encoding="utf-8", newline="") as file:
             everyday = [row["text"] for row in csv.DictReader(file)]
-        shares["CLINC150, unsure"] = assign(result, dataset_from(everyday)).unsure
+        shares["CLINC150, unsure"] = assign(result, load_dataset(everyday)).unsure
     print("\nAssigning to the ICD-9 tree")
     for name, hits in shares.items():
         print(f"  {name:<54}{np.mean(hits):>7.1%}")

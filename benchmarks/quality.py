@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.build.run import run_clustering
 from blanket_desktop.clustering.embedding import embed_dataset
-from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
-from blanket_desktop.inputs.dataset import Dataset
-from blanket_desktop.inputs.load import load_dataset
 from blanket_desktop.numerics.silhouette import cosine_silhouettes
 
 from . import data as samples

@@ -31,9 +31,9 @@ def measurements_file(rows: int, suffix: str = "csv") -> Path:
     def write(path: Path) -> None:
         import pandas as pd
 
-        from blanket_desktop.inputs.tables import read_table
+        from blanket_desktop.data.opening import open_table
 
-        pima = read_table(resource("samples", "pima_diabetes.arff"))
+        pima = open_table(resource("samples", "pima_diabetes.arff"))
         random = np.random.default_rng(0)
         drawn = random.integers(len(pima), size=rows)
         frame = pd.DataFrame({name: pima.texts(name)[drawn] for name in pima.columns})
@@ -51,7 +51,7 @@ def rows_read(result: object) -> str:
 
 
 def our_vectors(_: Path | None) -> Trial:
-    from blanket_desktop.inputs.load import load_dataset
+    from blanket_desktop.clustering.items.load import load_dataset
 
     return Trial(partial(load_dataset, word2vec_file()), rows_read)
 
@@ -66,9 +66,9 @@ def table_case(name: str, file: Callable[[], Path], reader: str, required: float
     def ours(_: Path | None) -> Trial:
         import pandas  # noqa: F401  (neither side's time includes this import)
 
-        from blanket_desktop.inputs.tables import read_table
+        from blanket_desktop.data.opening import open_table
 
-        return Trial(partial(read_table, file()), rows_read)
+        return Trial(partial(open_table, file()), rows_read)
 
     def theirs(_: Path | None) -> Trial:
         import pandas as pd

@@ -10,12 +10,13 @@ from unittest.mock import patch
 
 import numpy as np
 
-from blanket_desktop.clustering import scores, smoothing
 from blanket_desktop.clustering.algorithms import agglomerative, dbscan, meanshift
-from blanket_desktop.clustering.compare import variants
-from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.build import smoothing
+from blanket_desktop.clustering.build.compare import variants
+from blanket_desktop.clustering.build.run import run_clustering
+from blanket_desktop.clustering.describe import scores
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
-from blanket_desktop.inputs.load import load_dataset
 from blanket_desktop.numerics import neighbours
 
 from . import data as samples

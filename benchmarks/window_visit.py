@@ -145,7 +145,7 @@ class Visit:
         panels.setCurrentWidget(workspace.explore)
 
     def correct(self) -> None:
-        from blanket_desktop.clustering import edits
+        from blanket_desktop.clustering.edit import edits
 
         tab, session = self.tab, self.tab.workspace.session
         apply = tab.workspace.corrections.apply

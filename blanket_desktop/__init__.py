@@ -10,7 +10,7 @@ _NAMES_BY_MODULE = {
     "errors": ("BlanketError",),
     "api": ("cluster", "compare", "assign"),
     "clustering.result": ("Clustering",),
-    "clustering.edits": (
+    "clustering.edit.edits": (
         "rename",
         "merge",
         "split_again",
@@ -18,15 +18,15 @@ _NAMES_BY_MODULE = {
         "move_to_new_cluster",
         "move_clusters",
     ),
-    "clustering.scores": ("scored",),
+    "clustering.describe.scores": ("scored",),
     "outputs.project": ("save_project", "open_project"),
     "outputs.results": ("write_results",),
     "outputs.tables": ("export_table", "export_assignment"),
     "outputs.report": ("write_report",),
     "outputs.comparison": ("write_comparison",),
     "diabetes.api": ("evaluate_diabetes", "score_patients"),
-    "diabetes.scoring": ("patient_risk",),
-    "diabetes.model_file": ("load_risk_model",),
+    "diabetes.risk.scoring": ("patient_risk",),
+    "diabetes.risk.model_file": ("load_risk_model",),
     "outputs.diabetes_results": ("save_risk_model", "write_diabetes_results", "write_risk_results"),
     "outputs.diabetes_project": ("save_diabetes_analysis", "open_diabetes_analysis"),
 }

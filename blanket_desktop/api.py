@@ -1,17 +1,15 @@
 """The Python API's one-call forms of the clustering commands."""
 
-import os
-from pathlib import Path
 from typing import Any
 
-from .clustering.assign import Assignment
-from .clustering.assign import assign as assign_dataset
-from .clustering.compare import Comparison, compare_algorithms
+from .clustering.build.compare import Comparison, compare_algorithms
+from .clustering.build.run import run_clustering
+from .clustering.edit.assign import Assignment
+from .clustering.edit.assign import assign as assign_dataset
+from .clustering.items.dataset import Dataset
+from .clustering.items.load import load_dataset
 from .clustering.result import Clustering
-from .clustering.run import run_clustering
 from .clustering.settings import ClusterSettings
-from .inputs.dataset import Dataset
-from .inputs.load import dataset_from, load_dataset
 from .progress import Progress, silent
 
 
@@ -53,6 +51,4 @@ def _job(
 def _dataset(data: Any, options: dict[str, Any], progress: Progress) -> Dataset:
     if isinstance(data, Dataset):
         return data
-    if isinstance(data, str | os.PathLike):
-        return load_dataset(Path(data), progress=progress, **options)
-    return dataset_from(data, **options)
+    return load_dataset(data, progress=progress, **options)

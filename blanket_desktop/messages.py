@@ -31,7 +31,6 @@ def with_flag(text: str, option: str) -> str:
     return f"{text.removesuffix('.')} ({flag(option)})." if option else text
 
 
-
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
     return "".join(char if char.isprintable() else " " for char in text)

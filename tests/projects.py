@@ -8,12 +8,12 @@ from functools import cache
 import numpy as np
 from hypothesis import strategies as st
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.layout import map_positions
-from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.build.layout import map_positions
+from blanket_desktop.clustering.build.run import run_clustering
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.dataset import Dataset
 
 TOPICS = ("fracture", "infection", "neoplasm", "poisoning")
 SITES = ("skin", "bone", "lung")

@@ -13,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..clustering.assign import assign
-    from ..inputs.load import load_dataset
+    from ..clustering.edit.assign import assign
+    from ..clustering.items.load import load_dataset
     from ..outputs.folders import check_folder
     from ..outputs.project import open_project
     from ..outputs.results import TABLE, write_assignment

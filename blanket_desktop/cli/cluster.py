@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ..clustering.settings import ClusterSettings
-from ..inputs.wording import printable
+from ..messages import printable
 from ..progress import Progress
 from . import options
 
 if TYPE_CHECKING:
+    from ..clustering.items.dataset import Dataset
     from ..clustering.result import Clustering
-    from ..inputs.dataset import Dataset
 
 Outcome = TypeVar("Outcome")
 
@@ -36,7 +36,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..clustering.run import run_clustering
+    from ..clustering.build.run import run_clustering
     from ..outputs.results import write_results
 
     run_job(arguments, run_clustering, write_results, _print_summary)
@@ -49,7 +49,7 @@ def run_job(
     summarise: Callable[[Outcome], None],
 ) -> None:
     """The steps of `cluster` and `compare`; a folder that cannot be used fails before the work."""
-    from ..inputs.load import load_dataset
+    from ..clustering.items.load import load_dataset
     from ..outputs.results import check_results_folder
 
     settings = options.read_settings(arguments, ClusterSettings)
@@ -69,7 +69,7 @@ def run_job(
 
 
 def _print_summary(result: "Clustering") -> None:
-    from ..clustering.scores import describe_silhouette
+    from ..clustering.describe.scores import describe_silhouette
     from ..clustering.tree import ROOT
 
     tree, scores = result.tree, result.scores

@@ -8,7 +8,7 @@ from . import options
 from .cluster import add_job_arguments, run_job
 
 if TYPE_CHECKING:
-    from ..clustering.compare import Comparison
+    from ..clustering.build.compare import Comparison
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..clustering.compare import compare_algorithms
+    from ..clustering.build.compare import compare_algorithms
     from ..outputs.comparison import write_comparison
 
     run_job(arguments, compare_algorithms, write_comparison, _print_ranking)

@@ -5,31 +5,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..diabetes.settings import DiabetesSettings
-from ..inputs.wording import printable
+from ..messages import printable
 from . import options
 
 if TYPE_CHECKING:
     from ..diabetes.analysis import Analysis
 
-_COLUMN_LISTS = {
-    "ignore": "columns that are not predictors",
-    "categories": "columns whose numbers are codes, not amounts",
-    "numbers": "columns of plain numbers, in which 0 is a real value",
-    "zero_is_blank": "columns in which 0 means not measured",
-}
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     columns = add_patient_arguments(parser)
     columns.add_argument("--id-column", metavar="C", help="the column that identifies a patient")
-    for name, help in _COLUMN_LISTS.items():
-        flag = "--" + name.replace("_", "-")
-        columns.add_argument(flag, nargs="+", action="extend", default=[], metavar="C", help=help)
+    options.add_option(columns, "ignore")
     options.add_settings(parser, DiabetesSettings)
 
 
 def add_patient_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    parser.add_argument("table", type=Path, metavar="TABLE", help="ARFF, CSV or Excel")
+    parser.add_argument("table", type=Path, metavar="TABLE", help="a row for each patient")
     options.add_output_folder(parser)
     options.add_table_options(parser)
     columns = parser.add_argument_group("columns (only if they are not recognised)")
@@ -40,19 +31,19 @@ def add_patient_arguments(parser: argparse.ArgumentParser) -> argparse._Argument
 
 def run(arguments: argparse.Namespace) -> None:
     from ..diabetes.api import evaluate_diabetes
-    from ..inputs.tables import read_table
     from ..outputs.diabetes_results import ANALYSIS_FILES, write_diabetes_results
     from ..outputs.folders import check_folder
 
     settings = options.read_settings(arguments, DiabetesSettings)
     check_folder(arguments.out, "diabetes", ANALYSIS_FILES, [arguments.table])
-    roles = ("outcome_column", "positive", "id_column", *_COLUMN_LISTS)
+    roles = ("outcome_column", "positive", "id_column")
     with options.progress_bar() as progress:
         progress("Reading the table", 0)
         analysis = evaluate_diabetes(
-            read_table(arguments.table, **options.read_input_options(arguments)),
+            arguments.table,
             progress=progress,
             **{name: getattr(arguments, name) for name in roles},
+            **options.read_input_options(arguments),
             **settings.values(),
         )
         progress("Writing the results", 0)
@@ -63,13 +54,13 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _print_summary(analysis: "Analysis") -> None:
     from ..diabetes import wording
-    from ..diabetes.check import check_data
+    from ..diabetes.cohort.check import check_data
 
     cohort, check = analysis.cohort, check_data(analysis.cohort)
     lines = [
         f"{len(cohort):,} patients, {cohort.class_sizes[1]:,} with {cohort.outcome.column} = "
         f"{cohort.outcome.values[1]}; {len(cohort.predictors)} predictors"
-        + (f"; patient ID “{cohort.id_column}”" if cohort.id_column else ""),
+        + (f"; patient ID “{cohort.roles.key}”" if cohort.roles.key else ""),
         *(
             f"  {each.title:<28}{each.figure:>6}  {each.detail}"
             for each in wording.headlines(analysis)

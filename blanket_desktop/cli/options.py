@@ -7,17 +7,32 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..inputs.wording import printable
+from ..messages import Notice, flag, printable
 from ..progress import Progress, silent
 from ..settings import AUTO, Setting, Settings
 
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
+_SEVERAL = {"nargs": "+", "action": "extend", "metavar": "C"}
 _TABLE_OPTIONS: dict[str, dict[str, Any]] = {
     "sheet": {"metavar": "NAME", "help": "the workbook's sheet"},
     "separator": {"metavar": "CHARACTER", "help": "what stands between cells, such as ; or tab"},
     "header": {"metavar": "N", "type": int, "help": "the line of the column names; 0 for none"},
     "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "the decimal mark: . or ,"},
+    "encoding": {"metavar": "NAME", "help": "the file's encoding, such as mac_roman or cp850"},
+    "hidden_rows": {"choices": ["keep", "skip"], "help": "what to do with a sheet's hidden rows"},
+    "skip_lines": {**_SEVERAL, "metavar": "N", "type": int, "help": "lines that hold no data"},
+    "date_order": {"choices": ["dmy", "mdy"], "help": "whether 01/02/2024 has its day first"},
+    "missing": {**_SEVERAL, "metavar": "VALUE", "help": "further cells that mean not measured"},
+    "not_missing": {**_SEVERAL, "metavar": "VALUE", "help": "values such as 999 that are real"},
+    "where": {
+        "action": "append",
+        "metavar": "COLUMN=VALUE",
+        "help": "use only these rows; may be repeated, and also takes != < <= > >=",
+    },
+    "categories": {**_SEVERAL, "help": "columns whose numbers are codes, not amounts"},
+    "numbers": {**_SEVERAL, "help": "columns of plain numbers, in which 0 is a real value"},
+    "zero_is_blank": {**_SEVERAL, "help": "columns in which 0 means not measured"},
 }
 _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
     "names": {"metavar": "FILE", "type": Path, "help": "a key,value file of the items' names"},
@@ -30,13 +45,14 @@ _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
     "text_column": {"metavar": "C", "help": "the column of texts"},
     "group_column": {"metavar": "C", "help": "the column of known groups"},
     "kind": {"choices": ["texts", "measurements", "vectors"], "help": "what the table holds"},
-    "measurements": {"metavar": "C", "nargs": "+", "help": "the columns to cluster by"},
+    "measurements": {**_SEVERAL, "help": "the columns to cluster by"},
+    "ignore": {**_SEVERAL, "help": "columns to leave out"},
 }
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:
-    """The keyword arguments of `read_table`."""
-    _add_options(parser, "file layout (only if it is not recognised)", _TABLE_OPTIONS)
+    """The keyword arguments of `open_table`."""
+    _add_options(parser, "reading the table (all optional)", _TABLE_OPTIONS)
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +81,7 @@ def add_settings(
             shown = "" if declared.default in ("", ()) else f" Default: {declared.default}."
             words = f"{declared.help}{shown}".replace("%", "%%")
             group.add_argument(
-                _flag(name), default=declared.default, help=words, **_parsing(declared)
+                flag(name), default=declared.default, help=words, **_parsing(declared)
             )
 
 
@@ -94,23 +110,21 @@ def progress_bar() -> Iterator[Progress]:
         yield show
 
 
-def print_notices(notices: Iterable[str]) -> None:
+def print_notices(notices: Iterable[Notice | str]) -> None:
     for notice in notices:
-        print(f"Note: {printable(notice)}")
+        print(f"Note: {printable(str(notice))}")
 
 
 def _add_options(
     parser: argparse.ArgumentParser, title: str, options: dict[str, dict[str, Any]]
 ) -> None:
     group = parser.add_argument_group(title)
-    for name, details in options.items():
-        group.add_argument(
-            "--header-line" if name == "header" else _flag(name), dest=name, **details
-        )
+    for name in options:
+        add_option(group, name)
 
 
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def add_option(group: argparse._ArgumentGroup, name: str) -> None:
+    group.add_argument(flag(name), dest=name, **(_TABLE_OPTIONS | _COLUMN_OPTIONS)[name])
 
 
 def _parsing(declared: Setting) -> dict[str, Any]:

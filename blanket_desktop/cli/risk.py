@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..inputs.wording import printable
+from ..messages import printable
 from . import options
 from .diabetes import add_patient_arguments
 
@@ -16,17 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..diabetes.model_file import load_risk_model
-    from ..diabetes.scoring import score_table
+    from ..data.opening import open_table
+    from ..diabetes.risk.model_file import load_risk_model
+    from ..diabetes.risk.scoring import score_table
     from ..diabetes.wording import scoring_summary
-    from ..inputs.tables import read_table
     from ..outputs.diabetes_results import RISK_FILES, write_risk_results
     from ..outputs.folders import check_folder
 
     inputs = [arguments.model, arguments.table]
     check_folder(arguments.out, "risk", RISK_FILES, inputs)
     model = load_risk_model(arguments.model)
-    table = read_table(arguments.table, **options.read_input_options(arguments))
+    table = open_table(arguments.table, **options.read_input_options(arguments))
     scoring = score_table(model, table, arguments.outcome_column, arguments.positive)
     write_risk_results(scoring, arguments.out, inputs)
     print(*map(printable, [*scoring_summary(scoring), model.origin]), sep="\n")

@@ -1,8 +1,9 @@
 """The items of a dataset as vectors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,7 @@ import numpy as np
 from ..arrays import Ints, Matrix
 from ..assets import text_model_folder
 from ..errors import BlanketError
-from ..inputs.dataset import Dataset
-from ..inputs.wording import counted
+from ..messages import Notice, counted
 from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
 from ..settings import AUTO
@@ -19,7 +19,10 @@ from ..text.choice import fit_embedder
 from ..text.counting import numbering
 from ..text.embedder import Embedder
 from ..text.scripts import plain, words
-from .blanks import unmeasured
+from ..text.token_vectors import adopt_word_vectors
+from .items.dataset import Dataset
+from .items.empty_rows import blank_cells, unmeasured
+from .items.load import read_word_vectors
 from .settings import ClusterSettings
 
 NO_TEXT = "no text"
@@ -35,7 +38,7 @@ class Embedding:
     metric: str
     set_aside: Mapping[int, str]
     embedder: Embedder | None = None
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     recipe: str = ""
     """The settings that shaped the vectors; a run with the same ones need not embed again."""
 
@@ -90,22 +93,43 @@ def embed_dataset(
     if dataset.vectors is not None:
         blank = unmeasured(dataset)
         set_aside = _set_aside(dataset, dataset.vectors, metric) | blank
-        notice = (
-            f"Set aside {counted(len(blank), 'row')} with no measurements, or too few to place."
-        )
-        return Embedding(dataset.vectors, metric, set_aside, notices=(notice,) if blank else ())
+        return Embedding(dataset.vectors, metric, set_aside, notices=_blank_notices(dataset, blank))
     if earlier is not None and earlier.recipe == _recipe(settings):
         return replace(earlier, metric=metric)
 
     distinct, places = _distinct_texts(dataset.texts.tolist())
     if not distinct:
         raise BlanketError(f"{dataset.source} has no text to cluster. Choose another text column.")
-    embedder, notices = fit_embedder(
-        distinct, settings.embedding, settings.word_vectors, settings.seed, progress
-    )
+    embedder, notices = _fitted_embedder(distinct, settings, progress)
     vectors = _spread(embedder.embed(distinct, progress), places)
     set_aside = _set_aside(dataset, vectors, metric)
-    return Embedding(vectors, metric, set_aside, embedder, tuple(notices), _recipe(settings))
+    return Embedding(
+        vectors,
+        metric,
+        set_aside,
+        embedder,
+        tuple(Notice(text, private=False) for text in notices),
+        _recipe(settings),
+    )
+
+
+def _fitted_embedder(
+    texts: list[str], settings: ClusterSettings, progress: Progress
+) -> tuple[Embedder, list[str]]:
+    if not settings.word_vectors:
+        return fit_embedder(texts, settings.embedding, settings.seed, progress)
+    progress("Reading the word vectors", 0.0)
+    path = Path(settings.word_vectors)
+    return adopt_word_vectors(texts, *read_word_vectors(path), path.name), []
+
+
+def _blank_notices(dataset: Dataset, unplaced: Collection[int]) -> tuple[Notice, ...]:
+    filled, texts = int(np.delete(blank_cells(dataset), list(unplaced)).sum()), []
+    if unplaced:
+        texts.append(f"Set aside {counted(len(unplaced), 'row')} with no measurements, or too few.")
+    if filled:
+        texts.append(f"The column's average stands in for {counted(filled, 'blank cell')}.")
+    return tuple(Notice(text, private=False) for text in texts)
 
 
 def _recipe(settings: ClusterSettings) -> str:

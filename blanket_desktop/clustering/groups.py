@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Ints
-from ..inputs.dataset import Dataset
+from .items.dataset import Dataset
 from .tree import ROOT, Tree
 
 GREY = "#9aa0a6"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..inputs.wording import counted
+from ..messages import counted
 
 Action = Literal[
     "rename",

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Matrix
-from ..inputs.dataset import Dataset
+from ..messages import Notice
 from .embedding import Embedding
 from .groups import GroupSummary, summarise_groups
+from .items.dataset import Dataset
 from .records import Edit, RunRecord
 from .settings import ClusterSettings
 from .titles import Title
@@ -70,7 +71,7 @@ class Clustering:
     names: tuple[Title, ...]
     record: RunRecord
     seconds: Mapping[str, float]
-    notices: tuple[str, ...] = ()
+    approximations: tuple[Notice, ...] = ()
     count_choice: CountChoice | None = None
     scores: Scores | None = None
     positions: Matrix | None = None
@@ -92,6 +93,14 @@ class Clustering:
     def lineage(self) -> tuple[str, ...]:
         """The states whose corrections this one includes."""
         return (*self.earlier, self.fingerprint)
+
+    @property
+    def all_notices(self) -> tuple[Notice, ...]:
+        return (*self.dataset.notices, *self.embedding.notices, *self.approximations)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(map(str, self.all_notices))
 
     @cached_property
     def titles(self) -> tuple[str, ...]:

@@ -40,9 +40,17 @@ def with_codebook(table: Table) -> Table:
             continue
         is_copy = _has_rows_of(table, book["table"], found)
         known = {name: _described(table, name, entry, is_copy) for name, entry in found.items()}
+        targets = filter(None, map(table.find, book["target"]["aliases"] if is_copy else ()))
+        known |= {name: replace(table[name], label=book["target"]["label"]) for name in targets}
         population = book["population"] if is_copy else ""
         return replace(table, variables={**table.variables, **known}, population=population)
     return table
+
+
+def aliases_in(example: str) -> list[list[str]]:
+    """The names of each of an example's variables."""
+    book = next(book for book in _codebooks() if book["table"] == example)
+    return [entry["aliases"] for entry in book["variables"]]
 
 
 @cache
@@ -52,7 +60,7 @@ def _codebooks() -> list[Any]:
 
 
 def _described(table: Table, name: str, entry: dict[str, Any], is_copy: bool) -> Variable:
-    facts = entry | {"aliases": tuple(entry["aliases"])} if is_copy else {}
+    facts: dict[str, Any] = entry | {"aliases": tuple(entry["aliases"])} if is_copy else {}
     facts["zero_is_blank"] = entry.get("zero_is_blank", False) and table.guidance.may_blank("0")
     said = vars(table.guidance.columns.get(name, ColumnChoice()))
     return replace(table[name], **{key: facts[key] for key in facts if said.get(key) is None})

@@ -65,12 +65,16 @@ def match(table: Table, earlier: Variable) -> Variable | None:
 
 
 def with_new_codes(
-    table: Table, matched: Variable, reach: tuple[float, float]
+    table: Table, matched: Variable, reach: tuple[float, float], fewest: int = 1
 ) -> tuple[Variable, list[Notice]]:
-    """A number's missing codes in new rows, given the lowest and highest earlier value."""
+    """A number's missing codes in new rows, given the lowest and highest earlier value.
+
+    A code counts if it fills at least `fewest` cells.
+    """
     declared = table.grid.content[matched.column].declared.missing
     values = table.numbers_in(matched).values
     found = missing_codes(matched.name, values, np.linspace(*reach, 50))
+    found = [code for code in found if (values == code).sum() >= fewest]
     codes = [code for code in found if table.guidance.may_blank(plain_number(code))]
     spelled = list(map(plain_number, codes))
     cells = counted(int(np.isin(values, codes).sum()), "cell")
@@ -79,13 +83,10 @@ def with_new_codes(
     return replace(matched, missing=(*matched.missing, *declared, *spelled)), notices
 
 
-def check_unit(table: Table, matched: Variable) -> None:
-    """Raise if new rows state another unit than the earlier ones."""
-    own = table.variables.get(matched.name)
-    units = [unit_spelled(each.unit) for each in (matched, own) if each]
-    if len(set(units) - {""}) > 1:
-        raise BlanketError(
-            f"{table.source}: {quoted(matched.name)} is in {units[1]}, but must be in {units[0]}. "
-            "Convert it first.",
-            column=matched.name,
-        )
+def other_unit(table: Table, matched: Variable | None) -> str:
+    """The unit that new rows state, if it is not the earlier one."""
+    if matched is None or matched.kind != "number" or not unit_spelled(matched.unit):
+        return ""
+    own = table.variables.get(matched.name, matched).unit
+    own = next(iter(table.numbers_in(matched).units), split_unit(matched.name)[1] or own)
+    return own if unit_spelled(own) not in ("", unit_spelled(matched.unit)) else ""

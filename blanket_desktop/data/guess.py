@@ -76,8 +76,8 @@ class Guess:
         if found.bounded:
             self._note(
                 variable,
-                f"has {counted(found.bounded.total(), 'cell')} such as {listed(list(found.bounded), 2)}. "
-                "A value above a limit counts as that limit, and one below it as the limit ÷ √2.",
+                f"has {counted(found.bounded.total(), 'cell')} with a limit in place of a value. "
+                "One such as >400 or 90+ counts as its limit, and one such as <5 as its limit ÷ √2.",
             )
         is_blank = choice.zero_is_blank
         if is_blank is None:
@@ -109,7 +109,9 @@ class Guess:
                     source,
                     name=name,
                     label=split_unit(source.label)[0] + ending,
-                    unit=source.unit or split_unit(source.name)[1] or "mmHg" * (ending[-3:] == "lic"),
+                    unit=source.unit
+                    or split_unit(source.name)[1]
+                    or "mmHg" * (ending[-3:] == "lic"),
                     levels=() if is_pair else TICK_LEVELS,
                     parts=(),
                     source=source.name,
@@ -134,11 +136,19 @@ class Guess:
         elif None in proven_orders(evidence.filled):
             orders = self._table.date_orders(evidence.counts)
             if not orders:
-                self._note(variable, "has dates in which the day or the month may come first. Until you say "
- "which, they stay as typed.", "date_order")
+                self._note(
+                    variable,
+                    "has dates in which the day or the month may come first. Until you say "
+                    "which, they stay as typed.",
+                    "date_order",
+                )
             elif len(orders) > 1:
-                self._note(variable, "has dates with the day first and others with the month first. One that "
- "could be either is read like the rows around it.", "date_order")
+                self._note(
+                    variable,
+                    "has dates with the day first and others with the month first. One that "
+                    "could be either is read like the rows around it.",
+                    "date_order",
+                )
 
     def _note(self, variable: Variable, text: str, option: str = "") -> None:
         sentence = f"{quoted(variable.name)} {text}"

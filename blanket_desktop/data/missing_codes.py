@@ -1,4 +1,4 @@
-"""Numbers such as 999 and -99 that stand for "not measured" because they do not fit their column."""
+"""Numbers such as 999 and -99 that mean "not measured", since they do not fit their column."""
 
 import numpy as np
 

@@ -49,7 +49,9 @@ def parse_table_options(options: Mapping[str, Any]) -> tuple[Layout, Guidance]:
 
 def table_of(source: Any, layout: Layout, guidance: Guidance) -> Table:
     if isinstance(source, Table):
-        return source if guidance == Guidance() else understand(source.grid, guidance, source.origins)
+        return (
+            source if guidance == Guidance() else understand(source.grid, guidance, source.origins)
+        )
     if isinstance(source, str | PathLike):
         with reading(path := Path(source)):
             origin = Origin.of(path)
@@ -92,7 +94,9 @@ def _guidance(
     if date_order not in (None, "dmy", "mdy"):
         raise BlanketError("The order of dates must be dmy or mdy.", option="date_order")
     if isinstance(where, Mapping):
-        conditions = [Condition(name, "=", each) for name in where for each in as_texts(where[name])]
+        conditions = [
+            Condition(name, "=", each) for name in where for each in as_texts(where[name])
+        ]
     else:
         conditions = [Condition.parse(text) for text in as_texts(where)]
     return Guidance(

@@ -43,7 +43,9 @@ class Roles:
     def of(self, variable: Variable) -> Role:
         """A column with parts is an input if one of them is."""
         name = variable.name
-        if name in self._inputs or (variable.parts and any(n.startswith(name) for n in self.inputs)):
+        if name in self._inputs or (
+            variable.parts and any(n.startswith(name) for n in self.inputs)
+        ):
             return "input"
         return next((role for role in _SINGLE_ROLES if getattr(self, role) == name), "unused")
 
@@ -82,10 +84,14 @@ class Choices:
 
     def with_role(self, name: str, role: Role) -> "Choices":
         """A variable has one role, and whichever it had is found anew."""
-        changes: dict[str, Any] = {each: None for each in _SINGLE_ROLES if getattr(self, each) == name}
+        changes: dict[str, Any] = {
+            each: None for each in _SINGLE_ROLES if getattr(self, each) == name
+        }
         for listing, own in (("added", "input"), ("ignored", "unused"), ("inputs", "input")):
             if (names := getattr(self, listing)) is not None:
-                changes[listing] = tuple(each for each in names if each != name) + (name,) * (role == own)
+                changes[listing] = tuple(each for each in names if each != name) + (name,) * (
+                    role == own
+                )
         if role in _SINGLE_ROLES:
             changes[role] = name
         if "outcome" in changes:
@@ -115,7 +121,9 @@ def unusable(table: Table, variable: Variable) -> str:
         return f"more than {FEW_LEVELS} different values"
     if variable.kind == "number" and not variable.parts:
         found = table.numbers_in(variable)
-        values = found.values[~np.isnan(found.values) & ~np.isin(found.values, blank_numbers(variable))]
+        values = found.values[
+            ~np.isnan(found.values) & ~np.isin(found.values, blank_numbers(variable))
+        ]
         if not found.others and not (len(values) and np.ptp(values) > 0):
             return "constant" if len(values) else "empty"
     if variable.kind == "category" and len(variable.levels) < 2:
@@ -126,8 +134,8 @@ def unusable(table: Table, variable: Variable) -> str:
 def check_input(table: Table, name: str) -> None:
     if not table[name].is_measurable:
         raise BlanketError(
-            f"{table.source}: {quoted(name)} holds {_WHY_NOT[table[name].kind]}. To use it, make it "
-            "a category or a number.",
+            f"{table.source}: {quoted(name)} holds {_WHY_NOT[table[name].kind]}. To use it, make "
+            "it a category or a number.",
             option="categories",
             column=name,
         )

@@ -2,6 +2,7 @@
 
 import operator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,13 @@ from .table import Table
 from .ticks import tick_values
 from .variable import Variable
 
-_TESTS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_TESTS = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def only_where(table: Table) -> Table:
@@ -28,10 +35,18 @@ def only_where(table: Table) -> Table:
         variable = table[table.require(condition.column, "where")]
         key = variable.name if condition.relation == "=" else condition
         tests[key] = tests.get(key, False) | _meets(table, variable, condition)
-    kept, conditions = np.all(list(tests.values()), axis=0), "; ".join(map(str, table.guidance.where))
+    kept, conditions = (
+        np.all(list(tests.values()), axis=0),
+        "; ".join(map(str, table.guidance.where)),
+    )
     if not kept.any():
         raise BlanketError(f"No row of {table.source} has {conditions}.", option="where")
-    notice = Notice(f"Using {kept.sum():,} of {len(table):,} rows: {conditions}.", "where")
+    is_private = any(
+        table[table.require(each.column)].kind in ("key", "text") for each in table.guidance.where
+    )
+    notice = Notice(
+        f"Using {kept.sum():,} of {len(table):,} rows: {conditions}.", private=is_private
+    )
     return replace(table.take(kept), grid=table.grid.take(kept).noting(notice))
 
 
@@ -56,7 +71,7 @@ def _meets(table: Table, variable: Variable, condition: Condition) -> Bools:
     return np.asarray(_TESTS[condition.relation](cells, _value(table, variable, condition.value)))
 
 
-def _value(table: Table, variable: Variable, text: str) -> object:
+def _value(table: Table, variable: Variable, text: str) -> Any:
     if variable.kind == "date":
         orders = table.date_orders(table.grid.content[variable.column].sample())
         (day,) = moments([text], orders.pop() if len(orders) == 1 else None)

@@ -44,7 +44,9 @@ def options_in(counts: Mapping[str, int], is_sure: bool = False) -> tuple[str, .
 def tick_values(variable: Variable, texts: Strings) -> Floats:
     """1 where the box is ticked. An empty cell is a box that was not."""
     missing = set(map(answer_key, variable.missing))
-    option = re.compile(rf"(^|[;|,\n])\s*{re.escape(variable.part)}\.?\s*($|[;|,\n])", re.IGNORECASE)
+    option = re.compile(
+        rf"(^|[;|,\n])\s*{re.escape(variable.part)}\.?\s*($|[;|,\n])", re.IGNORECASE
+    )
 
     def value(text: str) -> float:
         if answer_key(text) in missing or is_non_answer(text):

@@ -19,7 +19,8 @@ class Variable:
     `missing` lists the cells that mean "not measured", beyond blanks such as NA. A column with
     `parts`, such as 128/82 or several ticks in a cell, is used through the variables derived from
     it, each of which has that column as its `source` and holds one `part`. `aliases` are other
-    names under which a file may hold the same thing.
+    names under which a file may hold the same thing. `pool` is a level that also stands for any
+    unseen value.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Variable:
     part: str = ""
     aliases: tuple[str, ...] = ()
     caution: str = ""
+    pool: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "label", self.label or self.name)

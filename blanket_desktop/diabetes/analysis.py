@@ -11,17 +11,17 @@ from ..memory import require_memory
 from ..numerics.rows import sample_rows
 from ..parallel import core_count
 from ..progress import Progress, silent
-from . import pima
-from .calibration import RiskCheck
-from .cohort import Cohort
-from .comparison import Compared, compare_methods
-from .equation import fit_equation, risk_learner
+from .cohort.build import Cohort
+from .cohort.predictors import owners
 from .folds import TRAINING_ROWS, Predictions, cross_validate, make_folds, survivor_folds
-from .hardness import learner_hardness
 from .learners import logistic, logit, naive_bayes
+from .paper.comparison import Compared, compare_methods
+from .paper.hardness import learner_hardness
+from .paper.pipeline import Filtering, apply_filters, pipeline_learner
 from .performance import Performance, assess, assess_folds, independent_share
-from .pipeline import Filtering, apply_filters, pipeline_learner
-from .risk import RiskModel
+from .risk.calibration import RiskCheck
+from .risk.equation import fit_equation, risk_learner
+from .risk.model import RiskModel
 from .settings import DiabetesSettings
 
 METHODS = ("naive_bayes", "pipeline", "pipeline_paper_protocol", "risk_model")
@@ -107,7 +107,7 @@ def analyse(
 ) -> Analysis:
     """Everything but the slower extras. `folds` replaces our own, to match another program's."""
     # Each core fits a fold, on several copies of the table.
-    width = sum(predictor.width for predictor in cohort.predictors)
+    width = len(owners(cohort.predictors))
     needed = (
         8
         * len(cohort)
@@ -193,11 +193,12 @@ def _check_size(cohort: Cohort, folds: int) -> None:
     for label, name in enumerate(cohort.outcome.values):
         count = len(np.unique(cohort.groups[cohort.labels == label]))
         if count < folds:
-            remedy = f"Add patients, or set Folds (--folds) to {count} or fewer."
+            remedy = f"Add patients, or set Folds to {count} or fewer."
             raise BlanketError(
                 f"Too few rows for {folds} folds: each class needs at least {folds} different "
                 f"patients, and “{cohort.outcome.column}” = “{name}” has {count} in "
-                f"{cohort.table.source}. {remedy if count > 1 else 'Add patients.'}"
+                f"{cohort.table.source}. {remedy if count > 1 else 'Add patients.'}",
+                option="folds" * (count > 1),
             )
 
 
@@ -209,7 +210,7 @@ def _threshold(cohort: Cohort, settings: DiabetesSettings) -> float:
 
 def _population(cohort: Cohort, settings: DiabetesSettings) -> str:
     unknown = f"those in {cohort.table.source}"
-    return settings.population.strip(" .") or (pima.POPULATION if cohort.is_pima else unknown)
+    return settings.population.strip(" .") or cohort.table.population or unknown
 
 
 def _deploy(

@@ -1,58 +1,48 @@
 """The diabetes analysis for Python scripts; see docs/diabetes-method.md."""
 
-import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
+from ..data.opening import TABLE_OPTIONS, as_texts, open_table
+from ..data.roles import Choices
 from ..errors import BlanketError
-from ..inputs.table import Table, table_from
-from ..inputs.tables import read_table
 from ..progress import Progress, silent
 from .analysis import Analysis, add_extras, analyse
-from .cohort import build_cohort
-from .risk import RiskModel
-from .roles import choose_roles
-from .scoring import Scoring, score_table
+from .cohort.build import build_cohort
+from .cohort.roles import find_roles
+from .risk.model import RiskModel
+from .risk.scoring import Scoring, score_table
 from .settings import DiabetesSettings
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-Source: TypeAlias = "str | os.PathLike[str] | Table | pd.DataFrame"
 
 
 def evaluate_diabetes(
-    source: Source,
+    source: Any,
     *,
     outcome_column: str | None = None,
     positive: object = None,
     id_column: str | None = None,
     ignore: Iterable[str] = (),
-    categories: Iterable[str] = (),
-    numbers: Iterable[str] = (),
-    zero_is_blank: Iterable[str] = (),
     fold_of_row: Sequence[int] | None = None,
     progress: Progress = silent,
-    **settings: Any,
+    **options: Any,
 ) -> Analysis:
     """Evaluate the paper's pipeline under both protocols, and fit and test a risk model.
 
-    `settings` are the fields of `DiabetesSettings`. `fold_of_row` gives each of the table's rows
-    a fold, to match another program's.
+    `source` is a path or a DataFrame. `options` are `TABLE_OPTIONS` and the fields of
+    `DiabetesSettings`. `fold_of_row` gives each of the table's rows a fold, to match another
+    program's.
     """
-    chosen, table = DiabetesSettings.from_values(settings), _as_table(source)
-    roles = choose_roles(
-        table,
-        outcome_column=outcome_column,
+    reading = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
+    chosen, table = DiabetesSettings.from_values(options), open_table(source, **reading)
+    choices = Choices(
+        key=id_column,
+        outcome=outcome_column,
         positive=None if positive is None else str(positive),
-        id_column=id_column,
-        ignore=ignore,
-        categories=categories,
-        numbers=numbers,
-        zero_is_blank=zero_is_blank,
+        ignored=as_texts(ignore),
     )
+    roles = find_roles(table, choices)
     cohort, folds = build_cohort(table, roles), None
     if fold_of_row is not None:
         given = np.asarray(fold_of_row)
@@ -63,14 +53,13 @@ def evaluate_diabetes(
 
 
 def score_patients(
-    model: RiskModel, source: Source, *, outcome_column: str | None = None, positive: object = None
+    model: RiskModel,
+    source: Any,
+    *,
+    outcome_column: str | None = None,
+    positive: object = None,
+    **options: Any,
 ) -> Scoring:
     """A risk for each row, and an external validation if the table has outcomes."""
     spelt = None if positive is None else str(positive)
-    return score_table(model, _as_table(source), outcome_column, spelt)
-
-
-def _as_table(source: Source) -> Table:
-    if isinstance(source, str | os.PathLike):
-        return read_table(os.fspath(source))
-    return table_from(source)
+    return score_table(model, open_table(source, **options), outcome_column, spelt)

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arrays import Floats
 from .analysis import Analysis
-from .calibration import RiskCheck
 from .performance import roc_curve
+from .risk.calibration import RiskCheck
 from .wording import decimal
 
 

@@ -8,7 +8,6 @@ from ..arrays import Bools, Floats
 from ..numerics.neighbours import nearest
 from ..numerics.rows import squared_norms
 from ..parallel import blocks
-from .predictors import z_scored
 
 
 def class_log_likelihoods(training: Floats, labels: Bools, asked: Floats) -> Floats:
@@ -112,3 +111,17 @@ def support_vector_machine(training: Floats, labels: Bools, asked: Floats) -> Fl
         exponents -= gamma * squared_norms(asked[part])[:, None]
         scores[part] += np.exp(exponents.astype(np.float32)) @ machine.dual_coef_[0]
     return scores
+
+
+def z_scored(training: Floats, *others: Floats) -> list[Floats]:
+    """Every matrix z-scored, with blanks at the median; both are measured on `training` alone."""
+    if np.isnan(training).any() or any(np.isnan(other).any() for other in others):
+        medians = np.nanmedian(np.where(np.isnan(training).all(axis=0), 0, training), axis=0)
+        training, *filled = (
+            np.where(np.isnan(each), medians, each) for each in (training, *others)
+        )
+        others = tuple(filled)
+    centre = training.mean(axis=0)
+    # Dividing by infinity silences a column that does not vary in training.
+    spread = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), np.inf)
+    return [(each - centre) / spread for each in (training, *others)]

@@ -1,78 +1,19 @@
-"""What is known about the Pima data, and whether a table really is that data."""
+"""The Pima example, and how the paper treats its columns. Its codebook lies beside it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-import numpy as np
-
-from ..arrays import Floats
-from ..inputs.tables import read_table
+from ..data.codebook import aliases_in
 from ..locations import resource
-from .spelling import name_key
+from ..spelling.names import name_key
 
 EXAMPLE = resource("samples", "pima_diabetes.arff")
-POPULATION = "women of Pima heritage aged 21 or over, from Arizona, USA"
+UNCLUSTERED = (0, 6)
+"""The places of pregnancies and pedigree, which the paper keeps from mean shift."""
 
 
-@dataclass(frozen=True)
-class Measurement:
-    """`names` are its spellings in the ARFF file, on Kaggle and elsewhere."""
-
-    names: tuple[str, ...]
-    label: str
-    unit: str = ""
-    caution: str = ""
-    can_be_zero: bool = False
-    clustered: bool = True
-
-
-GLUCOSE = Measurement(
-    ("plas", "Glucose"),
-    "Two-hour plasma glucose",
-    "mg/dL",
-    "Two hours into an oral glucose tolerance test; not a fasting value.",
-)
-
-MEASUREMENTS = (
-    Measurement(
-        ("preg", "Pregnancies", "pregnant"), "Pregnancies", can_be_zero=True, clustered=False
-    ),
-    GLUCOSE,
-    Measurement(("pres", "BloodPressure", "pressure"), "Diastolic blood pressure", "mm Hg"),
-    Measurement(("skin", "SkinThickness", "triceps"), "Triceps skinfold", "mm"),
-    Measurement(("insu", "Insulin"), "Two-hour serum insulin", "µU/mL"),
-    Measurement(("mass", "BMI"), "Body mass index", "kg/m²"),
-    Measurement(
-        ("pedi", "DiabetesPedigreeFunction", "pedigree"),
-        "Family-history score",
-        caution="The study's diabetes pedigree function.",
-        can_be_zero=True,
-        clustered=False,
-    ),
-    Measurement(("age",), "Age", "years", can_be_zero=True),
-)
-_BY_NAME = {name_key(name): known for known in MEASUREMENTS for name in known.names}
-
-
-def namesake(column: str) -> Measurement | None:
-    """The Pima measurement of that name, which the column may or may not hold."""
-    return _BY_NAME.get(name_key(column))
-
-
-def recognise(columns: Mapping[str, Floats]) -> dict[str, Measurement]:
-    """The columns that hold Pima's measurements.
-
-    Names are not enough: a clinic's own "Glucose" is usually a fasting value. So nearly every row
-    must be one of Pima's.
-    """
-    named = {name: known for name in columns if (known := namesake(name))}
-    if len(set(named.values())) < max(len(named), 3):
-        return {}
-    example = read_table(EXAMPLE)
-    published = set(_rows([example.numbers(known.names[0]) for known in named.values()]))
-    ours = _rows([columns[name][:: len(columns[name]) // 2000 + 1] for name in named])
-    return named if sum(row in published for row in ours) >= 0.8 * len(ours) else {}
-
-
-def _rows(columns: list[Floats]) -> list[tuple[float, ...]]:
-    return list(map(tuple, np.nan_to_num(np.column_stack(columns)).round(3).tolist()))
+def places_in_paper(names: Sequence[str]) -> list[int] | None:
+    """Each column's place among the paper's eight, if the names are just those."""
+    columns = aliases_in(EXAMPLE.name)
+    place_of = {name_key(name): place for place, known in enumerate(columns) for name in known}
+    places = [place_of.get(name_key(name), -1) for name in names]
+    return places if sorted(places) == list(range(len(columns))) else None

@@ -8,13 +8,13 @@ import numpy as np
 from ..numerics.mean_shift import EXACT_ROWS
 from ..numerics.neighbours import EXACT_GRAPH_ROWS
 from .analysis import CONTROL_ROWS, Analysis
-from .calibration import RiskCheck
-from .check import DataCheck
+from .cohort.check import DataCheck
+from .cohort.outcome import Outcome
 from .folds import TRAINING_ROWS
+from .paper.pipeline import Fate
 from .performance import RATES, Estimate, Performance
-from .pipeline import Fate
-from .predictors import Outcome
-from .scoring import Scoring
+from .risk.calibration import RiskCheck
+from .risk.scoring import Scoring
 
 UNDEFINED = "–"
 PIPELINE = "The pipeline (Teki et al., 2021) filters out hard patients, then trains Naive Bayes."

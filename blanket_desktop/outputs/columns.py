@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array, Floats, Strings
+from ..data.table import Table
 from ..errors import BlanketError
 from ..inputs.spelling import readings
-from ..inputs.table import Table
 from .number_formats import day_number, exact_text, is_shown_whole
 
 # Excel would drop the zero or plus of `007` and `+4420`, and keeps only 15 digits.

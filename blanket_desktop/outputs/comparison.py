@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..clustering.compare import Comparison
+from ..clustering.build.compare import Comparison
 from ..progress import Progress, silent
 from .files import Inputs, Location, write_bytes
 from .folders import output_folder

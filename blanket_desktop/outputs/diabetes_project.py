@@ -7,22 +7,23 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..data.roles import Roles
 from ..diabetes.analysis import METHODS, Analysis, Validation
-from ..diabetes.cohort import Cohort, patient_ids
-from ..diabetes.comparison import Compared
+from ..diabetes.cohort.build import Cohort, patient_ids
+from ..diabetes.cohort.patients import patient_groups
+from ..diabetes.cohort.pooling import FEWEST_PATIENTS, shared_range, withhold_levels, without_cells
+from ..diabetes.cohort.roles import Use
 from ..diabetes.folds import UNSCORED, Predictions
-from ..diabetes.hardness import Hardness
-from ..diabetes.model_file import model_state, restore_model
-from ..diabetes.patients import patient_groups
+from ..diabetes.paper.comparison import Compared
+from ..diabetes.paper.hardness import Hardness
+from ..diabetes.paper.pipeline import NO_CLUSTER, Fate, Filtering
 from ..diabetes.performance import Estimate, Performance
-from ..diabetes.pipeline import NO_CLUSTER, Fate, Filtering
-from ..diabetes.pooling import FEWEST_PATIENTS, shared_range, withhold_levels, without_cells
-from ..diabetes.risk import RiskModel
-from ..diabetes.roles import Roles, Use
+from ..diabetes.risk.model import RiskModel
+from ..diabetes.risk.model_file import model_state, restore_model
 from ..diabetes.settings import DiabetesSettings
-from ..inputs.state import restore_table, table_state
 from .archive import Saved, prefixed, read_archive, require, write_archive
 from .files import Inputs, Location, is_unchanged_output, was_opened_from
+from .state import restore_table, table_state
 
 KIND = "diabetes"
 

@@ -8,8 +8,8 @@ from ..arrays import Floats
 from ..diabetes import wording
 from ..diabetes.analysis import Analysis
 from ..diabetes.charts import Chart, risk_charts
-from ..diabetes.check import check_data
-from ..diabetes.risk import HIGHEST_SHOWN, LOWEST_SHOWN, RiskModel
+from ..diabetes.cohort.check import check_data
+from ..diabetes.risk.model import HIGHEST_SHOWN, LOWEST_SHOWN, RiskModel
 from ..diabetes.settings import RISK_MODELS
 from .pages import render_page
 

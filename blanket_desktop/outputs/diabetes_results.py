@@ -7,15 +7,15 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from ..diabetes.analysis import Analysis
-from ..diabetes.calibration import RiskCheck
-from ..diabetes.check import queried_columns
-from ..diabetes.comparison import Compared
-from ..diabetes.model_file import model_state
+from ..diabetes.cohort.check import queried_columns
+from ..diabetes.cohort.roles import Use
+from ..diabetes.paper.comparison import Compared
+from ..diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
 from ..diabetes.performance import Estimate, Performance
-from ..diabetes.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
-from ..diabetes.risk import RiskModel
-from ..diabetes.roles import Use
-from ..diabetes.scoring import Scoring
+from ..diabetes.risk.calibration import RiskCheck
+from ..diabetes.risk.model import RiskModel
+from ..diabetes.risk.model_file import model_state
+from ..diabetes.risk.scoring import Scoring
 from ..diabetes.wording import FATE_REASONS, approximations
 from .columns import Column, beside, table_columns
 from .diabetes_project import save_diabetes_analysis

@@ -9,12 +9,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..arrays import Ints
-from ..clustering.explore import namer_for
-from ..clustering.names import personal_groups
-from ..clustering.profiles import means_of_sets
+from ..clustering.describe.explore import namer_for
+from ..clustering.describe.names import personal_groups
+from ..clustering.describe.profiles import means_of_sets
 from ..clustering.result import Clustering
 from ..clustering.titles import Term, Title
-from ..inputs.measurements import levels_of
+from ..data.levels import levels_of
 from ..text.scripts import plain, words
 
 FEWEST = 5

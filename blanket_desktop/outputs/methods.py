@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from .. import __version__
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
-from ..inputs.wording import counted, listed
+from ..messages import counted, listed
 
 _METRICS = {"cosine": "cosine", "euclidean": "Euclidean"}
 _LISTED_COLUMNS = 60

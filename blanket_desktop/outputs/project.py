@@ -9,15 +9,15 @@ import numpy as np
 
 from ..arrays import Array, State
 from ..clustering.embedding import Embedding
+from ..clustering.items.dataset import Dataset
 from ..clustering.result import Agreement, Clustering, CountChoice, Scores
 from ..clustering.settings import ClusterSettings
 from ..clustering.tree import ROOT, Tree
 from ..errors import BlanketError
-from ..inputs.dataset import Dataset
-from ..inputs.state import dataset_state, restore_dataset
 from ..text.embedder import restore_embedder
 from .archive import Saved, prefixed, read_archive, read_manifest, require, write_archive
 from .files import Inputs, Location
+from .state import dataset_state, restore_dataset
 from .tree_records import restore_records, title_state
 
 KIND = "clustering"

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..clustering.explore import typical_items
-from ..clustering.profiles import means_of_sets
+from ..clustering.describe.explore import typical_items
+from ..clustering.describe.profiles import means_of_sets
+from ..clustering.describe.scores import describe_silhouette, scored
 from ..clustering.result import Clustering
-from ..clustering.scores import describe_silhouette, scored
 from ..clustering.tree import ROOT
 from .disclosure import FEWEST, Disclosure
 from .files import Inputs, Location, write_bytes

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..clustering.assign import Assignment
+from ..clustering.describe.scores import scored
+from ..clustering.edit.assign import Assignment
 from ..clustering.result import Clustering
-from ..clustering.scores import scored
 from ..progress import Progress, silent
 from .files import Inputs, Location, write_json
 from .foamtree import write_foamtree

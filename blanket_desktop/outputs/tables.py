@@ -7,11 +7,11 @@ import numpy as np
 
 from .. import __version__
 from ..arrays import Ints, Strings
-from ..clustering.assign import Assignment
+from ..clustering.describe.scores import scored
+from ..clustering.edit.assign import Assignment
+from ..clustering.items.dataset import Dataset
 from ..clustering.result import Clustering
-from ..clustering.scores import scored
 from ..errors import BlanketError
-from ..inputs.dataset import Dataset
 from .files import Inputs, Location
 from .methods import methods_paragraph, settings_used
 from .project import inputs_of

@@ -7,13 +7,13 @@ from typing import get_args
 
 import numpy as np
 
-from ..clustering.blanks import blank_cells
+from ..clustering.build.space import is_smoothed
 from ..clustering.embedding import Embedding
+from ..clustering.items.dataset import Dataset
+from ..clustering.items.empty_rows import blank_cells
 from ..clustering.records import Action, Edit, RunRecord
 from ..clustering.settings import ClusterSettings
-from ..clustering.space import is_smoothed
 from ..clustering.titles import Origin, Relation, Term, Title
-from ..inputs.dataset import Dataset
 from ..numerics.rows import distinct_rows
 from .archive import Saved, require
 

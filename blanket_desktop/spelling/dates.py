@@ -87,7 +87,9 @@ def mixed_moments(texts: Sequence[str], places: Ints) -> Array:
     """
     both = np.stack([moments(texts, "dmy")[places], moments(texts, "mdy")[places]])
     proven = [proven_orders([text]) for text in texts]
-    order = np.array([1 if "mdy" in each else 0 if "dmy" in each else -1 for each in proven])[places]
+    order = np.array([1 if "mdy" in each else 0 if "dmy" in each else -1 for each in proven])[
+        places
+    ]
     clear, rows = np.flatnonzero(order >= 0), np.arange(len(places))
     after = np.searchsorted(clear, rows)
     sides = clear[np.clip([after - 1, after], 0, len(clear) - 1)]

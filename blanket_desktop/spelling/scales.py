@@ -8,7 +8,11 @@ from .names import word_set
 
 # Each scale runs upward, and "=" joins the wordings of one step.
 _SCALES = [
-    {wording: step for step, wordings in enumerate(scale.split(", ")) for wording in wordings.split("=")}
+    {
+        wording: step
+        for step, wordings in enumerate(scale.split(", "))
+        for wording in wordings.split("=")
+    }
     for scale in (
         "never=none of the time=not at all, almost never=hardly ever, rarely=seldom=a little of "
         "the time=not often, occasionally, sometimes=some of the time=several days, about half the "
@@ -49,7 +53,9 @@ _STRENGTHS = {
     }.items()
     for wording in wordings.split("|")
 }
-_NUMBERED = re.compile(r"(<|under|less than|up to)?[\[(>≥≤$€£ ]*(-?\d[\d,]*(?:\.\d+)?)(k?)(?![\d.,])(.+)?")
+_NUMBERED = re.compile(
+    r"(<|under|less than|up to)?[\[(>≥≤$€£ ]*(-?\d[\d,]*(?:\.\d+)?)(k?)(?![\d.,])(.+)?"
+)
 
 
 def scale_order(levels: Sequence[str]) -> list[str] | None:
@@ -58,11 +64,12 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
         return None
     keys = [answer_key(level) for level in levels]
     worded = [key.replace(",", "") for key in keys]
-    for places in (
+    candidates: list[list[float | None]] = [
         _numbered_places(keys),
         [_leaning(key) for key in worded],
         *([scale.get(key) for key in worded] for scale in _SCALES),
-    ):
+    ]
+    for places in candidates:
         known = [place for place in places if place is not None]
         if len(set(known)) == len(levels):
             return [level for _, level in sorted(zip(known, levels, strict=True))]

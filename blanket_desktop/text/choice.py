@@ -1,7 +1,6 @@
 """Choosing and fitting the embedder for a set of texts."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..assets import TEXT_MODEL
 from ..errors import BlanketError
@@ -9,20 +8,13 @@ from ..progress import Progress
 from .embedder import ByScript, Embedder
 from .minilm import MiniLM
 from .scripts import is_latin
-from .token_vectors import adopt_word_vectors, fit_pieces, train_word2vec
+from .token_vectors import fit_pieces, train_word2vec
 
 
 def fit_embedder(
-    texts: Sequence[str], method: str, word_vectors: str, seed: int, progress: Progress
+    texts: Sequence[str], method: str, seed: int, progress: Progress
 ) -> tuple[Embedder, list[str]]:
     """The embedder for these distinct, plain texts, with notices if it is not the one asked for."""
-    if word_vectors:
-        from ..inputs.word_vectors import read_word_vectors
-
-        path = Path(word_vectors)
-        progress("Reading the word vectors", 0.0)
-        tokens, vectors = read_word_vectors(path)
-        return adopt_word_vectors(texts, list(tokens), vectors, path.name), []
     if method == "word2vec":
         return train_word2vec(texts, seed, progress), []
 

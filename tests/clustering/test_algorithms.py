@@ -10,10 +10,10 @@ from scipy.cluster import hierarchy
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from blanket_desktop.clustering import smoothing
 from blanket_desktop.clustering.algorithms import agglomerative, dbscan, meanshift
-from blanket_desktop.clustering.compare import variants
-from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.build import smoothing
+from blanket_desktop.clustering.build.compare import variants
+from blanket_desktop.clustering.build.run import run_clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
 from tests.projects import vector_dataset

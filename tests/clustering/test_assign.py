@@ -6,17 +6,17 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from blanket_desktop.assets import text_model_folder
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.assign import assign
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit.assign import assign
+from blanket_desktop.clustering.items.load import load_dataset
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.load import dataset_from
-from blanket_desktop.inputs.table import table_from
 from blanket_desktop.locations import resource
 from tests.projects import clustered, leaf_of, topic_dataset, topic_vectors, topics, vector_dataset
 
 
 def assign_texts(result, texts):
-    return assign(result, dataset_from(texts, like=result.dataset))
+    return assign(result, load_dataset(texts, like=result.dataset))
 
 
 def test_a_projects_own_items_return_to_their_leaves_moved_ones_too():
@@ -57,36 +57,36 @@ def test_confidence_is_lower_between_two_clusters():
 
 
 def test_new_measurements_get_the_projects_scaling():
-    table = table_from(
+    table = open_table(
         {"weight": [50, 51, 52, 53, 90, 91, 92, 93], "height": [1.5] * 4 + [1.9] * 4}
     )
-    result = clustered(dataset_from(table, kind="measurements", key_column=""), clusters=2)
-    new = dataset_from(
-        table_from({"height": [1.9, 1.9, 190], "weight": [90.5, 92.5, 91]}), like=result.dataset
+    result = clustered(load_dataset(table, kind="measurements", key_column=""), clusters=2)
+    new = load_dataset(
+        open_table({"height": [1.9, 1.9, 190], "weight": [90.5, 92.5, 91]}), like=result.dataset
     )
     assert assign(result, new).leaf_of.tolist() == [result.tree.leaf_of[7]] * 2 + [-1]
 
 
 def test_a_mostly_blank_row_does_not_pass_for_an_average_one():
     values = np.random.default_rng(0).normal(50, 10, (3, 200))
-    result = clustered(dataset_from(table_from(dict(zip("abc", values, strict=True)))))
-    new = table_from({"a": ["50", "50", "NA"], "b": ["50", "50", "50"], "c": ["50", "", ""]})
-    assignment = assign(result, dataset_from(new, like=result.dataset))
+    result = clustered(load_dataset(open_table(dict(zip("abc", values, strict=True)))))
+    new = open_table({"a": ["50", "50", "NA"], "b": ["50", "50", "50"], "c": ["50", "", ""]})
+    assignment = assign(result, load_dataset(new, like=result.dataset))
     assert assignment.unsure.tolist() == [False, False, True] and "blank" in assignment.notes[2]
 
 
 def test_unknown_in_a_column_of_numbers_is_a_blank_too():
     values = np.random.default_rng(0).normal(50, 10, (3, 200))
-    result = clustered(dataset_from(table_from(dict(zip("abc", values, strict=True)))))
-    new = table_from(dict.fromkeys("abc", ("50", "unknown")))
-    assert assign(result, dataset_from(new, like=result.dataset)).notes == {1: "no measurements"}
+    result = clustered(load_dataset(open_table(dict(zip("abc", values, strict=True)))))
+    new = open_table(dict.fromkeys("abc", ("50", "unknown")))
+    assert assign(result, load_dataset(new, like=result.dataset)).notes == {1: "no measurements"}
 
 
 def test_an_empty_tick_box_is_an_answer():
     ticks = {"cough": ["x", "", "", ""] * 25, "rash": ["", "x", "", ""] * 25}
-    result = clustered(dataset_from(table_from({"age": np.linspace(20, 70, 100), **ticks})))
-    new = table_from({"age": [40.1, 40.1], "cough": ["", "x"], "rash": ["", ""]})
-    assert not assign(result, dataset_from(new, like=result.dataset)).unsure.any()
+    result = clustered(load_dataset(open_table({"age": np.linspace(20, 70, 100), **ticks})))
+    new = open_table({"age": [40.1, 40.1], "cough": ["", "x"], "rash": ["", ""]})
+    assert not assign(result, load_dataset(new, like=result.dataset)).unsure.any()
 
 
 def test_word_vectors_are_unsure_of_a_text_whose_words_they_mostly_lack():
@@ -102,7 +102,7 @@ def test_word_vectors_are_unsure_of_a_text_whose_words_they_mostly_lack():
 def test_everyday_sentences_are_unsure_against_a_small_tree_of_diagnoses():
     with resource("samples", "icd9_diagnoses.csv").open(encoding="utf-8") as file:
         texts = [row["value"] for row in csv.DictReader(file)]
-    result = clustered(dataset_from(texts[::120]))
+    result = clustered(load_dataset(texts[::120]))
     assert assign_texts(result, texts[60::300]).unsure.mean() < 0.1
     everyday = ["set an alarm for six", "what is the exchange rate for yen", "play some jazz"]
     everyday.append("fracture: закажи столик на двоих")

@@ -8,7 +8,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.metrics import adjusted_rand_score
 
 import blanket_desktop as blanket
-from blanket_desktop.clustering import layout
+from blanket_desktop.clustering.build import layout
 from blanket_desktop.clustering.tree import ROOT
 from tests.projects import mapped, vector_dataset
 

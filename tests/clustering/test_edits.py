@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.history import History
-from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.describe.scores import scored
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit.history import History
 from blanket_desktop.clustering.titles import Title
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.errors import BlanketError

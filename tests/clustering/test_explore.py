@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from blanket_desktop.clustering.explore import keywords, neighbours_of, typical_items
+from blanket_desktop.clustering.describe.explore import keywords, neighbours_of, typical_items
 from blanket_desktop.clustering.tree import ROOT
 from tests.projects import clustered, top_of, topic_vectors, topics, vector_dataset
 

@@ -1,8 +1,8 @@
 import numpy as np
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.history import History
-from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.describe.scores import scored
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit.history import History
 from tests.projects import leaf_of, topics
 
 

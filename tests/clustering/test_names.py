@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import blanket_desktop as blanket
-from blanket_desktop.clustering.edits import rename
-from blanket_desktop.clustering.explore import keywords
+from blanket_desktop.clustering.describe.explore import keywords
+from blanket_desktop.clustering.edit.edits import rename
 from blanket_desktop.clustering.groups import group_colours
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.outputs.report import report_html

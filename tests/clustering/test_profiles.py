@@ -1,8 +1,8 @@
 import numpy as np
 
-from blanket_desktop.clustering.profiles import column_means, means_of_sets
-from blanket_desktop.inputs.load import dataset_from
-from blanket_desktop.inputs.table import table_from
+from blanket_desktop.clustering.describe.profiles import column_means, means_of_sets
+from blanket_desktop.clustering.items.load import load_dataset
+from blanket_desktop.data.opening import open_table
 from tests.projects import vector_dataset
 
 
@@ -11,7 +11,7 @@ def customers():
         "Income": [20_000, None, 31_000, 90_000, 80_000],
         "Region": ["East", "East", "West", "", "West"],
     }
-    return dataset_from(table_from(table), kind="measurements", key_column="", group_column="")
+    return load_dataset(open_table(table), kind="measurements", key_column="", group_column="")
 
 
 def test_means_are_in_the_users_units_and_leave_blanks_out():
@@ -30,5 +30,5 @@ def test_a_figure_from_too_few_cells_is_withheld():
 
 
 def test_a_mean_of_percentages_keeps_its_sign():
-    dataset = dataset_from(table_from({"Discount": ["10%", "50%"]}), kind="measurements")
+    dataset = load_dataset(open_table({"Discount": ["10%", "50%"]}), kind="measurements")
     assert column_means(dataset, np.arange(2)) == [("Discount", "30%")]

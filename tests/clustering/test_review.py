@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.review import Reviewer, accept, dismiss
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit.review import Reviewer, accept, dismiss
 from blanket_desktop.errors import BlanketError
 from tests.projects import clustered, leaf_of, topic_vectors, topics, vector_dataset
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 from sklearn.datasets import make_blobs
 
-from blanket_desktop.clustering import scores
+from blanket_desktop.clustering.describe import scores
 from tests.projects import clustered, vector_dataset
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from blanket_desktop.clustering.search import Search, clusters_named
+from blanket_desktop.clustering.describe.search import Search, clusters_named
 from tests.projects import clustered, top_of, topic_dataset, topics, vector_dataset
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
-from blanket_desktop.inputs.tables import read_table
 
 KAGGLE = "Pregnancies Glucose BloodPressure SkinThickness Insulin BMI DiabetesPedigreeFunction Age"
 
@@ -24,7 +24,7 @@ def pima_analysis():
 @pytest.fixture
 def kaggle():
     """Pima under the column names that most people download."""
-    table = read_table(EXAMPLE)
+    table = open_table(EXAMPLE)
     names = zip(KAGGLE.split(), table.columns, strict=False)
     frame = pd.DataFrame({name: table.numbers(column) for name, column in names})
     return frame.assign(Outcome=(table.texts("class") == "tested_positive").astype(int))

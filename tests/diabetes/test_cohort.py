@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
-from blanket_desktop.diabetes.check import check_data
-from blanket_desktop.diabetes.cohort import build_cohort
-from blanket_desktop.diabetes.roles import Use, choose_roles
+from blanket_desktop.diabetes.cohort.build import build_cohort
+from blanket_desktop.diabetes.cohort.check import check_data
+from blanket_desktop.diabetes.cohort.roles import Use, choose_roles
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.table import table_from
 
 
 def cohort_of(frame, **choices):
-    table = table_from(frame)
+    table = open_table(frame)
     return build_cohort(table, choose_roles(table, **choices))
 
 
@@ -123,7 +123,7 @@ def test_the_patients_id_is_preferred_to_the_visits(kaggle):
 
 def test_recognised_uses_can_be_corrected(kaggle):
     frame = kaggle.assign(**{"Insulin dose": kaggle.Insulin, "Patient age": kaggle.Age})
-    uses = choose_roles(table_from(frame)).uses
+    uses = choose_roles(open_table(frame)).uses
     assert uses["Insulin dose"] is uses["Patient age"] is Use.NUMBER
     cohort = cohort_of(kaggle, numbers=["insulin"], categories=["Pregnancies"], ignore=["age"])
     described = {each.name: each for each in cohort.predictors}

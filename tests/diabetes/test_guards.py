@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from blanket_desktop.data.variable import Variable
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
-from blanket_desktop.diabetes.check import check_data
-from blanket_desktop.diabetes.diagnostic import diagnostic_notes, predicts_diabetes
-from blanket_desktop.diabetes.equation import fit_equation
-from blanket_desktop.diabetes.model_file import load_risk_model
-from blanket_desktop.diabetes.predictors import Outcome, Predictor
-from blanket_desktop.diabetes.scoring import patient_risk
+from blanket_desktop.diabetes.cohort.check import check_data
+from blanket_desktop.diabetes.cohort.outcome import Outcome
+from blanket_desktop.diabetes.risk.diagnostic import diagnostic_notes, predicts_diabetes
+from blanket_desktop.diabetes.risk.equation import fit_equation
+from blanket_desktop.diabetes.risk.model_file import load_risk_model
+from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.outputs.diabetes_report import diabetes_report_html
 from blanket_desktop.outputs.diabetes_results import analysis_metrics, write_risks
@@ -142,7 +143,7 @@ def test_other_columns_are_not_diagnostic(name):
 )
 def test_which_outcomes_are_diabetes(column, values, expected):
     outcome = Outcome(column, values, ("Negative", "Positive"))
-    assert predicts_diabetes(outcome, [Predictor("FPG", "FPG")]) is expected
+    assert predicts_diabetes(outcome, [Variable("FPG", "FPG")]) is expected
 
 
 def test_a_diagnostic_value_is_flagged_whatever_else_is_true(tmp_path):

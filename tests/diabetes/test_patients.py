@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blanket_desktop.diabetes.api import evaluate_diabetes
-from blanket_desktop.diabetes.check import check_data
-from blanket_desktop.diabetes.patients import patient_groups
+from blanket_desktop.diabetes.cohort.check import check_data
+from blanket_desktop.diabetes.cohort.patients import patient_groups
 
 
 def questionnaire(random, people, questions, strength):

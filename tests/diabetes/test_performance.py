@@ -6,11 +6,11 @@ from scipy.stats import binomtest
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
-from blanket_desktop.diabetes.calibration import RiskCheck
+from blanket_desktop.diabetes.cohort.outcome import Outcome
 from blanket_desktop.diabetes.folds import UNSCORED, Predictions
 from blanket_desktop.diabetes.learners import logistic, logit
 from blanket_desktop.diabetes.performance import area_under_roc, assess, roc_curve
-from blanket_desktop.diabetes.predictors import Outcome
+from blanket_desktop.diabetes.risk.calibration import RiskCheck
 from blanket_desktop.diabetes.wording import too_few
 
 

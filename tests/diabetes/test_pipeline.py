@@ -9,9 +9,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from blanket_desktop.diabetes import learners
 from blanket_desktop.diabetes.api import evaluate_diabetes
-from blanket_desktop.diabetes.comparison import two_fuzzy_means
+from blanket_desktop.diabetes.paper.comparison import two_fuzzy_means
+from blanket_desktop.diabetes.paper.pipeline import STEP_OF_FATE, Fate, apply_filters
 from blanket_desktop.diabetes.pima import EXAMPLE
-from blanket_desktop.diabetes.pipeline import STEP_OF_FATE, Fate, apply_filters
 from blanket_desktop.diabetes.settings import DiabetesSettings
 from blanket_desktop.diabetes.wording import approximations
 from blanket_desktop.numerics.mean_shift import mean_shift

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from blanket_desktop.data.variable import Variable
 from blanket_desktop.diabetes.api import evaluate_diabetes
-from blanket_desktop.diabetes.model_file import model_state, restore_model
-from blanket_desktop.diabetes.pooling import POOL, pool_levels, shared_range
-from blanket_desktop.diabetes.predictors import Predictor
-from blanket_desktop.diabetes.scoring import patient_risk
+from blanket_desktop.diabetes.cohort.pooling import POOL, pool_levels, shared_range
+from blanket_desktop.diabetes.risk.model_file import model_state, restore_model
+from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis
 from blanket_desktop.outputs.diabetes_report import diabetes_report_html
 from blanket_desktop.outputs.diabetes_results import analysis_metrics
@@ -54,9 +54,7 @@ def test_many_visits_by_one_patient_are_still_rare(kaggle):
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 12)), min_size=1, max_size=80))
 def test_every_level_that_is_left_has_five_patients(rows):
     codes, groups = np.array(rows).T
-    predictor, pooled = pool_levels(
-        Predictor("x", "x", levels=tuple("abcdef")), codes * 1.0, groups
-    )
+    predictor, pooled = pool_levels(Variable("x", "x", levels=tuple("abcdef")), codes * 1.0, groups)
     for place, level in enumerate(predictor.levels):
         assert len(set(groups[pooled == place])) >= 5 or len(predictor.levels) == 1
         if level != predictor.pool:

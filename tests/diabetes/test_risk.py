@@ -10,12 +10,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
-from blanket_desktop.diabetes.blanks import fit_normal
-from blanket_desktop.diabetes.equation import average_risk, fit_equation
+from blanket_desktop.diabetes.cohort.predictors import measured
 from blanket_desktop.diabetes.learners import logistic
-from blanket_desktop.diabetes.model_file import load_risk_model, model_state, restore_model
-from blanket_desktop.diabetes.predictors import measured
-from blanket_desktop.diabetes.scoring import patient_risk
+from blanket_desktop.diabetes.risk.blanks import fit_normal
+from blanket_desktop.diabetes.risk.equation import average_risk, fit_equation
+from blanket_desktop.diabetes.risk.model_file import load_risk_model, model_state, restore_model
+from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.errors import BlanketError
 
 SAVED_MODEL = Path(__file__).parents[1] / "data" / "risk_model_v1.json"

@@ -5,11 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.table import table_from
-from blanket_desktop.inputs.tables import read_table
 from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis, save_diabetes_analysis
 from blanket_desktop.outputs.diabetes_report import diabetes_report_html
 from blanket_desktop.outputs.diabetes_results import analysis_metrics, write_patients
@@ -20,12 +19,12 @@ MARKUP = "<img src=x>"
 
 @pytest.fixture(scope="module")
 def analysis():
-    pima = read_table(EXAMPLE)
+    pima = open_table(EXAMPLE)
     columns = {name: list(pima.texts(name)[:90]) for name in ("plas", "mass", "age", "class")}
     columns["class"][4] = ""
     columns |= {"ID": [f"=Secret{row:03}" for row in range(90)], MARKUP: ["a", MARKUP, "c"] * 30}
     columns["risk"] = ["low"] * 90
-    return evaluate_diabetes(table_from(columns, MARKUP), folds=3, learner_hardness=True)
+    return evaluate_diabetes(open_table(columns, MARKUP), folds=3, learner_hardness=True)
 
 
 def test_saving_and_reopening_changes_nothing(analysis, tmp_path):
@@ -60,7 +59,7 @@ def test_numbers_that_do_not_fit_mean_a_damaged_file(tmp_path, member):
 
 def test_the_patients_table_keeps_every_row_and_runs_no_formula(analysis, tmp_path):
     write_patients(analysis, tmp_path / "patients.csv")
-    table = read_table(tmp_path / "patients.csv")
+    table = open_table(tmp_path / "patients.csv")
     assert len(table) == 90
     assert "'=Secret000" in (tmp_path / "patients.csv").read_text(encoding="utf-8")
     assert table.texts("removed_at")[4] == "set_aside"
@@ -69,7 +68,7 @@ def test_the_patients_table_keeps_every_row_and_runs_no_formula(analysis, tmp_pa
         np.delete(table.numbers("risk"), 4), analysis.risk_check.risks, atol=1e-6
     )
     write_patients(analysis, tmp_path / "patients.xlsx")
-    assert read_table(tmp_path / "patients.xlsx").texts("ID")[0] == "=Secret000"
+    assert open_table(tmp_path / "patients.xlsx").texts("ID")[0] == "=Secret000"
 
 
 def test_the_report_covers_tripod_and_shows_no_markup_and_no_patient(analysis):
@@ -84,7 +83,7 @@ def test_the_report_covers_tripod_and_shows_no_markup_and_no_patient(analysis):
 
 @pytest.mark.parametrize("positives", [2, 58])
 def test_the_report_is_drawn_however_lopsided_the_classes(positives):
-    table = table_from({"x": np.arange(60) * 7 % 60 / 3, "outcome": np.arange(60) < positives})
+    table = open_table({"x": np.arange(60) * 7 % 60 / 3, "outcome": np.arange(60) < positives})
     page = diabetes_report_html(evaluate_diabetes(table, folds=2, compare=False))
     assert page.count("<figure>") == 3
     assert "only one class left" in page

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import blanket_desktop as blanket
-from blanket_desktop.inputs.tables import read_table
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.outputs import xlsx
 from blanket_desktop.outputs.diabetes_results import write_patients, write_risks
 from blanket_desktop.outputs.spreadsheets import Column, table_columns, write_csv, write_workbook
@@ -71,7 +71,7 @@ def test_any_workbook_cell_is_exported_as_it_is_held(tmp_path_factory, rows):
                 cell.value, cell.data_type = repr(value), "n"
             cell.number_format = look
     book.save(folder / "in.xlsx")
-    columns = table_columns(read_table(folder / "in.xlsx", header=1))
+    columns = table_columns(open_table(folder / "in.xlsx", header=1))
     write_workbook(folder / "out.xlsx", {"Rows": columns})
     write_csv(folder / "out.csv", columns)
     for name in ("out.xlsx", "out.csv"):
@@ -83,7 +83,7 @@ def test_any_csv_cell_is_exported_as_it_was_typed(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("cells")
     lines = [f"{number!r},{code:04},{code / 10}%" for number, code in rows]
     (folder / "in.csv").write_text("\n".join(["dose,code,share", *lines]))
-    columns = table_columns(read_table(folder / "in.csv", header=1))
+    columns = table_columns(open_table(folder / "in.csv", header=1))
     write_csv(folder / "out.csv", columns)
     assert columns_in(folder / "out.csv") == columns_in(folder / "in.csv")
     write_workbook(folder / "out.xlsx", {"Rows": columns})

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.assign import assign
-from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.describe.scores import scored
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit.assign import assign
+from blanket_desktop.clustering.items.load import load_dataset
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.load import dataset_from, load_dataset
-from blanket_desktop.inputs.table import table_from
 from blanket_desktop.outputs.archive import write_archive
 from blanket_desktop.outputs.project import KIND, open_project, project_state, save_project
 from tests.projects import clustered, contents, mapped, random_edit, topic_dataset, topics
@@ -65,13 +65,13 @@ def test_a_text_project_reopens_without_its_source_and_embeds_as_before(tmp_path
 
 
 def test_a_project_of_measurements_keeps_its_scaling(tmp_path):
-    table = table_from(
+    table = open_table(
         {"age": [20, 30, 70, 80], "ward": ["a", "a", "b", "b"], "bmi": [20.5, 22, 31, 33]}
     )
-    result = clustered(dataset_from(table, kind="measurements", group_column=""), clusters=2)
+    result = clustered(load_dataset(table, kind="measurements", group_column=""), clusters=2)
     again = reopened(result, tmp_path)
     assert contents(again) == contents(result)
-    assert np.array_equal(dataset_from(table, like=again.dataset).vectors, result.dataset.vectors)
+    assert np.array_equal(load_dataset(table, like=again.dataset).vectors, result.dataset.vectors)
 
 
 def test_a_kill_during_a_save_leaves_the_old_file_whole(tmp_path):
@@ -134,6 +134,6 @@ def test_a_project_of_format_1_still_opens_assigns_and_takes_edits():
     assert result.record.smoothed and result.names[1].origin == "stored"
     again = scored(replace(result, scores=None)).scores
     assert result.scores.levels == pytest.approx(again.levels, abs=1e-4)
-    new = dataset_from(["vibrio cholerae: cholera due to"], like=dataset)
+    new = load_dataset(["vibrio cholerae: cholera due to"], like=dataset)
     assert assign(result, new).leaf_of[0] == tree.leaf_of[1]
     assert "Named by hand" in edits.split_again(result, 0, 2).titles

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.edit import edits
 from blanket_desktop.outputs.project import save_project
 from blanket_desktop.outputs.recovery import Recovery, abandoned
 from tests.projects import clustered, contents, topics

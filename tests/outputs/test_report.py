@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.titles import Title
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.inputs.load import dataset_from
-from blanket_desktop.inputs.table import table_from
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.outputs.disclosure import Disclosure
 from blanket_desktop.outputs.report import report_html
 from tests.projects import clustered, top_of, topic_vectors, topics, vector_dataset
@@ -78,10 +78,10 @@ def test_names_made_from_keys_or_rare_groups_are_withheld():
 
 
 def test_measurements_keep_their_names():
-    table = table_from(
+    table = open_table(
         {"weight, kg": [*range(80, 86), *range(180, 186)], "ward": ["a"] * 6 + ["b"] * 6}
     )
-    dataset = dataset_from(table, kind="measurements", key_column="", group_column="")
+    dataset = load_dataset(table, kind="measurements", key_column="", group_column="")
     result = clustered(dataset, clusters=2)
     assert [Disclosure(result).title(node) for node in (1, 2)] == list(result.titles[1:])
 
@@ -91,10 +91,10 @@ def test_a_tree_with_no_levels_has_a_report():
 
 
 def test_a_report_of_measurements_has_columns_blanks_and_means_but_no_small_cluster():
-    table = table_from(
+    table = open_table(
         {"glucose": [80, 82, 84, 86, 88, None, 7771, 7773], "ward": ["a"] * 6 + ["Attic"] * 2}
     )
-    dataset = dataset_from(table, kind="measurements", key_column="", group_column="")
+    dataset = load_dataset(table, kind="measurements", key_column="", group_column="")
     result = clustered(dataset, clusters=2)
     page = report_html(result)
     assert "2 columns: “glucose”, “ward”" in page and "1 blank cell" in page

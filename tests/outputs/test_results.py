@@ -6,11 +6,11 @@ import numpy as np
 import openpyxl
 import pytest
 
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.compare import compare_algorithms
+from blanket_desktop.clustering.build.compare import compare_algorithms
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.items.load import load_dataset
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.load import dataset_from, load_dataset
-from blanket_desktop.inputs.table import table_from
 from blanket_desktop.outputs import results
 from blanket_desktop.outputs.comparison import write_comparison
 from blanket_desktop.outputs.project import save_project
@@ -110,6 +110,6 @@ def test_a_comparison_is_written_with_its_best_result(tmp_path):
 
 def test_an_empty_column_of_the_users_is_kept(tmp_path):
     table = {"age": [20.5, 21, 60, 61], "weight": [50.5, 52, 80, 83], "checked by": [""] * 4}
-    write_results(clustered(dataset_from(table_from(table))), tmp_path, workbook=False)
+    write_results(clustered(load_dataset(open_table(table))), tmp_path, workbook=False)
     header = (tmp_path / "assignments.csv").read_text("utf-8-sig").splitlines()[0]
     assert header.endswith(",age,weight,checked by")

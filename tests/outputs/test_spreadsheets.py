@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 from python_calamine import CalamineWorkbook
 
-from blanket_desktop.inputs.table import table_from
-from blanket_desktop.inputs.tables import read_table
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.outputs import spreadsheets
 from blanket_desktop.outputs.spreadsheets import (
     Column,
@@ -68,7 +67,7 @@ def test_codes_stay_text_and_quantities_become_numbers(tmp_path):
         "250.00,12,4111111111111112,-2,<5\n"
         "251,13,4111111111111113,3.125,9\n"
     )
-    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(read_table(source), ["key"])})
+    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(open_table(source), ["key"])})
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx")["Rows"]
     assert list(sheet.values)[1:3] == [
         ("250.0", "001.0", "4111111111111111", 1.5, 7),
@@ -93,7 +92,7 @@ def test_codes_stay_text_and_quantities_become_numbers(tmp_path):
     ],
 )
 def test_numbers_and_dates_keep_their_meaning_and_their_look(tmp_path, text, value, code):
-    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(table_from({"cell": [text]}))})
+    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(open_table({"cell": [text]}))})
     cell = openpyxl.load_workbook(tmp_path / "out.xlsx")["Rows"]["A2"]
     assert (cell.value, cell.number_format) == (value, code)
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QWidget
 
-from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.describe.scores import scored
+from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.result import Clustering
-from blanket_desktop.clustering.scores import scored
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.settings import AUTO
@@ -18,8 +18,8 @@ from ..widgets import dialogs
 from ..widgets.plain import label
 from ..workers.task import Task
 from ..workers.waiting import wait_for
-from .cluster_tree import ClusterList
-from .layouts import column
+from .parts.cluster_tree import ClusterList
+from .parts.layouts import column
 from .session import Change, Selection, Session
 from .wording import shortened
 

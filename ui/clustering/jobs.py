@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
-from blanket_desktop.clustering.assign import Assignment, assign
-from blanket_desktop.clustering.compare import Comparison, compare_algorithms
+from blanket_desktop.clustering.build.compare import Comparison, compare_algorithms
+from blanket_desktop.clustering.build.layout import map_positions, pca_positions
+from blanket_desktop.clustering.build.run import check_memory, run_clustering
+from blanket_desktop.clustering.edit.assign import Assignment, assign
+from blanket_desktop.clustering.edit.review import Review, Reviewer
 from blanket_desktop.clustering.embedding import Embedding, embed_dataset
-from blanket_desktop.clustering.layout import map_positions, pca_positions
+from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.result import Clustering
-from blanket_desktop.clustering.review import Review, Reviewer
-from blanket_desktop.clustering.run import check_memory, run_clustering
 from blanket_desktop.clustering.settings import ClusterSettings
-from blanket_desktop.inputs.dataset import Dataset
-from blanket_desktop.inputs.load import load_dataset
 from blanket_desktop.progress import Progress
 
 from .known import Known

@@ -6,7 +6,7 @@ import numpy as np
 
 from blanket_desktop.arrays import Matrix
 from blanket_desktop.clustering.embedding import Embedding
-from blanket_desktop.inputs.dataset import Dataset
+from blanket_desktop.clustering.items.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)

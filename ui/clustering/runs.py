@@ -6,20 +6,20 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from blanket_desktop.clustering.assign import Assignment
-from blanket_desktop.clustering.compare import Comparison
-from blanket_desktop.clustering.edits import regroup
-from blanket_desktop.clustering.explore import keywords
+from blanket_desktop.clustering.build.compare import Comparison
+from blanket_desktop.clustering.describe.explore import keywords
+from blanket_desktop.clustering.edit.assign import Assignment
+from blanket_desktop.clustering.edit.edits import regroup
+from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.inputs.dataset import Dataset
 
 from ..workers.process import Worker
 from ..workers.task import Task
 from . import jobs
-from .assign_panel import Placed
 from .known import Known, differs_only_in_groups, same_items
+from .panels.assign_panel import Placed
 from .session import Selection
 from .workspace import Workspace
 

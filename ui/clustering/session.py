@@ -7,8 +7,8 @@ from enum import Flag, auto
 import numpy as np
 
 from blanket_desktop.arrays import Ints, Matrix
-from blanket_desktop.clustering.edits import follow
-from blanket_desktop.clustering.history import History
+from blanket_desktop.clustering.edit.edits import follow
+from blanket_desktop.clustering.edit.history import History
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT, Tree
 

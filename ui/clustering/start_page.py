@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from blanket_desktop.inputs.dataset import Dataset
-from blanket_desktop.inputs.wording import counted
+from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.messages import counted
 
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable
-from .columns import group_columns, item_columns, measurement_columns
-from .layouts import column, row
+from .parts.item_columns import group_columns, item_columns, measurement_columns
+from .parts.layouts import column, row
 
 Command = Callable[[], object]
 

@@ -25,13 +25,13 @@ from ..widgets.settings_form import SettingsForm
 from ..workers.process import Worker
 from ..workers.task import Task
 from ..workers.waiting import wait_for
-from .layouts import column, split
+from .parts.layouts import column, split
 from .start_page import StartPage
 
 if TYPE_CHECKING:
-    from blanket_desktop.clustering.history import History
+    from blanket_desktop.clustering.edit.history import History
+    from blanket_desktop.clustering.items.dataset import Dataset
     from blanket_desktop.clustering.result import Clustering
-    from blanket_desktop.inputs.dataset import Dataset
 
     from .exports import Exports
     from .runs import Runs

@@ -7,18 +7,18 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QWidget
 
 from ..widgets.banner import Banner
-from .assign_panel import AssignPanel
-from .cluster_tree import ClusterTree
-from .compare_panel import ComparePanel
 from .corrections import Corrections
-from .details_panel import DetailsPanel
-from .items_panel import ItemsPanel
-from .layouts import column, row, split
-from .map_panel import MapPanel
-from .quality import QualityPanel
-from .review_panel import ReviewPanel
+from .panels.assign_panel import AssignPanel
+from .panels.compare_panel import ComparePanel
+from .panels.details_panel import DetailsPanel
+from .panels.items_panel import ItemsPanel
+from .panels.map_panel import MapPanel
+from .panels.quality import QualityPanel
+from .panels.review_panel import ReviewPanel
+from .panels.treemap_panel import TreemapPanel
+from .parts.cluster_tree import ClusterTree
+from .parts.layouts import column, row, split
 from .session import Change, Session
-from .treemap_panel import TreemapPanel
 
 _NEWS_WIDTH, _NEWS_GAP = 490, 8
 _WARMING_MILLISECONDS = 100

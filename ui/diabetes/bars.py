@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from blanket_desktop.diabetes.check import Summary
+from blanket_desktop.diabetes.cohort.check import Summary
 
 from ..widgets.theme import colours
 

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from blanket_desktop.diabetes.check import Summary
-from blanket_desktop.diabetes.roles import USE_LABELS, Roles, Use
+from blanket_desktop.data.roles import Roles
+from blanket_desktop.diabetes.cohort.check import Summary
+from blanket_desktop.diabetes.cohort.roles import USE_LABELS, Use
 
 from ..widgets.editors import Editor
 from ..widgets.plain import label, tooltip

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from blanket_desktop.arrays import Floats
-from blanket_desktop.diabetes.risk import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
-from blanket_desktop.diabetes.scoring import Scoring
+from blanket_desktop.diabetes.risk.model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
+from blanket_desktop.diabetes.risk.scoring import Scoring
 
 from ..inputs.picker import TablePicker
 from ..inputs.wording import for_the_window

@@ -8,8 +8,8 @@ from blanket_desktop.arrays import Array
 from blanket_desktop.clustering.groups import group_colours
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.analysis import Analysis
-from blanket_desktop.diabetes.pipeline import NO_CLUSTER, STEP_OF_FATE
-from blanket_desktop.diabetes.predictors import z_scored
+from blanket_desktop.diabetes.learners import z_scored
+from blanket_desktop.diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE
 from blanket_desktop.numerics.pca import pca
 
 from ..views.scatter import ScatterView

@@ -4,23 +4,24 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from blanket_desktop.diabetes.spelling import read_answers
+
+from blanket_desktop.data.roles import Roles
+from blanket_desktop.data.table import Table
 from blanket_desktop.diabetes.analysis import Analysis, add_extras, analyse
-from blanket_desktop.diabetes.check import DataCheck, check_data
-from blanket_desktop.diabetes.cohort import Cohort, build_cohort
-from blanket_desktop.diabetes.risk import RiskModel
-from blanket_desktop.diabetes.roles import (
-    Roles,
+from blanket_desktop.diabetes.cohort.build import Cohort, build_cohort
+from blanket_desktop.diabetes.cohort.check import DataCheck, check_data
+from blanket_desktop.diabetes.cohort.roles import (
     choose_roles,
     glance_at,
     guess_positive,
     two_valued,
 )
-from blanket_desktop.diabetes.scoring import Scoring, score_table
+from blanket_desktop.diabetes.risk.model import RiskModel
+from blanket_desktop.diabetes.risk.scoring import Scoring, score_table
 from blanket_desktop.diabetes.settings import DiabetesSettings
-from blanket_desktop.diabetes.spelling import read_answers
 from blanket_desktop.diabetes.wording import scoring_summary
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.inputs.table import Table
 from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis
 from blanket_desktop.progress import Progress
 

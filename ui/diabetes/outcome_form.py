@@ -10,7 +10,7 @@ from ..widgets.sections import Section
 from .choice import Choice
 
 if TYPE_CHECKING:
-    from blanket_desktop.diabetes.roles import Roles
+    from blanket_desktop.data.roles import Roles
 
     from .jobs import Prepared
 

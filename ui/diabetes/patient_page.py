@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
+from blanket_desktop.inputs.spelling import readings
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from blanket_desktop.diabetes.measures import is_two_hour_glucose
-from blanket_desktop.diabetes.pooling import POOL
-from blanket_desktop.diabetes.risk import RiskModel
-from blanket_desktop.diabetes.scoring import PatientRisk, patient_risk
-from blanket_desktop.inputs.column import plain_number
-from blanket_desktop.inputs.spelling import readings
+from blanket_desktop.diabetes.cohort.measures import is_two_hour_glucose
+from blanket_desktop.diabetes.cohort.pooling import POOL
+from blanket_desktop.diabetes.risk.model import RiskModel
+from blanket_desktop.diabetes.risk.scoring import PatientRisk, patient_risk
+from blanket_desktop.spelling.numbers import plain_number
 
 from ..widgets.editors import Editor
 from ..widgets.plain import button, label

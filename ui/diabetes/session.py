@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from blanket_desktop.diabetes.settings import DiabetesSettings
 
 if TYPE_CHECKING:
+    from blanket_desktop.data.roles import Roles
     from blanket_desktop.diabetes.analysis import Analysis
-    from blanket_desktop.diabetes.risk import RiskModel
-    from blanket_desktop.diabetes.roles import Roles
+    from blanket_desktop.diabetes.risk.model import RiskModel
 
     from .jobs import Prepared
 

@@ -40,9 +40,9 @@ from .pages import Pages
 from .session import Basis, Session
 
 if TYPE_CHECKING:
+    from blanket_desktop.data.roles import Roles
     from blanket_desktop.diabetes.analysis import Analysis
-    from blanket_desktop.diabetes.risk import RiskModel
-    from blanket_desktop.diabetes.roles import Roles
+    from blanket_desktop.diabetes.risk.model import RiskModel
 
     from .jobs import Prepared
 
@@ -114,7 +114,7 @@ class DiabetesTab(Tab):
                 self._start("reopen", path, then=lambda saved: self._take_project(path, *saved))
         elif path.suffix.lower() == ".json":
             self._model_task.start(
-                "blanket_desktop.diabetes.model_file:load_risk_model",
+                "blanket_desktop.diabetes.risk.model_file:load_risk_model",
                 path,
                 on_done=partial(self._take_model, path),
                 on_failed=self._show_problem,

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from blanket_desktop.inputs.profile import Holds
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
-from blanket_desktop.inputs.dataset import Roles
-from blanket_desktop.inputs.layout import Layout
-from blanket_desktop.inputs.preview import Preview, Request
-from blanket_desktop.inputs.profile import Holds
-from blanket_desktop.inputs.roles import Choices
+from blanket_desktop.data.roles import Choices, Roles
+from blanket_desktop.readers.tables.layout import Layout
+from ui.inputs.preview import Preview, Request
 
 from ..widgets.plain import label, tooltip
 from .wording import DECIMAL_LABELS, KIND_LABELS, SEPARATOR_LABELS

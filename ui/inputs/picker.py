@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from blanket_desktop.inputs.dataset import Dataset
-from blanket_desktop.inputs.layout import Layout
-from blanket_desktop.inputs.preview import Preview, Request, preview_dataset, preview_table
-from blanket_desktop.inputs.roles import Choices
-from blanket_desktop.inputs.table import Table
-from blanket_desktop.inputs.tables import Pasted
-from blanket_desktop.inputs.wording import counted
+from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.data.roles import Choices
+from blanket_desktop.data.table import Table
+from blanket_desktop.messages import counted
+from blanket_desktop.readers.tables.layout import Layout
+from blanket_desktop.readers.tables.read import Pasted
+from ui.inputs.preview import Preview, Request, preview_dataset, preview_table
 
 from ..widgets import dialogs
 from ..widgets.banner import Banner
@@ -131,7 +131,7 @@ class _Picker(QWidget):
 
     @cached_property
     def _worker(self) -> Worker:
-        worker = Worker(self, preload=("blanket_desktop.inputs.preview", "chardet"))
+        worker = Worker(self, preload=("ui.inputs.preview", "chardet"))
         worker.busy_changed.connect(self._show_busy)
         worker.busy_changed.connect(self.busy_changed)
         worker.cancelled.connect(self._show_state)

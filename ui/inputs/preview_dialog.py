@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from blanket_desktop.inputs.dataset import Dataset, Match
-from blanket_desktop.inputs.preview import PREVIEW_ROWS, Preview, Request
+from blanket_desktop.clustering.items.dataset import Dataset, Match
+from ui.inputs.preview import PREVIEW_ROWS, Preview, Request
 
 from ..widgets.banner import Banner
 from ..widgets.plain import label

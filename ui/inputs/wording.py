@@ -2,9 +2,10 @@
 
 import re
 
-from blanket_desktop.inputs.dataset import Dataset, Match, Roles
-from blanket_desktop.inputs.table import Table
-from blanket_desktop.inputs.wording import counted, quoted
+from blanket_desktop.clustering.items.dataset import Dataset, Match
+from blanket_desktop.data.roles import Roles
+from blanket_desktop.data.table import Table
+from blanket_desktop.messages import counted, quoted
 
 KIND_LABELS = {"texts": "Texts", "measurements": "Measurements", "vectors": "Ready-made vectors"}
 SEPARATOR_LABELS = {

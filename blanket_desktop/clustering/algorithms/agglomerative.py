@@ -10,8 +10,7 @@ from ...numerics.linkage import linkage
 from ...numerics.neighbours import cells
 from ...numerics.rows import label_means
 from ..settings import ClusterSettings
-from ..space import Space
-from .base import BaseSplitter
+from .base import BaseSplitter, Space
 
 EXACT_ROWS = 24_000
 

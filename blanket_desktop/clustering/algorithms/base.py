@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import import_module
 
 import numpy as np
@@ -13,9 +14,22 @@ from ...numerics.linkage import linkage
 from ...numerics.rows import label_means, renumbered
 from ...progress import Progress
 from ..settings import ClusterSettings
-from ..space import Space
 
 _LINKED_CLUSTERS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Rows come in an order that looks random but depends only on their values.
+
+    So the first rows of any subset are a fair sample, and the order of the user's rows has no
+    effect. Under `cosine` the rows have length 1. `starts` is how many tries a top level is worth.
+    """
+
+    points: Matrix
+    weights: Floats
+    cosine: bool
+    starts: int = 1
 
 
 class BaseSplitter(ABC):

@@ -11,7 +11,7 @@ from ...data.levels import levels_of
 from ...data.roles import Choices, Content, Roles
 from ...data.table import Table
 from ...errors import BlanketError
-from ...messages import Notice, counted, listed, quoted
+from ...messages import Notice, counted, listed
 from ...readers.cells import strings
 from ...readers.vectors.matrix import Vectors
 from ...spelling.dates import is_date, moments
@@ -33,18 +33,21 @@ def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -
         scales, more = scales_like(table, like.scales, like.table) if like.table else ((), [])
         if scales:
             choices = replace(choices, inputs=tuple(scale.column for scale in scales))
-            table = replace(table, variables={**table.variables, **{s.column: s.variable for s in scales}})
+            table = replace(
+                table, variables={**table.variables, **{s.column: s.variable for s in scales}}
+            )
         kind, roles = find_roles(table, choices)
         if _has_only_keys(roles) and not _has_only_keys(like.roles):
             raise BlanketError(f"{table.source} has only keys, and no column of texts.")
         notices += [*table.grid.notices, *more]
     dataset = _table_items(table, kind, roles)
     if kind == "measurements":
-        matrix, more = standardise(table, scales)
-        dataset, notices = replace(dataset, vectors=matrix, scales=scales), notices + more
+        dataset = replace(dataset, vectors=standardise(table, scales), scales=scales)
     elif kind == "vectors":
         dataset = replace(dataset, vectors=vectors_in_columns(table, roles.inputs))
-        table = table.select(name for name in table.grid.columns if roles.of(table[name]) != "input")
+        table = table.select(
+            name for name in table.grid.columns if roles.of(table[name]) != "input"
+        )
     own = table if table.variables else None
     return replace(dataset, table=own, roles=roles, notices=(*notices, *dataset.notices))
 
@@ -84,8 +87,10 @@ def _table_items(table: Table, kind: Content, roles: Roles) -> Dataset:
     texts = keys if _has_only_keys(roles) else table.prose(roles.text) if roles.text else None
     if roles.key and table.grid.letters:
         _check_keys_are_not_dates(table, roles.key)
-    group = as_category(table, roles.group) if roles.group else None
-    groups = group and (np.nan_to_num(table.values(group), nan=-1).astype(np.intp), group.levels)
+    groups = None
+    if roles.group:
+        group = as_category(table, roles.group)
+        groups = np.nan_to_num(table.values(group), nan=-1).astype(np.intp), group.levels
     return _items(table.source, kind, len(table), keys, texts, groups)
 
 
@@ -123,5 +128,8 @@ def _check_keys_are_not_dates(table: Table, column: str) -> None:
     """Dates may be keys, but not a few of them among codes, nor ones without a year or a day."""
     keys = table.texts(column)
     rows = np.flatnonzero(["-" in key and is_date(key) for key in keys])
-    if len(rows) < np.count_nonzero(keys != "") or np.isnat(moments(keys[rows].tolist(), "dmy")).any():
+    if (
+        len(rows) < np.count_nonzero(keys != "")
+        or np.isnat(moments(keys[rows].tolist(), "dmy")).any()
+    ):
         check_no_dates(table, column, rows)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import Matrix
 from ...data.guidance import Guidance
-from ...data.opening import as_texts, open_table, table_of, parse_table_options
+from ...data.opening import as_texts, open_table, parse_table_options, table_of
 from ...data.roles import Choices, Content
 from ...data.table import Table
 from ...errors import BlanketError
@@ -56,7 +56,9 @@ def load_dataset(
     choices = Choices(
         kind, key_column, text_column, group_column, inputs=inputs, ignored=as_texts(ignore)
     )
-    content = read_content(data, *parse_table_options(options), like.kind if like else kind, progress)
+    content = read_content(
+        data, *parse_table_options(options), like.kind if like else kind, progress
+    )
     dataset = dataset_of(content, choices, like)
     if keys is not None:
         if len(keys) != len(dataset):

@@ -150,7 +150,10 @@ def _by_position(dataset: Dataset, table: Table) -> Strings:
         texts, lines, header = np.append(column, texts), np.append(header, lines), 0
     elif not header and lines[-1] == count + 1 and (lines[0] == 1 and is_known_name(texts[0])):
         texts, lines, header = texts[1:], lines[1:], 1
-    if lines[-1] - header != count and not lines[-1] - header < count <= table.grid.line_count - header:
+    if (
+        lines[-1] - header != count
+        and not lines[-1] - header < count <= table.grid.line_count - header
+    ):
         raise _other_count(dataset, table)
     spread = np.full(count, "", dtype=object)
     spread[lines - header - 1] = texts
@@ -224,4 +227,8 @@ def _reported(dataset: Dataset, match: Match) -> Dataset:
     if match.unused:
         count = counted(len(match.unused), "key")
         notices.append(f"No item for {count} in {match.source}: {listed(match.unused)}.")
-    return replace(dataset, notices=(*dataset.notices, *map(Notice, notices)), matches=(*dataset.matches, match))
+    return replace(
+        dataset,
+        notices=(*dataset.notices, *map(Notice, notices)),
+        matches=(*dataset.matches, match),
+    )

@@ -194,8 +194,8 @@ class _Free:
             return best[0]
         if long := [name for name in best if {"long", "full"} & set(words_of(name))]:
             return long[0]
-        others = (words[name] for name in words if name != longest)
-        if not named and 2 * max(others, default=0) <= words[longest]:
+        shorter = (words[name] for name in words if name != longest)
+        if not named and 2 * max(shorter, default=0) <= words[longest]:
             return longest
         raise _ask_for_text(self._table, f"has several columns of texts: {listed(candidates, 30)}")
 
@@ -236,7 +236,9 @@ class _Free:
     def _words(self, name: str) -> float:
         """Scripts without spaces count a word for every two characters."""
         sample = list(map(without_markup, self._sample(name)))
-        words = (len(text.split()) + len(re.findall("[\u3040-\u9fff]", text)) // 2 for text in sample)
+        words = (
+            len(text.split()) + len(re.findall("[\u3040-\u9fff]", text)) // 2 for text in sample
+        )
         return sum(words) / max(len(sample), 1)
 
 

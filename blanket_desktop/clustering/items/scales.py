@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Matrix
-from ...data.encoding import check_unit, coded_levels, encode, match, width, with_new_codes
+from ...data.encoding import coded_levels, encode, match, other_unit, width, with_new_codes
 from ...data.kinds import MOST_LEVELS
 from ...data.levels import UNSEEN
 from ...data.table import Table
 from ...data.variable import Variable
 from ...errors import BlanketError
-from ...messages import Notice, counted, listed, quoted
+from ...messages import Notice, listed, quoted
 from ...readers import limits
 
 
@@ -67,7 +67,11 @@ def scales_like(
     pointed, notices = [], []
     for scale, variable in zip(scales, filter(None, matched), strict=True):
         if variable.kind == "number":
-            check_unit(table, variable)
+            if unit := other_unit(table, variable):
+                raise BlanketError(
+                    f"{table.source}: {quoted(variable.name)} is in {unit}, but the clusters were "
+                    f"made from {variable.unit}. Convert it first."
+                )
             known = np.nan_to_num(earlier.values(scale.variable), nan=scale.centres[0])
             variable, more = with_new_codes(table, variable, (known.min(), known.max()))
             notices += more
@@ -78,15 +82,9 @@ def scales_like(
     return tuple(pointed), notices
 
 
-def standardise(table: Table, scales: Sequence[Scale]) -> tuple[Matrix, list[Notice]]:
-    blocks, blanks = [], {}
-    for scale in scales:
-        encoded = _encoded(table, scale.variable)
-        blanks[scale.column] = int(np.isnan(encoded[:, 0]).sum())
-        blocks.append(np.nan_to_num((encoded - scale.centres) / scale.spread).astype(np.float32))
-    cells, where = sum(blanks.values()), [name for name, count in blanks.items() if count]
-    filled = f"Filled {counted(cells, 'blank cell')} with the column's average, in {listed(where)}."
-    return np.hstack(blocks), [Notice(filled, private=False)] if cells else []
+def standardise(table: Table, scales: Sequence[Scale]) -> Matrix:
+    blocks = [(_encoded(table, each.variable) - each.centres) / each.spread for each in scales]
+    return np.hstack([np.nan_to_num(block).astype(np.float32) for block in blocks])
 
 
 def _encoded(table: Table, variable: Variable) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Array, Matrix, Strings
 from ...errors import BlanketError
 from ...messages import Notice, quoted
+from ...origin import Origin
 from ...spelling.numbers import plain_number
 from .. import limits
 from ..cells import strings
@@ -28,6 +29,7 @@ class Vectors:
     texts: Strings | None = None
     groups: Strings | None = None
     notices: tuple[Notice, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
 
 def checked_shape(source: str, shape: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[int, int]:

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.build.run import run_clustering
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
-from blanket_desktop.inputs.load import dataset_from
 from tests.projects import mapped
 from ui.clustering.workspace import Workspace
 
@@ -24,7 +24,7 @@ def result():
     names = [f"{TOPICS[a]} of {PARTS[b]}" for a, b in zip(topic, part, strict=True)] + ["nothing"]
     groups = [TOPICS[a].title() for a in topic] + ["Tumour"]
     names[0], groups[1] = "<img src=x>", "Tumour"
-    dataset = dataset_from(vectors, keys=[f"k{n}" for n in range(91)], names=names, groups=groups)
+    dataset = load_dataset(vectors, keys=[f"k{n}" for n in range(91)], names=names, groups=groups)
     return mapped(run_clustering(dataset, ClusterSettings(clusters=3, max_items=12)))
 
 

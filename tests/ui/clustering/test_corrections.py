@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from blanket_desktop.clustering.scores import scored
+from blanket_desktop.clustering.describe.scores import scored
 from blanket_desktop.clustering.tree import ROOT
-from ui.clustering.cluster_tree import ClusterList
+from ui.clustering.parts.cluster_tree import ClusterList
 from ui.clustering.session import Selection
 
 LEFT = Qt.MouseButton.LeftButton
@@ -110,7 +110,7 @@ def test_an_impossible_edit_is_explained_and_changes_nothing(workspace, hand, qt
 
 @pytest.mark.parametrize("limit", [1000, 10], ids=["in a thread", "in a process"])
 def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot, monkeypatch, limit):
-    monkeypatch.setattr("ui.clustering.review_panel._MOST_IN_A_THREAD", limit)
+    monkeypatch.setattr("ui.clustering.panels.review_panel._MOST_IN_A_THREAD", limit)
     review, session = workspace.review, workspace.session
     workspace.panels.setCurrentWidget(review)
     hand.until(lambda: review.review is not None)

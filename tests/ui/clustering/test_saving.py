@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.edit import edits
 from blanket_desktop.outputs import recovery
 from blanket_desktop.outputs.project import open_project, save_project
 from ui.widgets.dialogs import choose_save_path

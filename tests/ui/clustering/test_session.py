@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_samples
 
-from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.tree import ROOT, Tree
 from ui.clustering.colouring import Colouring
-from ui.clustering.profiles import profiles_under
+from ui.clustering.parts.profiles import profiles_under
+from ui.clustering.parts.tiles import Place, Tiles
 from ui.clustering.session import Change, Selection, Session
-from ui.clustering.tiles import Place, Tiles
 
 
 def test_the_selection_stays_with_its_cluster_through_edit_undo_and_redo(result):

@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from blanket_desktop import assets
-from blanket_desktop.clustering import edits
+from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.outputs.project import open_project, save_project
 from blanket_desktop.outputs.recovery import abandoned

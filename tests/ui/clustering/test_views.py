@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import Qt, QUrl
 
 from blanket_desktop import assets
-from blanket_desktop.clustering import edits
-from blanket_desktop.clustering.layout import pca_positions
-from blanket_desktop.clustering.run import run_clustering
+from blanket_desktop.clustering.build.layout import pca_positions
+from blanket_desktop.clustering.build.run import run_clustering
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.inputs.load import dataset_from
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<img src=x>"
@@ -135,7 +135,7 @@ AWKWARD = {
 def test_awkward_results_show_in_every_view(workspace, hand):
     session = workspace.session
     for vectors, extras, settings in AWKWARD.values():
-        result = run_clustering(dataset_from(vectors, **extras), ClusterSettings(**settings))
+        result = run_clustering(load_dataset(vectors, **extras), ClusterSettings(**settings))
         session.open(result, pca_positions(result.embedding))
         assert len(highlighted(workspace)) == len(vectors)
         session.colour_by_group(True)
@@ -153,7 +153,7 @@ def test_awkward_results_show_in_every_view(workspace, hand):
 def test_measurements_are_described_in_their_own_units(workspace, hand):
     table = pd.DataFrame({"Age": [19.5, 20.5] * 10 + [59.5, 60.5] * 10, "Visits": [1.5, 2.5] * 20})
     table["Visits"] += table["Age"] // 10 * 100
-    result = run_clustering(dataset_from(table), ClusterSettings(clusters=2))
+    result = run_clustering(load_dataset(table), ClusterSettings(clusters=2))
     workspace.session.open(result, None)
     workspace.session.select_node(result.tree.labels(1)[0])
     hand.until(lambda: "Age\n20\n40" in workspace.details.page.toPlainText())

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
-from blanket_desktop.inputs.tables import read_table
 from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis, save_diabetes_analysis
 from blanket_desktop.outputs.diabetes_results import save_risk_model
 
@@ -219,7 +219,7 @@ def test_every_page_and_export_says_whose_model_it_is(project, theirs, clinic, w
     wait(lambda: page.scoring)
     answers.append(clinic.with_name("risks.csv"))
     page.export_button.click()
-    risks = read_table(clinic.with_name("risks.csv")).numbers("risk")
+    risks = open_table(clinic.with_name("risks.csv")).numbers("risk")
     np.testing.assert_allclose(risks, my_risks, atol=1e-6)
     status.switch_button.click()
     assert page.scoring is None

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
-from blanket_desktop.inputs.tables import read_table
 from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis
 from ui.diabetes.patient_page import PatientPage
 
@@ -37,7 +37,7 @@ def cells(table):
 
 def write_unclear_table(path):
     """Pima's first rows, with an outcome that neither its name nor its values give away."""
-    pima = read_table(EXAMPLE).take(slice(0, 120))
+    pima = open_table(EXAMPLE).take(slice(0, 120))
     lines = [",".join([*pima.columns[:8], "Group", MARKUP])]
     for row, values in enumerate(zip(*map(pima.texts, pima.columns), strict=True)):
         lines.append(",".join([*values[:8], "AB"[values[8] == "tested_positive"], "xy"[row % 2]]))
@@ -191,7 +191,7 @@ def test_exports_are_written_and_never_over_an_input(analysed, answers, saved_pi
         analysed.exports.actions[action].trigger()
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
     assert "The full model" in (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert len(read_table(tmp_path / "p.xlsx")) == 768
+    assert len(open_table(tmp_path / "p.xlsx")) == 768
     assert json.loads((tmp_path / "m.json").read_text())["version"] == 2
     answers.append(saved_pima)
     analysed.exports.actions["html"].trigger()
@@ -214,5 +214,5 @@ def test_a_saved_model_alone_scores_and_validates_a_file(
     wait(lambda: "External validation on the 120" in page.summary.text())
     answers.append(tmp_path / "risks.csv")
     click(page.export_button)
-    written = read_table(tmp_path / "risks.csv").numbers("risk")
+    written = open_table(tmp_path / "risks.csv").numbers("risk")
     np.testing.assert_allclose(written, page.scoring.risks.risk, atol=1e-6)

@@ -3,7 +3,7 @@ import xlsxwriter
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
-from blanket_desktop.inputs.load import dataset_from
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.locations import resource
 from ui.inputs.picker import DataPicker, TablePicker
 
@@ -115,7 +115,7 @@ def test_pasted_cells_and_a_saved_dataset(picker, settle):
     picker.paste_button.click()
     settle(picker)
     assert (picker.dataset.keys.tolist(), picker.inputs) == (["001", "002", "V10"], ())
-    picker.show_dataset(dataset_from(["gout", "flu"], source="<b>saved</b>"))
+    picker.show_dataset(load_dataset(["gout", "flu"], source="<b>saved</b>"))
     assert picker.file_name.textFormat() == Qt.TextFormat.PlainText
     assert (picker.file_name.name, picker.preview_button.isEnabled()) == ("<b>saved</b>", False)
 

@@ -1,0 +1,119 @@
+"""From a dataset to a named, scored tree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from ...errors import BlanketError
+from ...memory import require_memory
+from ...messages import Notice
+from ...progress import Progress, silent
+from ...text.minilm import DIMENSIONS
+from ..algorithms.agglomerative import EXACT_ROWS
+from ..describe.names import Namer
+from ..describe.scores import score_tree
+from ..embedding import Embedding, embed_dataset
+from ..items.dataset import Dataset
+from ..items.empty_rows import blank_cells
+from ..records import RunRecord
+from ..result import Clustering, CountChoice
+from ..settings import ClusterSettings
+from .count import choose_count
+from .grow import among_all, grow_tree
+from .space import Prepared, prepare
+
+
+def run_clustering(
+    dataset: Dataset,
+    settings: ClusterSettings,
+    progress: Progress = silent,
+    embedding: Embedding | None = None,
+) -> Clustering:
+    """`embedding`, from an earlier run on the same dataset, spares embedding the texts again."""
+    check_memory(dataset, settings)
+    return Run(dataset, settings, progress, embedding).finish(settings)
+
+
+class Run:
+    """The work that all algorithms share: the vectors, their space and the top level's count."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        settings: ClusterSettings,
+        progress: Progress,
+        earlier: Embedding | None,
+    ) -> None:
+        self._dataset, self._progress = dataset, progress
+        self._namer = Namer(dataset, settings)
+        self._seconds: dict[str, float] = {}
+        with _timed(self._seconds, "embed"):
+            self._embedding = embed_dataset(dataset, settings, progress, earlier)
+        if not len(self._embedding.placed):
+            reason = next(iter(self._embedding.set_aside.values()), "no rows")
+            raise BlanketError(f"Nothing in {dataset.source} can be clustered: {reason}.")
+        progress("Preparing the items", 0.0)
+        texts = dataset.texts if dataset.kind == "texts" else None
+        self._choice: CountChoice | None = None
+        with _timed(self._seconds, "cluster"):
+            self.prepared: Prepared = prepare(
+                self._embedding, self._embedding.placed, settings, texts
+            )
+            if isinstance(settings.clusters, int):
+                self.top_count = settings.clusters
+            else:
+                progress("Choosing the number of clusters", 0.0)
+                self._choice = choose_count(self.prepared)
+                self.top_count = self._choice.chosen
+
+    def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:
+        """The result for settings that differ from the first in their algorithm at most."""
+        dataset, embedding, progress = self._dataset, self._embedding, progress or self._progress
+        seconds = dict(self._seconds)
+        with _timed(seconds, "cluster"):
+            tree, approximations = grow_tree(self.prepared, settings, self.top_count, progress)
+            tree = among_all(tree, embedding.placed, len(dataset))
+        progress("Naming the clusters", 0.0)
+        with _timed(seconds, "name"):
+            titles = self._namer.titles(tree)
+        progress("Scoring the clusters", 0.0)
+        with _timed(seconds, "score"):
+            scores = score_tree(dataset, embedding, tree)
+        progress("Scoring the clusters", 1.0)
+        if scores.sampled:
+            approximations.append(
+                "Approximation: some silhouettes are means over a sample of the items."
+            )
+        return Clustering(
+            dataset=dataset,
+            settings=settings,
+            embedding=embedding,
+            tree=tree,
+            names=titles,
+            record=RunRecord(
+                self.prepared.smoothed, int(blank_cells(dataset)[embedding.placed].sum())
+            ),
+            seconds=seconds,
+            approximations=tuple(Notice(text, private=False) for text in approximations),
+            count_choice=self._choice,
+            scores=scores,
+        )
+
+
+def check_memory(dataset: Dataset, settings: ClusterSettings) -> None:
+    """Refuse a run that cannot fit, from its working copies and any table of distances."""
+    width = DIMENSIONS if dataset.vectors is None else dataset.vectors.shape[1]
+    copies = 4 if dataset.vectors is None else 2.5
+    needed = len(dataset) * (4 * width * copies + 400)
+    remedy = "Close other programs, or cluster a sample of the rows and then assign the rest."
+    if settings.algorithm == "agglomerative" and settings.linkage != "ward":
+        needed += 4 * min(len(dataset), EXACT_ROWS) ** 2
+        remedy = f"Ward linkage and K-Means need far less. {remedy}"
+    require_memory(needed, f"{settings.method} on {len(dataset):,} items", remedy)
+
+
+@contextmanager
+def _timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
+    start = perf_counter()
+    yield
+    seconds[stage] = seconds.get(stage, 0.0) + perf_counter() - start

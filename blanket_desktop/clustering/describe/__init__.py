@@ -1,0 +1,1 @@
+"""What a tree's clusters are: names, scores, profiles and search."""

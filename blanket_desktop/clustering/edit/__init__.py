@@ -1,0 +1,1 @@
+"""Correcting a tree, and placing new items in it."""

@@ -1,0 +1,1 @@
+"""From a table to the patients that an analysis learns from."""

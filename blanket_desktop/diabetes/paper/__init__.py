@@ -1,0 +1,1 @@
+"""The published pipeline, and the methods that its paper compares."""

@@ -1,0 +1,1 @@
+"""The risk model: its equation, its checks, and scoring new patients."""

@@ -1,0 +1,64 @@
+"""Values that are in the diagnostic range for diabetes, whatever a model makes of them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...arrays import Floats, Strings
+from ...data.variable import Variable
+from ...spelling.answers import YES, meaning
+from ...spelling.names import name_words
+from ..cohort.measures import GLUCOSE, HBA1C, Unit, is_fasting_glucose, measure_named
+from ..cohort.outcome import Outcome
+
+# The WHO's and the ADA's limits.
+_HBA1C = {"%": 6.5, "mmol/mol": 48, "parts of 1": 0.065}
+_FASTING = {"mg/dL": 126, "mmol/L": 7.0, "g/L": 1.26}
+_ANY_GLUCOSE = {"mg/dL": 200, "mmol/L": 11.1, "g/L": 2.0}
+
+_DIABETES = re.compile(r"\b(diab(et\w*)?|g?dm|t [12] dm?|n?iddm)\b")
+_ANOTHER_EVENT = re.compile(
+    r"pathy|\b(pre|no|non|not|free|foot|ulcer|kidney|eye|keto\w*|complications?|family|remission"
+    r"|control\w*|death|died|readmi\w*|insipidus)\b"
+)
+_UNNAMED = {"outcome", "class", "target", "label", "diagnosis", "result"}
+
+
+def is_diagnostic_test(name: str) -> bool:
+    return measure_named(name) in (GLUCOSE, HBA1C)
+
+
+def predicts_diabetes(outcome: Outcome, predictors: Sequence[Variable]) -> bool:
+    """Also for a bare "Outcome" that is predicted from glucose or HbA1c."""
+    column, positive = (" ".join(name_words(each)) for each in (outcome.column, outcome.values[1]))
+    if _ANOTHER_EVENT.search(f"{column} {positive}"):
+        return False
+    if outcome.names[1] == "Diabetic" or _DIABETES.search(positive):
+        return True
+    if _DIABETES.search(column):
+        return meaning(positive) != "0" and meaning(outcome.values[0]) not in (YES, "2")
+    is_tested = any(is_diagnostic_test(each.label) and not each.levels for each in predictors)
+    return column in _UNNAMED and meaning(outcome.values[1]) == YES and is_tested
+
+
+def diagnostic_notes(name: str, values: Floats, units: Sequence[Unit] = ()) -> Strings:
+    """For each value a sentence, or the empty text. `units` are the column's, if known."""
+    notes = np.full(len(values), "", dtype=object)
+    measure = measure_named(name)
+    if measure is None or measure not in (GLUCOSE, HBA1C):
+        return notes
+    limits = _HBA1C if measure is HBA1C else _FASTING if is_fasting_glucose(name) else _ANY_GLUCOSE
+    # Each value is read in the first unit in which it is plausible.
+    stated = measure.stated_unit(name)
+    units = units or [*filter(None, [stated]), *(u for u in measure.units if u.usual)]
+    unjudged = np.ones(len(values), dtype=bool)
+    for each in units:
+        suits = unjudged & each.allows(values)
+        unjudged &= ~suits
+        for row in np.flatnonzero(suits & (values >= limits[each.name] - 1e-9)):
+            notes[row] = (
+                f"{name} {values[row]:g} is in the diagnostic range for diabetes "
+                f"({limits[each.name]:g}{' ' * (each.name != '%')}{each.name} or more)."
+            )
+    return notes

@@ -1,1 +1,0 @@
-"""Files to tables, vectors, names and groups."""

@@ -1,0 +1,1 @@
+"""The panels of the workspace. Each shows the session and sends it actions."""

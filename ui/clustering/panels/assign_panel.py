@@ -1,0 +1,111 @@
+"""New rows placed in the tree, ready to go back to Excel."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from blanket_desktop.clustering.edit.assign import Assignment
+from blanket_desktop.clustering.result import Clustering
+
+from ...widgets.empty_state import EmptyState
+from ...widgets.plain import button, label
+from ...widgets.table import TableColumn
+from ..parts.item_columns import FittedTable, item_columns
+from ..parts.layouts import column, row
+from ..session import Change, Session
+from .panel import Panel
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """The rows of the file at `path`, as they fall in `result`."""
+
+    path: Path
+    result: Clustering
+    assignment: Assignment
+
+
+class AssignPanel(Panel):
+    file_requested = Signal()
+    again_requested = Signal(Path)
+    export_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Change.TREE)
+        self.placed: Placed | None = None
+        self.invitation = EmptyState(
+            "Code new rows with this tree",
+            "Choose a file with the same columns. Each row gets a cluster and a confidence, or is "
+            "marked unsure if it is unlike anything here.",
+            [("Assign new items…", self.file_requested.emit)],
+        )
+        self.status = label(role="heading")
+        self.notices = label(role="muted")
+        self.again_button = button("Assign again", self._assign_again, primary=True)
+        self.export_button = button("Export…", self.export_requested.emit, primary=True)
+        self.table = FittedTable()
+        self.table.setAccessibleName("New items")
+        self.table.row_selected.connect(self._show_nearest)
+        another = button("Another file…", self.file_requested.emit)
+        self.job_buttons = [*self.invitation.buttons, another, self.again_button]
+        outcome = QWidget()
+        header = row((self.status, 1), another, self.again_button, self.export_button)
+        outcome.setLayout(column(header, self.notices, (self.table, 1), margin=6))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.invitation)
+        self._pages.addWidget(outcome)
+        self.setLayout(column(self._pages))
+
+    def show_placed(self, placed: Placed) -> None:
+        self.placed = placed
+        result, assignment = placed.result, placed.assignment
+        dataset, leaves, nearest = assignment.dataset, assignment.leaf_of, assignment.nearest
+        top = result.tree.ancestors_at(1)
+
+        def cluster(item: int) -> str:
+            return result.titles[leaves[item]] if leaves[item] >= 0 else assignment.notes[item]
+
+        columns = [
+            *item_columns(dataset),
+            TableColumn("Cluster", cluster),
+            TableColumn("Confidence", assignment.confidence, ".0%"),
+            TableColumn(
+                "Top level", lambda at: result.titles[top[leaves[at]]] if leaves[at] >= 0 else ""
+            ),
+            TableColumn(
+                "Most like",
+                lambda at: result.dataset.label(int(nearest[at])) if nearest[at] >= 0 else "",
+            ),
+        ]
+        self.table.set_columns(columns)
+        self.notices.setText(" ".join(dataset.notices))
+        self.notices.setVisible(bool(dataset.notices))
+        self.refresh(Change.TREE)
+
+    def refresh(self, change: Change) -> None:
+        self._pages.setCurrentIndex(self.placed is not None)
+        if (placed := self.placed) is None:
+            return
+        result = self.session.result
+        is_current = placed.result.tree is result.tree and placed.result.titles == result.titles
+        self.export_button.setVisible(is_current)
+        self.again_button.setVisible(not is_current)
+        self.status.setText(
+            f"{placed.path.name}: {placed.assignment.summary()}"
+            if is_current
+            else "The clusters have changed since these rows were placed."
+        )
+
+    def forget(self) -> None:
+        self.placed = None
+        self.table.set_columns([])
+
+    def _assign_again(self) -> None:
+        assert self.placed is not None
+        self.again_requested.emit(self.placed.path)
+
+    def _show_nearest(self, item: int) -> None:
+        if self.placed is not None and (nearest := self.placed.assignment.nearest[item]) >= 0:
+            self.session.select_item(nearest)

@@ -1,0 +1,111 @@
+"""The 3D scatter of the items, with the choice of colours for all views."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
+from blanket_desktop.arrays import Matrix
+
+from ...views.cloud import MOST_AT_REST
+from ...views.scatter import ScatterView
+from ...widgets.plain import label, tool_button, tooltip
+from ..parts.layouts import column, row
+from ..session import Change, Selection, Session
+from ..wording import cluster_of, item_facts, shortened
+from .panel import Panel
+
+_CONTROLS = (
+    "Each point is an item, and similar items lie close together. Drag to turn, scroll to zoom, "
+    "drag with the right button to slide, and click a point to select it."
+)
+
+
+class MapPanel(Panel):
+    map_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Change.SELECTION | Change.COLOURS | Change.MAP)
+        self.scatter = ScatterView()
+        self.scatter.describe = self._describe
+        self.scatter.point_clicked.connect(self._select_point)
+        self.scatter.legend_clicked.connect(self._select_entry)
+        self.caption = label(role="muted", wrap=False)
+        self.caption.setToolTip(tooltip(_CONTROLS))
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.draw_button = tool_button("Draw the map", "Draw the map")
+        self.draw_button.clicked.connect(self.map_requested)
+        reset = tool_button("Reset view", "Reset the view of the map")
+        reset.clicked.connect(self.scatter.reset_view)
+        self.colour_by = QComboBox()
+        self.colour_by.setAccessibleName("Colours")
+        self.colour_by.addItems(["Colour by cluster", "Colour by group"])
+        self.colour_by.currentIndexChanged.connect(self._recolour)
+        header = row((self.caption, 1), self.draw_button, reset, self.colour_by)
+        header.setContentsMargins(8, 3, 6, 0)
+        self.setLayout(column(header, (self.scatter, 1)))
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self._working = False
+        self._shown: Matrix = np.empty((0, 3), dtype=np.float32)
+
+    def set_working(self, working: bool) -> None:
+        self._working = working
+        if self.session.has_result:
+            self._explain()
+
+    def refresh(self, change: Change) -> None:
+        session = self.session
+        result, colouring, selection = session.result, session.colouring, session.selection
+        if Change.RESULT in change:
+            self.scatter.camera.reset()
+        if Change.MAP in change:
+            self._shown = self._placed_positions()
+            self._explain()
+        if change & (Change.MAP | Change.COLOURS):
+            self.scatter.set_points(
+                self._shown, colouring.labels, colouring.colours, colouring.names
+            )
+            self.colour_by.setVisible(bool(result.dataset.group_names))
+            with QSignalBlocker(self.colour_by):
+                self.colour_by.setCurrentIndex(colouring.by_group)
+        self.scatter.highlight(None if selection.is_everything else selection.members(result.tree))
+        if session.chooser is not self:
+            self.scatter.legend.clearSelection()
+
+    def _placed_positions(self) -> Matrix:
+        result, positions = self.session.result, self.session.positions
+        if positions is None:
+            return np.full((len(result.dataset), 3), np.nan, dtype=np.float32)
+        if not result.embedding.set_aside:
+            return positions
+        return np.where(result.tree.leaf_of[:, None] >= 0, positions, np.float32("nan"))
+
+    def _explain(self) -> None:
+        result = self.session.result
+        is_mapped = result.positions is not None
+        text = "Map of similar items" if is_mapped else "First sketch (PCA)"
+        if len(result.dataset) > MOST_AT_REST:
+            text += f": a sample of {MOST_AT_REST:,}"
+        self.caption.setText(text)
+        self.draw_button.setVisible(not is_mapped and not self._working)
+
+    def _recolour(self, choice: int) -> None:
+        self.session.colour_by_group(bool(choice))
+
+    def _describe(self, item: int) -> str:
+        result = self.session.result
+        lines = [shortened(result.dataset.label(item)), *item_facts(result, item)]
+        return "\n".join([*lines, f"Cluster: {cluster_of(result, item)}"])
+
+    def _select_point(self, item: int) -> None:
+        if item >= 0:
+            self.session.select_item(item)
+        else:
+            self.session.select(Selection())
+
+    def _select_entry(self, entry: int) -> None:
+        if self.session.colouring.by_group:
+            self.session.select_group(entry)
+        else:
+            self.session.select_node(self.session.colouring.top[entry], self)

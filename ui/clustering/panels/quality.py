@@ -1,0 +1,118 @@
+"""How good the clusters are: in words, as silhouettes, against the groups, and why so many."""
+
+from html import escape
+
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+
+from blanket_desktop.clustering.describe.scores import describe_silhouette
+from blanket_desktop.clustering.result import Scores
+from blanket_desktop.clustering.tree import ROOT
+
+from ...widgets.plain import label
+from ...widgets.plot import Plot
+from ..parts.heat_map import HeatMap
+from ..parts.layouts import column, row, split
+from ..parts.plots import SilhouettePlot, draw_count_choice
+from ..session import Change, Session
+from .details_panel import TextPane
+from .panel import Panel
+
+_SILHOUETTE = (
+    "A silhouette runs from −1 to 1: how much nearer an item is to its own cluster than to the "
+    "next. It compares runs on the same data{}."
+)
+_AGREEMENT = (
+    "Agreement is 0 for chance and 1 for a perfect match. The groups played no part in making "
+    "the clusters."
+)
+
+
+def summary(scores: Scores, of_texts: bool) -> str:
+    rows = "".join(
+        f"<tr><td>{level}</td><td>{count:,}</td>"
+        f"<td><b>{score:z.2f}</b> {escape(describe_silhouette(score))}</td></tr>"
+        for level, (count, score) in enumerate(
+            zip(scores.cluster_counts, scores.levels, strict=True), 1
+        )
+    )
+    page = (
+        "<h3>How well the clusters are separated</h3><table width='100%' cellspacing='2'>"
+        "<tr class='quiet'><td width='40'>Level</td><td width='70'>Clusters</td>"
+        f"<td>Silhouette{' (from a sample)' * scores.sampled}</td></tr>{rows}</table>"
+        if rows
+        else "<h3>All items are in one cluster</h3><p>So there is no separation to measure.</p>"
+    )
+    notes = [_SILHOUETTE.format(", but not different text models" if of_texts else "")]
+    if agreement := scores.agreement:
+        page = (
+            f"<h3>Agreement with your groups: {agreement.ami:z.2f}</h3>"
+            f"<p>{agreement.purity:.0%} of the items are in a top-level cluster led by their own "
+            f"group. <span class='quiet'>AMI {agreement.ami:z.2f}, ARI {agreement.ari:z.2f}.</span>"
+            f"</p><p class='gap'>&nbsp;</p>{page}"
+        )
+        notes.append(_AGREEMENT)
+    return page + "<h4>How to read this</h4>" + "".join(f"<p class='quiet'>{n}</p>" for n in notes)
+
+
+def _captioned(caption: QWidget, picture: QWidget) -> QWidget:
+    page = QWidget()
+    page.setLayout(column((picture, 1), caption))
+    return page
+
+
+class QualityPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Change.SCORES | Change.COLOURS | Change.SELECTION)
+        self.words = TextPane("Scores")
+        self.silhouettes = SilhouettePlot()
+        self.heat_map = HeatMap()
+        self.count_plot = Plot("Number of top-level clusters", "Score")
+        self._about_silhouettes, self.reason = label(role="muted"), label(role="muted")
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(self.heat_map)
+        about_groups = "Each row shows how a group is shared among the clusters. Click a cell."
+        self.pictures = QTabWidget()
+        self.pictures.addTab(_captioned(self._about_silhouettes, self.silhouettes), "Silhouettes")
+        self.pictures.addTab(_captioned(label(about_groups, "muted"), scroll), "Clusters by group")
+        self.pictures.addTab(_captioned(self.reason, self.count_plot), "Number of clusters")
+        parts = split("quality", {self.words: 42, self.pictures: 58})
+        self.setLayout(row(parts, margin=6))
+
+        self.silhouettes.node_clicked.connect(session.select_node)
+        self.silhouettes.theme_changed.connect(self._redraw)
+        self.heat_map.cell_clicked.connect(self._select_cell)
+
+    def refresh(self, change: Change) -> None:
+        result, colouring = self.session.result, self.session.colouring
+        scores, tree = result.scores, result.tree
+        self.pictures.setEnabled(scores is not None)
+        if scores is None:
+            self.words.show_html("<p class='quiet'>Scoring the corrected clusters…</p>")
+            return
+        parent = max(int(tree.parent[self.session.selection.node or ROOT]), ROOT)
+        self.silhouettes.draw(self.session, parent)
+        where = "top-level clusters" if parent == ROOT else f"parts of “{result.titles[parent]}”"
+        self._about_silhouettes.setText(
+            f"The {where}. Items below 0 are nearer to another. Dashed: the level’s mean."
+        )
+        if change == Change.SELECTION:
+            return
+        self.words.show_html(summary(scores, result.dataset.kind == "texts"))
+        self.pictures.setTabVisible(1, scores.agreement is not None)
+        if scores.agreement is not None:
+            self.heat_map.set_counts(
+                scores.agreement.counts,
+                [result.titles[node] for node in colouring.top],
+                [colouring.of_node[node] for node in colouring.top],
+                result.dataset.group_names,
+            )
+        self.pictures.setTabVisible(2, result.count_choice is not None)
+        if result.count_choice is not None:
+            draw_count_choice(self.count_plot, result.count_choice)
+            self.reason.setText(result.count_choice.reason)
+
+    def _redraw(self) -> None:
+        self.notice(Change.COLOURS)
+
+    def _select_cell(self, cluster: int, group: int) -> None:
+        self.session.select_group(group, self.session.colouring.top[cluster])

@@ -1,0 +1,168 @@
+"""What there is to say about the selection, as rich text in which every name is escaped."""
+
+from collections.abc import Iterator
+from html import escape
+
+import numpy as np
+
+from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.describe.explore import keywords, neighbours_of, typical_items
+from blanket_desktop.clustering.describe.profiles import column_means
+from blanket_desktop.clustering.result import Clustering
+from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.messages import counted
+
+from ..colouring import Colouring
+from ..session import Selection
+from ..wording import cluster_of, item_facts, shortened
+
+_LISTED = 6
+_LISTED_GROUPS = 4
+_MOST_COLUMNS = 30
+_LONGEST_TEXT = 2_000
+_HOW_TO_CORRECT = (
+    "Click a cluster or an item in any view to read about it here. To correct the tree, "
+    "right-click it, or drag it onto a cluster in the list."
+)
+
+
+def describe(result: Clustering, colouring: Colouring, selection: Selection) -> Iterator[str]:
+    """The page so far, each time a part is ready: the quick parts come first."""
+    if selection.is_everything:
+        parts = _overview(result)
+    elif selection.node is not None:
+        parts = _cluster(result, colouring, selection.node)
+    elif selection.item is not None:
+        parts = _item(result, selection.item)
+    else:
+        parts = _several(result, colouring, selection)
+    page = ""
+    for part in parts:
+        page += part
+        yield page
+
+
+def _overview(result: Clustering) -> Iterator[str]:
+    tree, aside = result.tree, len(result.embedding.set_aside)
+    shape = (
+        f"{counted(len(tree.children(ROOT)), 'top-level cluster')}, "
+        f"{counted(tree.levels, 'level')} and {counted(int(tree.is_leaf.sum()), 'final cluster')}."
+    )
+    made = f"Made with {result.settings.method} in {sum(result.seconds.values()):.1f} seconds."
+    page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
+    if aside:
+        page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
+    yield page + "".join(_quiet(text) for text in (*result.notices, _HOW_TO_CORRECT))
+
+
+def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[str]:
+    tree, dataset, size = result.tree, result.dataset, int(result.tree.sizes[node])
+    facts = [counted(size, "item")]
+    if not tree.is_leaf[node]:
+        facts.append(counted(len(tree.children(node)), "cluster"))
+    if result.scores is not None and not np.isnan(result.scores.nodes[node]):
+        facts.append(f"silhouette {result.scores.nodes[node]:z.2f}")
+    yield _title(result.titles[node]) + _quiet(" · ".join(facts))
+
+    makeup = [
+        (colouring.group_colours[group], _link("group", group, dataset.group_names[group]), count)
+        for group, count in colouring.groups.makeup(node)[:_LISTED_GROUPS]
+    ]
+    words = ", ".join(keywords(result, node))
+    yield (
+        _means(result, tree.members(node))
+        + _section("Keywords", words and _paragraph(words))
+        + _section("Groups", _shares(makeup, size))
+        + _section("Typical items", _items(result, typical_items(result, node, _LISTED)))
+    )
+
+
+def _item(result: Clustering, item: int) -> Iterator[str]:
+    tree, dataset = result.tree, result.dataset
+    facts = item_facts(result, item)
+    if tree.leaf_of[item] < 0:
+        facts.append(cluster_of(result, item))
+    page = _title(shortened(dataset.label(item), _LONGEST_TEXT)) + _quiet(" · ".join(facts))
+    steps = tree.lineage(tree.leaf_of[item])[1:] if tree.leaf_of[item] >= 0 else []
+    place = " › ".join(_link("node", node, result.titles[node]) for node in steps)
+    page += _section("In", place and f"<p>{place}</p>")
+    if dataset.kind == "measurements" and dataset.table is not None:
+        cells = dataset.table.take(np.array([item]))
+        values = (f"{name}: {cells.texts(name)[0]}" for name in cells.columns[:_MOST_COLUMNS])
+        page += _section("Values", _paragraph(" · ".join(values)))
+    yield page
+    yield _section("Nearest items", _items(result, neighbours_of(result, item)[0]))
+
+
+def _several(result: Clustering, colouring: Colouring, selection: Selection) -> Iterator[str]:
+    tree, items = result.tree, selection.members(result.tree)
+    picked = counted(len(selection.nodes), "cluster") if selection.nodes else "Several items"
+    leaves = tree.leaf_of[items]
+    counts = np.bincount(tree.ancestors_at(1)[leaves[leaves >= 0]], minlength=1)
+    spread = [
+        (colouring.of_node[node], _link("node", node, result.titles[node]), int(counts[node]))
+        for node in np.argsort(-counts, kind="stable")[:_LISTED].tolist()
+        if counts[node]
+    ]
+    named = sorted(selection.named, key=lambda node: -tree.sizes[node])[: 2 * _LISTED]
+    yield (
+        _title(selection.caption or picked)
+        + _quiet(counted(len(items), "item"))
+        + _section("Where they are", _shares(spread, len(items)))
+        + _section("Clusters so named", _lines("node", {at: result.titles[at] for at in named}))
+    )
+
+
+def _means(result: Clustering, items: Ints) -> str:
+    """Each measurement among these items, beside that among all; nothing for other data."""
+    own, overall = (column_means(result.dataset, each) for each in (items, result.tree.order))
+    rows = "".join(
+        f'<tr><td>{escape(name)}</td><td align="right"><b>{escape(mean)}</b></td>'
+        f'<td align="right" class="quiet">{escape(usual)}</td></tr>'
+        for (name, mean), (_, usual) in zip(own, overall, strict=True)
+    )
+    return rows and (
+        '<table width="100%" cellspacing="2"><tr class="quiet"><td>Mean</td>'
+        f'<td align="right">Here</td><td align="right">Overall</td></tr>{rows}</table>'
+    )
+
+
+def _title(text: str) -> str:
+    return f"<h3>{escape(text)}</h3>"
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def _quiet(text: str) -> str:
+    return f'<p class="quiet">{escape(text)}</p>'
+
+
+def _section(heading: str, body: str) -> str:
+    return f"<h4>{heading}</h4>{body}" if body else ""
+
+
+def _link(kind: str, number: int, text: str) -> str:
+    return f'<a href="{kind}:{number}">{escape(shortened(text))}</a>'
+
+
+def _lines(kind: str, texts: dict[int, str]) -> str:
+    return "".join(f"<p>{_link(kind, number, text)}</p>" for number, text in texts.items())
+
+
+def _items(result: Clustering, items: Ints) -> str:
+    return _lines("item", {item: result.dataset.label(item) for item in items.tolist()})
+
+
+def _shares(entries: list[tuple[str, str, int]], total: int) -> str:
+    rows = "".join(
+        f'<tr><td width="14" style="color:{colour}">●</td><td>{link}</td>'
+        f'<td width="40" align="right">{_percent(count / total)}</td></tr>'
+        for colour, link, count in entries
+    )
+    return rows and f'<table width="100%" cellspacing="0">{rows}</table>'
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.005 else "&lt;1%"
