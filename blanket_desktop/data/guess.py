@@ -77,7 +77,7 @@ class Guess:
             self._note(
                 variable,
                 f"has {counted(found.bounded.total(), 'cell')} with a limit in place of a value. "
-                "One such as >400 or 90+ counts as its limit, and one such as <5 as its limit ÷ √2.",
+                "One like >400 or 90+ counts as its limit, and one like <5 as its limit ÷ √2.",
             )
         is_blank = choice.zero_is_blank
         if is_blank is None:

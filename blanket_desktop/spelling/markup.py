@@ -5,10 +5,7 @@ import re
 
 # Only HTML's own tags, so that "BP <120 and >80" and "<NAME>" stay.
 _INLINE = "a|b|i|u|s|em|strong|span|font|sub|sup|small|big|mark|code|o:p"
-_BLOCK = (
-    "p|br|div|li|ul|ol|h[1-6]|hr|img|table|tbody|thead|tr|td|th"
-_BLOCK += "|blockquote|pre|html|head|body|meta"
-)
+_BLOCK = "p|br|div|li|ul|ol|h[1-6]|hr|img|table|tbody|thead|tr|td|th|blockquote|pre|html|head|body"
 _ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)"
 _UNSEEN = re.compile(r"<!--[^<>]*-->|<(style|script)\b[^<>]*>[^<]*</\1>", re.IGNORECASE)
 _TAG = re.compile(
