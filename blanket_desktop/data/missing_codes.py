@@ -67,7 +67,7 @@ def cannot_be_zero(name: str, values: Floats) -> bool:
         return False
     distinct = np.unique(values[np.isfinite(values)])
     # Scaled to run from 0 to 1, a measurement has a real zero.
-    return len(distinct) >= 8 and distinct[0] >= 0 and distinct[-1] != 1
+    return bool(len(distinct) >= 8 and distinct[0] >= 0 and distinct[-1] != 1)
 
 
 def _is_far_above(code: float, count: int, rest: Floats) -> bool:

@@ -64,7 +64,7 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
         return None
     keys = [answer_key(level) for level in levels]
     worded = [key.replace(",", "") for key in keys]
-    candidates: list[list[float | None]] = [
+    candidates: list[Sequence[float | None]] = [
         _numbered_places(keys),
         [_leaning(key) for key in worded],
         *([scale.get(key) for key in worded] for scale in _SCALES),
