@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,3 +20,18 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "windows" if item.nodeid.startswith("tests/ui/") else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    return Path(__file__).parent / "data" / "inputs"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="data.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write

@@ -25,8 +25,8 @@ def pima_analysis():
 def kaggle():
     """Pima under the column names that most people download."""
     table = open_table(EXAMPLE)
-    names = zip(KAGGLE.split(), table.columns, strict=False)
-    frame = pd.DataFrame({name: table.numbers(column) for name, column in names})
+    names = zip(KAGGLE.split(), table.grid.columns, strict=False)
+    frame = pd.DataFrame({name: table.texts(column).astype(float) for name, column in names})
     return frame.assign(Outcome=(table.texts("class") == "tested_positive").astype(int))
 
 

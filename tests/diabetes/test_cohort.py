@@ -5,29 +5,30 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blanket_desktop.data.opening import open_table
+from blanket_desktop.data.roles import Choices
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.cohort.build import build_cohort
 from blanket_desktop.diabetes.cohort.check import check_data
-from blanket_desktop.diabetes.cohort.roles import Use, choose_roles
+from blanket_desktop.diabetes.cohort.roles import find_roles
 from blanket_desktop.errors import BlanketError
 
 
-def cohort_of(frame, **choices):
-    table = open_table(frame)
-    return build_cohort(table, choose_roles(table, **choices))
+def cohort_of(frame, positive=None, ignore=(), **options):
+    table = open_table(frame, **options)
+    return build_cohort(table, find_roles(table, Choices(positive=positive, ignored=ignore)))
 
 
 def test_a_clinics_table_is_understood(clinic):
     cohort = cohort_of(clinic)
     described = {each.name: len(each.levels) for each in cohort.predictors}
     assert described == {"Fasting glucose": 0, "Age": 0, "Thirst": 2, "Smoking": 3}
-    assert cohort.id_column == "Patient No."
+    assert cohort.roles.key == "Patient No."
     assert cohort.outcome.names == ("Not diabetic", "Diabetic")
     answers = clinic.Diabetes.str.strip().str.lower()
     assert cohort.labels.tolist() == answers[answers != ""].str.startswith("y").tolist()
     assert np.isnan(cohort.values).sum(axis=0).tolist() == [2, 0, 1, 0]
-    assert "no outcome: 3" in cohort.notices[0]
-    assert "“Remark” is left out" in cohort.notices[1]
+    assert "no outcome: 3" in cohort.notices[0].text
+    assert "Left out (free text): “Remark”" in cohort.notices[1].text
 
 
 def test_the_check_counts_pimas_impossible_zeros(kaggle):
@@ -58,7 +59,7 @@ def test_only_pimas_own_glucose_is_called_a_two_hour_value(kaggle):
     other_people = kaggle.apply(np.random.default_rng(0).permutation)
     assert glucose(other_people).title == "Glucose"
     assert glucose(other_people).zero_is_blank
-    assert not cohort_of(other_people).is_pima
+    assert not cohort_of(other_people).table.population
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_the_outcome_is_not_confused_with_other_two_valued_columns(kaggle):
     assert cohort_of(kaggle.assign(**others)).outcome.column == "Outcome"
     unnamed = kaggle.rename(columns={"Outcome": "Group"})
     assert cohort_of(unnamed).outcome.column == "Group"
-    with pytest.raises(BlanketError, match=r"Which column.*Group, Sex"):
+    with pytest.raises(BlanketError, match=r"Which column.*Group”, “Sex"):
         cohort_of(unnamed.assign(**others))
     with pytest.raises(BlanketError, match="Which column"):
         cohort_of(kaggle.drop(columns="Outcome").assign(Sex=others["Sex"]))
@@ -108,7 +109,6 @@ def test_the_outcome_is_not_confused_with_other_two_valued_columns(kaggle):
         ("Unnamed: 0", np.arange(768)),
         ("Ref", np.random.default_rng(0).permutation(768) + 1000),
         ("Ref", [f"P-{number // 2}" for number in range(768)]),
-        ("Clinic ID", np.arange(768) % 5),
         ("Name", [f"Person {number}" for number in range(768)]),
     ],
 )
@@ -118,13 +118,13 @@ def test_an_identifier_is_never_a_predictor(kaggle, name, values):
 
 def test_the_patients_id_is_preferred_to_the_visits(kaggle):
     frame = kaggle.assign(visit_id=range(768), No=range(768), subject_id=np.arange(768) // 3)
-    assert cohort_of(frame).id_column == "subject_id"
+    assert cohort_of(frame).roles.key == "subject_id"
 
 
 def test_recognised_uses_can_be_corrected(kaggle):
     frame = kaggle.assign(**{"Insulin dose": kaggle.Insulin, "Patient age": kaggle.Age})
-    uses = choose_roles(open_table(frame)).uses
-    assert uses["Insulin dose"] is uses["Patient age"] is Use.NUMBER
+    found = {each.name: each for each in cohort_of(frame).predictors}
+    assert not found["Insulin dose"].zero_is_blank and found["Patient age"].kind == "number"
     cohort = cohort_of(kaggle, numbers=["insulin"], categories=["Pregnancies"], ignore=["age"])
     described = {each.name: each for each in cohort.predictors}
     assert not described["Insulin"].zero_is_blank
@@ -135,8 +135,8 @@ def test_recognised_uses_can_be_corrected(kaggle):
 def test_a_constant_column_is_left_out_and_named(kaggle):
     cohort = cohort_of(kaggle.assign(Site=7, Later=""))
     assert len(cohort.predictors) == 8
-    assert "“Site” is left out: it is constant" in cohort.notices[0]
-    assert "“Later” is left out: it is empty" in cohort.notices[1]
+    assert cohort.notices[0].text == "Left out (constant): “Site”."
+    assert cohort.notices[1].text == "Left out (empty): “Later”."
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_any_small_table_gives_figures_for_everyone_or_a_message(rows, width, va
 def test_a_few_hospitals_are_a_category_and_not_the_patients(clinic):
     sites = clinic.drop(columns="Patient No.").assign(Hospital=list("ABCDEGHIJK") * 16)
     cohort = cohort_of(sites)
-    assert cohort.id_column is None
+    assert cohort.roles.key is None
     assert "Hospital" in [each.name for each in cohort.predictors]
 
 

@@ -145,7 +145,7 @@ def test_outcomes_that_are_unclear_are_not_guessed(model, kaggle):
 def test_fasting_glucose_is_not_taken_for_the_two_hour_value(model, kaggle):
     with pytest.raises(BlanketError, match=r"lacks columns.*plas"):
         score_patients(model, kaggle.rename(columns={"Glucose": "Fasting Glucose"}))
-    assert "not a fasting value" in score_patients(model, kaggle).notices[0]
+    assert "not a fasting value" in score_patients(model, kaggle).notices[0].text
 
 
 def test_a_saved_model_gives_the_same_risks_and_does_not_grow_with_the_patients(model, kaggle):

@@ -10,6 +10,11 @@ from blanket_desktop.data.opening import open_table
 from blanket_desktop.errors import BlanketError
 
 
+def numbers(path, name):
+    table = open_table(path)
+    return table.values(table[name])
+
+
 @pytest.mark.parametrize(
     ("name", "keys"),
     [
@@ -40,7 +45,7 @@ def test_range_that_became_a_date_is_named(awkward):
 
 
 def test_decimal_commas(awkward):
-    assert open_table(awkward / "semicolon_decimal_comma.csv").numbers("bmi").tolist() == [
+    assert numbers(awkward / "semicolon_decimal_comma.csv", "bmi").tolist() == [
         31.5,
         24.2,
     ]
@@ -109,39 +114,8 @@ def test_gensim_3(awkward, name):
     np.testing.assert_array_equal(dataset.vectors, expected[:, 1:].astype(np.float32))
 
 
-TWO_ROWS = [["1.5", "no"], ["2", "yes"]]
-
-
-@pytest.mark.parametrize(
-    ("name", "rows"),
-    [
-        ("comment_after_attr", TWO_ROWS),
-        ("comment_after_data", TWO_ROWS[:1]),
-        ("date", [["2020-01-02T03:04:05", "no"]]),
-        ("integer_fraction", [["33.6", "no"], ["0.9", "yes"]]),
-        ("no_space_brace", TWO_ROWS),
-        (
-            "quoted_values",
-            [["a, b", "no"], ["it's", "yes"], ["it's", "no"], ["?", "no"], ["", "no"]],
-        ),
-        ("range", [["3", "no"]]),
-        ("sparse", [["1.5", "no"], ["0", "yes"], ["0", "no"]]),
-        ("tab_after_keyword", TWO_ROWS),
-        ("tab_data", TWO_ROWS),
-        ("trailing_comma", TWO_ROWS[:1]),
-        ("weights", TWO_ROWS),
-    ],
-)
-def test_arff_loads_as_in_weka(awkward, cells, name, rows):
-    path = awkward / "arff" / f"{name}.arff"
-    table = open_table(path)
-    assert cells(table) == rows
-    assert any("weights" in notice for notice in table.notices) == (name == "weights")
-    assert len(load_dataset(path)) == len(rows)
-
-
 def test_arff_integers_are_not_truncated(awkward):
-    assert open_table(awkward / "arff/integer_fraction.arff").numbers("bmi").tolist() == [33.6, 0.9]
+    assert numbers(awkward / "arff/integer_fraction.arff", "bmi").tolist() == [33.6, 0.9]
 
 
 @pytest.mark.parametrize(

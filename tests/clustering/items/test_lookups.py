@@ -73,7 +73,7 @@ def test_names_match_whatever_their_case_and_the_rest_is_listed(write):
     assert dataset.texts.tolist() == ["History", "Upper", "Lower", ""]
     (match,) = dataset.matches
     assert (match.matched, match.missing, match.unused) == (3, ("042",), ("999",))
-    assert "1 item: “042”" in dataset.notices[0]
+    assert "1 item: “042”" in dataset.notices[0].text
 
 
 def test_a_list_of_codes_is_clustered_by_its_names(write):
@@ -102,7 +102,7 @@ def test_vectors_without_keys_take_names_in_order(write, text, names):
 def test_conflicting_entries_are_reported(write):
     dataset = load_dataset({"a1": [1, 2]}, names=write("key,value\na1,One\na1,Two\n"))
     assert dataset.texts.tolist() == ["One"]
-    assert "different entries for “a1”" in dataset.notices[0]
+    assert "different entries for “a1”" in dataset.notices[0].text
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import pytest
 
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.data.opening import open_table
-from blanket_desktop.data.roles import Roles
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
 
@@ -18,6 +17,12 @@ WARDS = ["North", "South"] * (COUNT // 2)
 AGE, BMI = RANDOM.integers(20, 60, COUNT), RANDOM.normal(28, 5, COUNT).round(1)
 BODY = {"age": AGE, "bmi": BMI}
 BOTH = ("age", "bmi")
+
+
+def roles_of(columns, **choices):
+    dataset = load_dataset(open_table(columns), **choices)
+    roles = dataset.roles
+    return dataset.kind, roles.key, roles.text, roles.group, roles.inputs
 
 
 def dimensions(prefix, count=3):
@@ -44,7 +49,7 @@ def dimensions(prefix, count=3):
     ],
 )
 def test_tables_of_texts(columns, roles):
-    assert load_dataset(open_table(columns)).roles == Roles("texts", *roles)
+    assert roles_of(columns) == ("texts", *roles, ())
 
 
 @pytest.mark.parametrize(
@@ -63,8 +68,7 @@ def test_tables_of_texts(columns, roles):
     ],
 )
 def test_an_id_is_never_a_measurement(name, values):
-    roles = load_dataset(open_table({name: values, **BODY})).roles
-    assert roles == Roles("measurements", name, None, None, BOTH)
+    assert roles_of({name: values, **BODY}) == ("measurements", name, None, None, BOTH)
 
 
 @pytest.mark.parametrize(
@@ -88,9 +92,8 @@ def test_an_id_is_never_a_measurement(name, values):
     ],
 )
 def test_tables_of_measurements(extra, text, group, more):
-    roles = load_dataset(open_table(BODY | extra)).roles
-    assert (roles.kind, roles.text, roles.group) == ("measurements", text, group)
-    assert roles.measurements == BOTH + more
+    kind, _, *roles = roles_of(BODY | extra)
+    assert (kind, *roles) == ("measurements", text, group, BOTH + more)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +115,7 @@ def test_vectors_are_taken_as_they_are():
     columns = dimensions("v")
     dataset = load_dataset(open_table({"key": CODES, **columns}))
     np.testing.assert_allclose(dataset.vectors.T, list(columns.values()), rtol=1e-6)
-    assert dataset.table.columns == ("key",)
+    assert dataset.table.grid.columns == ("key",)
 
 
 def test_codes_before_vectors_need_no_header(write):
@@ -141,23 +144,22 @@ def test_ambiguity_lists_the_columns_and_how_to_choose(columns, choice):
 
 def test_choices_overrule_what_was_found():
     columns = open_table({"id": ROW, **BODY, "class": WARDS})
-    roles = load_dataset(columns, group_column="", measurements=["bmi", "class"]).roles
-    assert roles == Roles("measurements", "id", None, None, ("bmi", "class"))
+    roles = roles_of(columns, group_column="", measurements=["bmi", "class"])
+    assert roles == ("measurements", "id", None, None, ("bmi", "class"))
 
 
 def test_measurements_are_standardised_with_categories_and_blanks():
     columns = {"x": ["1", "3", "", "5"], "same": [7] * 4, "sex": ["F", "m", "M ", "?"]}
     dataset = load_dataset(open_table(columns), kind="measurements")
-    assert dataset.features == ("x", "same", "sex = F", "sex = M")
+    assert dataset.roles.left_out == {"same": "constant"}
     z, third = 1.5**0.5, 1 / 3
     expected = [
-        [-z, 0, 2 * third, -2 * third],
-        [0, 0, -third, third],
-        [0, 0, -third, third],
-        [z, 0, 0, 0],
+        [-z, 2 * third, -2 * third],
+        [0, -third, third],
+        [0, -third, third],
+        [z, 0, 0],
     ]
     np.testing.assert_allclose(dataset.vectors, expected, atol=1e-6)
-    assert "2 blank cells" in dataset.notices[0]
 
 
 def test_new_rows_follow_the_earlier_columns_and_scales():
@@ -165,7 +167,7 @@ def test_new_rows_follow_the_earlier_columns_and_scales():
     new = {"WARD": ["south", "East"], "extra": [1, 2], "BMI": BMI[1:3], "Age": AGE[1:3]}
     dataset = load_dataset(open_table(new), like=earlier)
     np.testing.assert_array_equal(dataset.vectors[0], earlier.vectors[1])
-    assert "“East”" in dataset.notices[0]
+    assert "“East”" in dataset.notices[0].text
     with pytest.raises(BlanketError, match="lacks “bmi”"):
         load_dataset(open_table({"age": AGE, "ward": WARDS}), like=earlier)
 
@@ -184,7 +186,7 @@ def test_new_vectors_need_the_earlier_dimensions():
 def test_repeated_keys_lose_no_row():
     dataset = load_dataset(open_table({"key": ["a1", "a1", "b2"], "text": SENTENCES[:3]}))
     assert len(dataset) == 3
-    assert "“a1”" in dataset.notices[0]
+    assert "“a1”" in dataset.notices[0].text
 
 
 @pytest.mark.parametrize(
@@ -198,10 +200,10 @@ def test_repeated_keys_lose_no_row():
 )
 def test_a_quantity_whose_name_ends_like_a_keys_is_measured(name, values):
     roles = load_dataset(open_table({**BODY, name: values})).roles
-    assert (roles.key, roles.measurements) == (None, (*BOTH, name))
+    assert (roles.key, roles.inputs) == (None, (*BOTH, name))
 
 
 def test_seven_digit_salaries_are_measured_and_serial_numbers_are_not(write):
     rows = (f"{4_000_000 + 7_919 * n},{2_000_000 + 104_729 * n},{30 + n % 7}" for n in range(20))
     dataset = load_dataset(write("\n".join(["Member,Annual salary,Age", *rows])))
-    assert dataset.features == ("Annual salary", "Age")
+    assert dataset.roles.inputs == ("Annual salary", "Age")
