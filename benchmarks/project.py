@@ -20,10 +20,10 @@ from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.outputs.project import open_project, save_project
-from blanket_desktop.outputs.report import write_report
-from blanket_desktop.outputs.results import write_results
-from blanket_desktop.outputs.tables import export_table
+from blanket_desktop.exports.report import write_report
+from blanket_desktop.exports.results import write_results
+from blanket_desktop.exports.tables import export_table
+from blanket_desktop.storage.project import open_project, save_project
 
 from .data import CHAPTERS, ICD9, icd9_texts, texts_file
 

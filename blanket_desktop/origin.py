@@ -2,7 +2,7 @@
 
 import hashlib
 import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -61,9 +61,3 @@ def origins_state(origins: Sequence[Origin]) -> list[dict[str, Any]]:
     # Where the sources are not known, the permissions of the last project stand for theirs.
     kept = [each for each in origins if each.digest] or origins[-1:]
     return [{"size": each.size, "digest": each.digest, "mode": each.mode} for each in kept]
-
-
-def restore_origins(state: Iterable[Any]) -> tuple[Origin, ...]:
-    return tuple(
-        Origin(int(each["size"]), str(each["digest"]), int(each["mode"])) for each in state
-    )

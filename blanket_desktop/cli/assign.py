@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.edit.assign import assign
     from ..clustering.items.load import load_dataset
-    from ..outputs.folders import check_folder
-    from ..outputs.project import open_project
-    from ..outputs.results import TABLE, write_assignment
+    from ..exports.results import TABLE, write_assignment
+    from ..storage.project import open_project
+    from ..writing.folders import check_folder
 
     inputs = [arguments.project, arguments.input, arguments.names, arguments.groups]
     check_folder(arguments.out, "assign", [TABLE], inputs)

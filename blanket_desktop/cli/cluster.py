@@ -37,7 +37,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.build.run import run_clustering
-    from ..outputs.results import write_results
+    from ..exports.results import write_results
 
     run_job(arguments, run_clustering, write_results, _print_summary)
 
@@ -50,7 +50,7 @@ def run_job(
 ) -> None:
     """The steps of `cluster` and `compare`; a folder that cannot be used fails before the work."""
     from ..clustering.items.load import load_dataset
-    from ..outputs.results import check_results_folder
+    from ..exports.results import check_results_folder
 
     settings = options.read_settings(arguments, ClusterSettings)
     given = arguments.input, arguments.names, arguments.groups, arguments.word_vectors

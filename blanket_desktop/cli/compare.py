@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.build.compare import compare_algorithms
-    from ..outputs.comparison import write_comparison
+    from ..exports.comparison import write_comparison
 
     run_job(arguments, compare_algorithms, write_comparison, _print_ranking)
 

@@ -31,8 +31,8 @@ def add_patient_arguments(parser: argparse.ArgumentParser) -> argparse._Argument
 
 def run(arguments: argparse.Namespace) -> None:
     from ..diabetes.api import evaluate_diabetes
-    from ..outputs.diabetes_results import ANALYSIS_FILES, write_diabetes_results
-    from ..outputs.folders import check_folder
+    from ..exports.diabetes_results import ANALYSIS_FILES, write_diabetes_results
+    from ..writing.folders import check_folder
 
     settings = options.read_settings(arguments, DiabetesSettings)
     check_folder(arguments.out, "diabetes", ANALYSIS_FILES, [arguments.table])

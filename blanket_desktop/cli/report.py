@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..outputs.archive import archive_kind
-    from ..outputs.project import KIND
+    from ..storage.archive import archive_kind
+    from ..storage.project import KIND
 
     project, out = arguments.project, arguments.out
     is_page = out.suffix.lower() in (".html", ".htm")
@@ -37,9 +37,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _write_clustering(project: Path, out: Path, is_page: bool, include_texts: bool) -> None:
-    from ..outputs.project import open_project
-    from ..outputs.report import write_report
-    from ..outputs.tables import export_table
+    from ..exports.report import write_report
+    from ..exports.tables import export_table
+    from ..storage.project import open_project
 
     result = open_project(project)
     if not is_page:
@@ -51,10 +51,10 @@ def _write_clustering(project: Path, out: Path, is_page: bool, include_texts: bo
 
 
 def _write_diabetes(project: Path, out: Path, is_page: bool) -> None:
-    from ..outputs.diabetes_project import open_diabetes_analysis
-    from ..outputs.diabetes_report import diabetes_report_html
-    from ..outputs.diabetes_results import write_patients
-    from ..outputs.files import write_bytes
+    from ..exports.diabetes_report import diabetes_report_html
+    from ..exports.diabetes_results import write_patients
+    from ..storage.analysis import open_diabetes_analysis
+    from ..writing.files import write_bytes
 
     analysis = open_diabetes_analysis(project)
     if is_page:

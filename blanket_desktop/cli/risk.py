@@ -17,11 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..data.opening import open_table
-    from ..diabetes.risk.model_file import load_risk_model
     from ..diabetes.risk.scoring import score_table
     from ..diabetes.wording import scoring_summary
-    from ..outputs.diabetes_results import RISK_FILES, write_risk_results
-    from ..outputs.folders import check_folder
+    from ..exports.diabetes_results import RISK_FILES, write_risk_results
+    from ..storage.model import load_risk_model
+    from ..writing.folders import check_folder
 
     inputs = [arguments.model, arguments.table]
     check_folder(arguments.out, "risk", RISK_FILES, inputs)

@@ -105,7 +105,7 @@ class Evidence:
         if len(set(map(meaning, self.filled))) > 1 or self.distinct > 1:
             return False
         is_mark = self.filled[0] == "1" or not is_number(self.filled[0])
-        return is_mark and 1 < self.counts[self.filled[0]] and self.counts[""] > 0
+        return is_mark and self.counts[self.filled[0]] > 1 and self.counts[""] > 0
 
     def _worded_kind(self) -> Kind:
         is_prose = text_rank(self.name) in (0, REMARK_RANK)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from .scripts import is_latin
 from .token_vectors import TokenVectors
 
 
+@runtime_checkable
 class Embedder(Protocol):
     @property
     def description(self) -> str:

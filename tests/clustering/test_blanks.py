@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import blanket_desktop as blanket
-from blanket_desktop.outputs.methods import methods_paragraph
+from blanket_desktop.exports.methods import methods_paragraph
 
 BLANK_ROWS = Path(__file__).parents[1] / "data" / "three_groups_blank_rows.csv"
 

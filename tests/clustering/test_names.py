@@ -11,7 +11,7 @@ from blanket_desktop.clustering.describe.explore import keywords
 from blanket_desktop.clustering.edit.edits import rename
 from blanket_desktop.clustering.groups import group_colours
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.outputs.report import report_html
+from blanket_desktop.exports.report import report_html
 from tests.projects import (
     SITES,
     TOPICS,

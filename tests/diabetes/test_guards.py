@@ -13,11 +13,11 @@ from blanket_desktop.diabetes.cohort.check import check_data
 from blanket_desktop.diabetes.cohort.outcome import Outcome
 from blanket_desktop.diabetes.risk.diagnostic import diagnostic_notes, predicts_diabetes
 from blanket_desktop.diabetes.risk.equation import fit_equation
-from blanket_desktop.diabetes.risk.model_file import load_risk_model
 from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.outputs.diabetes_report import diabetes_report_html
-from blanket_desktop.outputs.diabetes_results import analysis_metrics, write_risks
+from blanket_desktop.exports.diabetes_report import diabetes_report_html
+from blanket_desktop.exports.diabetes_results import analysis_metrics, write_risks
+from blanket_desktop.storage.model import load_risk_model
 
 
 def model_of(name, values, outcome="Diabetes"):

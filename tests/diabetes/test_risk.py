@@ -14,9 +14,9 @@ from blanket_desktop.diabetes.cohort.predictors import measured
 from blanket_desktop.diabetes.learners import logistic
 from blanket_desktop.diabetes.risk.blanks import fit_normal
 from blanket_desktop.diabetes.risk.equation import average_risk, fit_equation
-from blanket_desktop.diabetes.risk.model_file import load_risk_model, model_state, restore_model
 from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.errors import BlanketError
+from blanket_desktop.storage.model import load_risk_model, model_state, restore_model
 
 SAVED_MODEL = Path(__file__).parents[1] / "data" / "risk_model_v1.json"
 PATIENT = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QUrl
 
-from blanket_desktop.outputs.report import write_report
+from blanket_desktop.exports.report import write_report
 from tests.projects import clustered, topic_dataset
 from ui.widgets.web import LockedView
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QImage
 
-from blanket_desktop.outputs.files import write_bytes
-from blanket_desktop.outputs.spreadsheets import write_csv
+from blanket_desktop.exports.sheets.spreadsheets import write_csv
+from blanket_desktop.writing.files import write_bytes
 
 from ..shell.tab import Declined
 from ..widgets import dialogs
@@ -54,13 +54,13 @@ class Exports(QObject):
         self._tab.export("comparison.pdf", f"{_PDF};;{_PAGE};;{_CSV}", self._write_comparison)
 
     def _write_table(self, path: Path) -> None:
-        from blanket_desktop.outputs.tables import export_table
+        from blanket_desktop.exports.tables import export_table
 
         result = self._workspace.session.result
         wait_for(self._tab, "Writing the table…", lambda: export_table(result, path))
 
     def _write_new_items(self, path: Path) -> None:
-        from blanket_desktop.outputs.tables import export_assignment
+        from blanket_desktop.exports.tables import export_assignment
 
         placed = self._workspace.new_items.placed
         assert placed is not None
@@ -68,7 +68,7 @@ class Exports(QObject):
         wait_for(self._tab, "Writing the table…", write)
 
     def _write_comparison(self, path: Path) -> None:
-        from blanket_desktop.outputs.comparison import comparison_columns, comparison_html
+        from blanket_desktop.exports.comparison import comparison_columns, comparison_html
 
         comparison = self._workspace.compare.comparison
         assert comparison is not None
@@ -87,7 +87,7 @@ class Exports(QObject):
         write_bytes(path, html_to_pdf(self._report(for_print=True)))
 
     def _report(self, for_print: bool) -> str:
-        from blanket_desktop.outputs.report import report_html
+        from blanket_desktop.exports.report import report_html
 
         result = self._workspace.session.result
         own = "texts" if result.dataset.kind == "texts" else "names"

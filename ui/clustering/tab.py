@@ -14,7 +14,7 @@ from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
 from blanket_desktop.origin import Origin
-from blanket_desktop.outputs.recovery import Abandoned, Recovery
+from blanket_desktop.storage.recovery import Abandoned, Recovery
 
 from ..inputs.picker import DATA_FILTERS, DataPicker
 from ..shell.tab import PROJECT_SUFFIX, CheckStep, Tab
@@ -101,7 +101,7 @@ class ClusteringTab(Tab):
         if path.suffix.lower() != PROJECT_SUFFIX:
             self.picker.open(path)
             return
-        from blanket_desktop.outputs.project import open_project
+        from blanket_desktop.storage.project import open_project
 
         if self._reopen(partial(open_project, path), saved=True):
             self.file_used.emit(path)
@@ -160,7 +160,7 @@ class ClusteringTab(Tab):
         return self.workspace.session.result.dataset.origins if self._has_result else ()
 
     def project_writer(self) -> Callable[[Path], object]:
-        from blanket_desktop.outputs.project import save_project
+        from blanket_desktop.storage.project import save_project
 
         history = self._being_saved = self.workspace.session.history
         return partial(save_project, history.current)

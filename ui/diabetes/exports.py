@@ -39,7 +39,7 @@ class Exports(QObject):
             action.setEnabled(self._session.current is not None)
 
     def write_risks(self) -> None:
-        from blanket_desktop.outputs.diabetes_results import write_risks
+        from blanket_desktop.exports.diabetes_results import write_risks
 
         scoring = self._pages.built["file"].scoring
         self._write("risks.xlsx", _TABLES, partial(write_risks, scoring), scoring.table.origins)
@@ -67,7 +67,7 @@ class Exports(QObject):
         write(analysis)
 
     def _write_pdf(self, analysis: "Analysis") -> None:
-        from blanket_desktop.outputs.files import write_bytes
+        from blanket_desktop.writing.files import write_bytes
 
         from ..widgets.pdf import html_to_pdf
 
@@ -78,7 +78,7 @@ class Exports(QObject):
         self._tab.export("report.pdf", "PDF (*.pdf)", write)
 
     def _write_html(self, analysis: "Analysis") -> None:
-        from blanket_desktop.outputs.files import write_bytes
+        from blanket_desktop.writing.files import write_bytes
 
         self._write(
             "report.html",
@@ -87,12 +87,12 @@ class Exports(QObject):
         )
 
     def _write_patients(self, analysis: "Analysis") -> None:
-        from blanket_desktop.outputs.diabetes_results import write_patients
+        from blanket_desktop.exports.diabetes_results import write_patients
 
         self._write("patients.xlsx", _TABLES, partial(write_patients, analysis))
 
     def _write_model(self, analysis: "Analysis") -> None:
-        from blanket_desktop.outputs.diabetes_results import save_risk_model
+        from blanket_desktop.storage.model import save_risk_model
 
         self._write("model.json", "Risk model (*.json)", partial(save_risk_model, analysis.model))
 
@@ -110,6 +110,6 @@ class Exports(QObject):
 
 
 def _report(analysis: "Analysis") -> str:
-    from blanket_desktop.outputs.diabetes_report import diabetes_report_html
+    from blanket_desktop.exports.diabetes_report import diabetes_report_html
 
     return diabetes_report_html(analysis)

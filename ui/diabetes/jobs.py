@@ -22,8 +22,8 @@ from blanket_desktop.diabetes.risk.scoring import Scoring, score_table
 from blanket_desktop.diabetes.settings import DiabetesSettings
 from blanket_desktop.diabetes.wording import scoring_summary
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis
 from blanket_desktop.progress import Progress
+from blanket_desktop.storage.analysis import open_diabetes_analysis
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ class DiabetesTab(Tab):
                 self._start("reopen", path, then=lambda saved: self._take_project(path, *saved))
         elif path.suffix.lower() == ".json":
             self._model_task.start(
-                "blanket_desktop.diabetes.risk.model_file:load_risk_model",
+                "blanket_desktop.storage.model:load_risk_model",
                 path,
                 on_done=partial(self._take_model, path),
                 on_failed=self._show_problem,
@@ -168,7 +168,7 @@ class DiabetesTab(Tab):
         return self.save() if answer == "Save" else answer == "Discard"
 
     def project_writer(self) -> Callable[[Path], object]:
-        from blanket_desktop.outputs.diabetes_project import save_diabetes_analysis
+        from blanket_desktop.storage.analysis import save_diabetes_analysis
 
         analysis, self._saving = self.session.current, self.session.work
         assert analysis is not None

@@ -17,7 +17,7 @@ from ..workers.process import Worker
 from ..workers.waiting import wait_for
 
 if TYPE_CHECKING:
-    from blanket_desktop.outputs.recovery import Abandoned
+    from blanket_desktop.storage.recovery import Abandoned
 
 PROJECT_SUFFIX = ".blanket"
 PROJECT_FILTER = f"Blanket projects (*{PROJECT_SUFFIX})"
@@ -168,7 +168,7 @@ class Tab(QWidget):
 
     def save_to(self, path: Path) -> bool:
         """The user has agreed to replace what is there."""
-        from blanket_desktop.outputs.files import confirmed
+        from blanket_desktop.writing.files import confirmed
 
         write = self.project_writer()
         try:
@@ -202,7 +202,7 @@ class Tab(QWidget):
 
         `origins` are the files that this export is made from, if not the result's own.
         """
-        from blanket_desktop.outputs.files import confirmed
+        from blanket_desktop.writing.files import confirmed
 
         origins = origins or self.origins()
         if not self.confirm_inputs(origins):

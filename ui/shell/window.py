@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         """A project goes to the tab that saved it, and data to the tab named or in sight."""
         self.banner.clear()
         if path.suffix.lower() == PROJECT_SUFFIX:
-            from blanket_desktop.outputs.archive import archive_kind
+            from blanket_desktop.storage.archive import archive_kind
 
             try:
                 tab_name = archive_kind(path)
@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def offer_recovery(self) -> bool:
         """Ask about the edits that a crash left behind; true if some are being restored."""
-        from blanket_desktop.outputs.recovery import abandoned
+        from blanket_desktop.storage.recovery import abandoned
 
         for left in abandoned():
             answer = dialogs.ask(

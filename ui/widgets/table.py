@@ -13,7 +13,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from blanket_desktop.arrays import Ints
-from blanket_desktop.outputs.spreadsheets import defused
+from blanket_desktop.exports.sheets.spreadsheets import defused
 
 from .plain import tooltip
 

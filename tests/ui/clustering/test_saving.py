@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from blanket_desktop.clustering.edit import edits
-from blanket_desktop.outputs import recovery
-from blanket_desktop.outputs.project import open_project, save_project
+from blanket_desktop.storage import recovery
+from blanket_desktop.storage.project import open_project, save_project
 from ui.widgets.dialogs import choose_save_path
 
 

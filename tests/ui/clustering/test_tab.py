@@ -13,8 +13,8 @@ from PySide6.QtGui import QImage
 from blanket_desktop import assets
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.settings import ClusterSettings
-from blanket_desktop.outputs.project import open_project, save_project
-from blanket_desktop.outputs.recovery import abandoned
+from blanket_desktop.storage.project import open_project, save_project
+from blanket_desktop.storage.recovery import abandoned
 
 ILLS = ("fracture of the", "bacterial infection in the", "malignant tumour of the")
 PARTS = ("arm", "leg", "skull", "hand", "foot", "spine", "hip", "jaw", "knee", "wrist")

@@ -2,7 +2,7 @@ import pytest
 
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
-from blanket_desktop.outputs.diabetes_project import save_diabetes_analysis
+from blanket_desktop.storage.analysis import save_diabetes_analysis
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from PySide6.QtGui import QGuiApplication
 
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
-from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis, save_diabetes_analysis
-from blanket_desktop.outputs.diabetes_results import save_risk_model
+from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabetes_analysis
+from blanket_desktop.storage.model import save_risk_model
 
 PAGES = ("check", "results", "filters", "comparison", "risk", "patient", "file")
 QUICK = {"compare": False, "folds": 3}

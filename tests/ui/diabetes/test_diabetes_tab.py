@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
-from blanket_desktop.outputs.diabetes_project import open_diabetes_analysis
+from blanket_desktop.storage.analysis import open_diabetes_analysis
 from ui.diabetes.patient_page import PatientPage
 
 PATIENCE = 120_000

@@ -7,8 +7,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 
-from blanket_desktop.outputs import recovery
-from blanket_desktop.outputs.archive import write_archive
+from blanket_desktop.storage import recovery
+from blanket_desktop.storage.archive import write_archive
 from ui.log import log
 from ui.shell.about import TextDialog
 from ui.shell.add_ons import AddOnsDialog

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from blanket_desktop import cli
-from blanket_desktop.outputs.recovery import abandoned
+from blanket_desktop.storage.recovery import abandoned
 
 ROOT = Path(__file__).parents[3]
 PATIENCE = 120_000

@@ -1,0 +1,127 @@
+"""Which titles a report may show when it leaves the items out.
+
+A generated title is made of the items' own words, so in a small cluster it can give an item away.
+It is shown whole or not at all, because a part of it may be untrue of the cluster.
+"""
+
+from functools import cache, cached_property
+
+import numpy as np
+
+from ..arrays import Ints
+from ..clustering.describe.explore import namer_for
+from ..clustering.describe.names import personal_groups
+from ..clustering.describe.profiles import means_of_sets
+from ..clustering.result import Clustering
+from ..clustering.titles import Term, Title
+from ..text.scripts import plain, words
+
+FEWEST = 5
+"""How many different items must share a phrase or a group before it is shown."""
+
+_SHORTEST_KEY = 4
+_LONGEST_ANSWER = 4
+
+
+class Disclosure:
+    """Withholds what fewer than `FEWEST` items share, keys, and people's names."""
+
+    def __init__(self, result: Clustering) -> None:
+        self._result = result
+        dataset = result.dataset
+        self._texts = [_spaced(text) for text in dataset.texts.tolist()]
+        keys = {plain(key) for key in dataset.keys.tolist() if dataset.has_keys}
+        self._whole_keys = set(map(_spaced, keys))
+        self._keys = {key for key in keys if len(key) >= _SHORTEST_KEY}
+        self._personal_groups = personal_groups(dataset)
+        self._column = cache(self._read_column)
+
+    def title(self, node: int) -> str:
+        """The title as the window shows it, or else the cluster's path."""
+        result, title = self._result, self._result.names[node]
+        if title.origin == "stored" and self._fresh_titles[node].text == title.text:
+            title = self._fresh_titles[node]
+        return title.text if self._may_show(title, node) else f"Cluster {result.tree.paths[node]}"
+
+    def subtitle(self, node: int) -> str:
+        """The node's commonest groups, unless one is a person or rare enough to point to one."""
+        groups = self._result.groups
+        leading = groups.makeup(node)[: len(groups.leading(node))]
+        is_safe = all(self._may_name(group, count) for group, count in leading)
+        return groups.subtitle(node) if is_safe else ""
+
+    def means(self, sets: list[Ints]) -> list[list[tuple[str, str]]]:
+        return means_of_sets(self._result.dataset, sets, FEWEST, with_people=False)
+
+    @cached_property
+    def _fresh_titles(self) -> tuple[Title, ...]:
+        """A stored text has no parts to check, unless naming the cluster today gives the same."""
+        return namer_for(self._result).titles(self._result.tree)
+
+    def _may_show(self, title: Title, node: int) -> bool:
+        if title.origin in ("typed", "root", "unclustered"):
+            return True
+        members = self._result.tree.members(node)
+        if title.origin == "groups":
+            names, counts = self._result.dataset.group_names, dict(self._result.groups.makeup(node))
+            allowed = {
+                names[group] for group, size in counts.items() if self._may_name(group, size)
+            }
+            return allowed.issuperset(title.parts)
+        if title.origin == "answer":
+            return self._is_stock_answer(str(title.parts[0]), members)
+        return title.origin in ("phrases", "measurements") and all(
+            self._is_common_term(part, members)
+            if isinstance(part, Term)
+            else self._is_common_phrase(part, members)
+            for part in title.parts
+        )
+
+    def _may_name(self, group: int, count: int) -> bool:
+        name = self._result.dataset.group_names[group]
+        return count >= FEWEST and not self._personal_groups[group] and not self._has_key(name)
+
+    def _has_key(self, phrase: str) -> bool:
+        return _spaced(phrase) in self._whole_keys or not self._keys.isdisjoint(
+            plain(phrase).split()
+        )
+
+    def _is_stock_answer(self, answer: str, members: Ints) -> bool:
+        """Such as "No comment". A longer text that recurs is more likely one person's, copied."""
+        sought, keys = _spaced(answer), self._result.dataset.keys
+        givers = {keys[item] for item in members.tolist() if self._texts[item] == sought}
+        is_short = len(sought.split()) <= _LONGEST_ANSWER
+        return is_short and len(givers) >= FEWEST and not self._has_key(answer)
+
+    def _is_common_phrase(self, phrase: str, members: Ints) -> bool:
+        sought, holders = _spaced(phrase), set()
+        for item in members:
+            if sought in self._texts[item]:
+                holders.add(self._texts[item])
+                if len(holders) == FEWEST:
+                    return not self._has_key(phrase)
+        return False
+
+    def _is_common_term(self, term: Term, members: Ints) -> bool:
+        """Enough of the items have a value there; for "ward = B", enough are in that ward."""
+        codes, levels = self._column(term.column)
+        if term.relation not in ("=", "≠"):
+            return int((codes[members] >= 0).sum()) >= FEWEST
+        among = codes[members] if term.relation == "=" else codes
+        holders = int((among == levels.index(term.value)).sum()) if term.value in levels else 0
+        return min(holders, len(members)) >= FEWEST
+
+    def _read_column(self, name: str) -> tuple[Ints, tuple[str, ...]]:
+        """Each item's level, 0 for any number and -1 for a blank, and the levels."""
+        dataset = self._result.dataset
+        assert dataset.table is not None
+        variable = next(scale.variable for scale in dataset.scales if scale.column == name)
+        values = dataset.table.values(variable)
+        return np.where(np.isnan(values), -1, values * bool(variable.levels)).astype(
+            np.intp
+        ), variable.levels
+
+
+def _spaced(text: str) -> str:
+    """The words with a space around each, so that a phrase is found only as whole words."""
+    return f" {' '.join(words(plain(text)))} "

@@ -1,0 +1,115 @@
+"""The folders that `blanket cluster`, `compare` and `assign` write."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..clustering.describe.scores import scored
+from ..clustering.edit.assign import Assignment
+from ..clustering.result import Clustering
+from ..progress import Progress, silent
+from ..storage.project import inputs_of, loses_no_corrections, save_project
+from ..writing.files import Inputs, Location, write_json
+from ..writing.folders import check_folder, output_folder
+from .foamtree import write_foamtree
+from .sheets.columns import Column
+from .sheets.spreadsheets import write_csv, write_workbook
+from .tables import before_own_columns, cluster_columns, placement_columns, workbook_sheets
+
+WORKBOOK_ROWS = 100_000
+"""Above this many rows, the workbook is written only on request."""
+
+TABLE, WORKBOOK = "assignments.csv", "assignments.xlsx"
+METRICS, FOAMTREE, PROJECT = "metrics.json", "foamtree.json", "project.blanket"
+
+_STAGE = "Writing the results"
+
+
+def check_results_folder(folder: Location, inputs: Inputs = ()) -> None:
+    """Raise now what `write_results` would raise after the run."""
+    rules = {PROJECT: partial(loses_no_corrections, None)}
+    check_folder(folder, "cluster", (TABLE, METRICS, FOAMTREE, PROJECT), inputs, rules)
+
+
+def write_results(
+    result: Clustering,
+    folder: Location,
+    *,
+    inputs: Inputs = (),
+    workbook: bool | None = None,
+    progress: Progress = silent,
+) -> list[str]:
+    """Write all the files or none, and return their names."""
+    with output_folder(folder, "cluster", inputs_of(result, inputs)) as staging:
+        return stage_results(result, staging, workbook, progress)
+
+
+def stage_results(
+    result: Clustering, staging: Path, workbook: bool | None, progress: Progress
+) -> list[str]:
+    """For use inside `output_folder`."""
+    progress(_STAGE, 0.0)
+    result = scored(result)
+    columns = before_own_columns(result.dataset, cluster_columns(result))
+    names = _write_items(result, columns, staging, workbook)
+    progress(_STAGE, 0.6)
+    write_json(staging / METRICS, metrics(result))
+    write_foamtree(result, staging / FOAMTREE)
+    progress(_STAGE, 0.8)
+    save_project(result, staging / PROJECT)
+    progress(_STAGE, 1.0)
+    return [*names, METRICS, FOAMTREE, PROJECT]
+
+
+def write_assignment(
+    result: Clustering,
+    assignment: Assignment,
+    folder: Location,
+    *,
+    inputs: Inputs = (),
+    workbook: bool | None = None,
+) -> list[str]:
+    inputs = inputs_of(result, [*assignment.dataset.origins, *inputs])
+    with output_folder(folder, "assign", inputs) as staging:
+        columns = before_own_columns(assignment.dataset, placement_columns(result, assignment))
+        return _write_items(result, columns, staging, workbook)
+
+
+def metrics(result: Clustering) -> dict[str, Any]:
+    """The content of metrics.json; an undefined score is None."""
+    scores, tree = scored(result).scores, result.tree
+    assert scores is not None
+    figures: dict[str, Any] = {
+        "items": len(result.dataset),
+        "set_aside": len(result.embedding.set_aside),
+        "leaves": int(tree.is_leaf.sum()),
+        "clusters": scores.cluster_counts,
+        "silhouette": [_defined(score) for score in scores.levels],
+    }
+    if scores.agreement is not None:
+        figures["agreement"] = {
+            name: _defined(getattr(scores.agreement, name)) for name in ("ami", "ari", "purity")
+        }
+    return figures | {
+        "seconds": dict(result.seconds),
+        "settings": result.settings.values(),
+        "notices": result.notices,
+    }
+
+
+def _defined(score: float) -> float | None:
+    return float(score) if math.isfinite(score) else None
+
+
+def _write_items(
+    result: Clustering, columns: Sequence[Column], staging: Path, workbook: bool | None
+) -> list[str]:
+    write_csv(staging / TABLE, columns)
+    if workbook is None:
+        workbook = len(columns[0]) <= WORKBOOK_ROWS or (staging / WORKBOOK).exists()
+    if not workbook:
+        return [TABLE]
+    write_workbook(staging / WORKBOOK, workbook_sheets(result, columns))
+    return [TABLE, WORKBOOK]

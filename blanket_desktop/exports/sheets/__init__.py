@@ -1,0 +1,1 @@
+"""Columns of values as CSV files and Excel workbooks."""

@@ -1,0 +1,164 @@
+"""Clustered and assigned items as tables for Excel."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .. import __version__
+from ..arrays import Ints, Strings
+from ..clustering.describe.scores import scored
+from ..clustering.edit.assign import Assignment
+from ..clustering.items.dataset import Dataset
+from ..clustering.result import Clustering
+from ..errors import BlanketError
+from ..storage.project import inputs_of
+from ..writing.files import Inputs, Location
+from .methods import methods_paragraph, settings_used
+from .sheets.columns import Column, beside, table_columns
+from .sheets.spreadsheets import write_csv, write_workbook
+
+_DECIMALS = 4
+
+
+def export_table(result: Clustering, path: Location, inputs: Inputs = ()) -> None:
+    """The user's own columns and then the clusters, as `.xlsx` or `.csv`."""
+    result = scored(result)
+    _export(result, after_own_columns(result.dataset, cluster_columns(result)), path, inputs)
+
+
+def export_assignment(
+    result: Clustering, assignment: Assignment, path: Location, inputs: Inputs = ()
+) -> None:
+    inputs = [*assignment.dataset.origins, *inputs]
+    _export(result, assignment_columns(result, assignment), path, inputs)
+
+
+def assignment_columns(result: Clustering, assignment: Assignment) -> list[Column]:
+    """The new rows' own columns and then their places."""
+    return after_own_columns(assignment.dataset, placement_columns(result, assignment))
+
+
+def cluster_columns(result: Clustering) -> list[Column]:
+    columns = _path_columns(result, result.tree.leaf_of)
+    if result.scores is not None and result.tree.levels:
+        columns.append(Column("silhouette", result.scores.items[0].round(_DECIMALS)))
+    return [*columns, _notes(result.embedding.set_aside, len(result.dataset))]
+
+
+def placement_columns(result: Clustering, assignment: Assignment) -> list[Column]:
+    """An unsure item has no cluster, lest it be counted in one, but its closest is given."""
+    nearest, old = assignment.nearest, result.dataset
+    closest = np.where(nearest >= 0, result.tree.leaf_of[nearest], -1)
+    return [
+        *_path_columns(result, assignment.leaf_of),
+        Column("confidence", assignment.confidence.round(2)),
+        Column("unsure", assignment.unsure),
+        _notes(assignment.notes, len(nearest)),
+        Column("closest_cluster", _looked_up(result.tree.paths, closest)),
+        Column("closest_cluster_name", _looked_up(result.titles, closest)),
+        Column("closest_item", ["" if item < 0 else old.label(item) for item in nearest.tolist()]),
+    ]
+
+
+def after_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]:
+    """Texts and groups are added too if they came from another file, or were corrected."""
+    key, *others = _item_columns(dataset)
+    own = _own_columns(dataset) or [key]
+    others = [each for each in others if any(each.values) and not _repeats(each, own)]
+    return beside(own, [*others, *added])
+
+
+def before_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]:
+    """The layout that scripts rely on: `key`, `text`, `group` and `cluster` come first."""
+    items = _item_columns(dataset)
+    filled = [each for each in items if any(each.values)]
+    further = [each for each in _own_columns(dataset) if not _repeats(each, filled)]
+    return beside([*items, *added], further)
+
+
+def workbook_sheets(result: Clustering, items: Sequence[Column]) -> dict[str, Sequence[Column]]:
+    result = scored(result)
+    return {
+        "Items": items,
+        "Clusters": _clusters_sheet(result),
+        "Settings": _settings_sheet(result),
+    }
+
+
+def _export(result: Clustering, items: Sequence[Column], path: Location, inputs: Inputs) -> None:
+    inputs = inputs_of(result, inputs)
+    match Path(path).suffix.lower():
+        case ".xlsx":
+            write_workbook(path, workbook_sheets(result, items), inputs)
+        case ".csv":
+            write_csv(path, items, inputs)
+        case _:
+            raise BlanketError(f"End the name “{Path(path).name}” in .xlsx or .csv.")
+
+
+def _looked_up(texts: Sequence[str], numbers: Ints) -> Strings:
+    """The number -1 gives a blank."""
+    return np.array([*texts, ""], dtype=object)[numbers]
+
+
+def _item_columns(dataset: Dataset) -> list[Column]:
+    groups = _looked_up(dataset.group_names, dataset.groups)
+    return [Column("key", dataset.keys), Column("text", dataset.texts), Column("group", groups)]
+
+
+def _own_columns(dataset: Dataset) -> list[Column]:
+    key = dataset.roles.key if dataset.roles else None
+    return [] if dataset.table is None else table_columns(dataset.table, as_text=[key])
+
+
+def _repeats(column: Column, others: Sequence[Column]) -> bool:
+    return any(np.array_equal(column.values, other.values) for other in others)
+
+
+def _path_columns(result: Clustering, leaf_of: Ints) -> list[Column]:
+    tree = result.tree
+    columns = [Column("cluster", _looked_up(tree.paths, leaf_of))]
+    for level in range(1, tree.levels + 1):
+        reaches = (leaf_of >= 0) & (tree.depth[leaf_of] >= level)
+        nodes = np.where(reaches, tree.ancestors_at(level)[leaf_of], -1)
+        columns.append(Column(f"level_{level}", _looked_up(result.titles, nodes)))
+    return [*columns, Column("cluster_name", _looked_up(result.titles, leaf_of))]
+
+
+def _notes(notes: Mapping[int, str], count: int) -> Column:
+    texts = np.full(count, "", dtype=object)
+    texts[list(notes)] = np.array(list(notes.values()), dtype=object)
+    return Column("note", texts)
+
+
+def _clusters_sheet(result: Clustering) -> list[Column]:
+    tree, dataset = result.tree, result.dataset
+    columns = [
+        Column("cluster", tree.paths),
+        Column("name", result.titles),
+        Column("level", tree.depth),
+        Column("items", tree.sizes),
+        Column("parent", _looked_up(tree.paths, tree.parent)),
+        Column("leaf", tree.is_leaf),
+        Column("named_by_hand", result.typed),
+    ]
+    if result.scores is not None:
+        columns.append(Column("silhouette", result.scores.nodes.round(_DECIMALS)))
+    if dataset.group_names:
+        columns.append(
+            Column("main_group", _looked_up(dataset.group_names, result.groups.prevailing))
+        )
+    return columns
+
+
+def _settings_sheet(result: Clustering) -> list[Column]:
+    rows = [
+        ("Made with", f"Blanket Desktop {__version__}"),
+        ("Data", result.dataset.source),
+        *settings_used(result),
+        *(("Notice", notice) for notice in result.notices),
+        ("Methods", methods_paragraph(result)),
+    ]
+    labels, values = zip(*rows, strict=True)
+    return [Column("setting", labels, wraps=True), Column("value", values, wraps=True)]

@@ -1,0 +1,133 @@
+"""A clustering as a `.blanket` file."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..clustering.embedding import Embedding
+from ..clustering.items.dataset import Dataset
+from ..clustering.result import Clustering, Scores
+from ..clustering.titles import Term
+from ..clustering.tree import ROOT, Tree
+from ..errors import BlanketError
+from ..text.embedder import restore_embedder
+from ..writing.files import Inputs, Location
+from .archive import read_archive, read_manifest, write_archive
+from .table import adopt_numbers, check_table, check_variable, reopened, table_state
+from .values import plain, require, require_shape, require_within, validated
+
+KIND = "clustering"
+
+_DEEPEST = 1_000
+
+
+def save_project(result: Clustering, path: Location, inputs: Inputs = ()) -> None:
+    """It replaces another project only if no correction is lost that way."""
+    rule = partial(loses_no_corrections, result)
+    write_archive(path, KIND, project_state(result), inputs_of(result, inputs), rule=rule)
+
+
+def inputs_of(result: Clustering, others: Inputs = ()) -> Inputs:
+    return [*result.dataset.origins, result.settings.word_vectors, *others]
+
+
+def loses_no_corrections(result: Clustering | None, path: Path) -> bool:
+    """True, or raises. None stands for a run that is still to be made."""
+    try:
+        manifest = read_manifest(path)
+        if manifest["kind"] == KIND and manifest["meta"].get("edits") == []:
+            return True
+        fingerprint = open_project(path).fingerprint
+    except BlanketError as error:
+        raise BlanketError(
+            f"“{path}” is already there, and may hold work that would be lost. Choose another "
+            f"name or folder, or move that file. ({error})"
+        ) from error
+    if result is None or fingerprint not in result.lineage:
+        raise BlanketError(
+            f"“{path}” holds corrections made by hand, which would be lost. Choose another name "
+            "or folder, or move that file."
+        )
+    return True
+
+
+def open_project(path: Location) -> Clustering:
+    """The result as it was saved. Nothing is computed, and no other file is read."""
+    with read_archive(path, KIND) as (state, origin):
+        if table := state["dataset"]["table"]:
+            adopt_numbers(table)
+        if embedder := state["embedding"]["embedder"]:
+            state["embedding"]["embedder"] = restore_embedder(*embedder)
+        result = restore_project(state, path)
+    origins = reopened(result.dataset.origins, origin)
+    return replace(result, dataset=replace(result.dataset, origins=origins))
+
+
+def project_state(result: Clustering) -> dict[str, Any]:
+    table, embedder = result.dataset.table, result.embedding.embedder
+    return {
+        **plain(result, "dataset", "embedding"),
+        "dataset": plain(result.dataset, "table") | {"table": table and table_state(table)},
+        "embedding": plain(result.embedding, "embedder")
+        | {"embedder": embedder and embedder.state()},
+    }
+
+
+def restore_project(state: dict[str, Any], path: Location) -> Clustering:
+    result = validated(Clustering, state, path)
+    dataset, tree, choice = result.dataset, result.tree, result.count_choice
+    _check_items(dataset, result.embedding)
+    _check_tree(tree, result.embedding)
+    require(len(result.names) == len(tree))
+    named = {part.column for name in result.names for part in name.parts if isinstance(part, Term)}
+    require(named <= {scale.column for scale in dataset.scales})
+    require_within(0, len(dataset), list(result.reviewed))
+    require_shape((len(dataset), 3), result.positions)
+    require(choice is None or len(choice.counts) == len(choice.scores))
+    if result.scores is not None:
+        _check_scores(result.scores, tree, dataset)
+    return result
+
+
+def _check_items(dataset: Dataset, embedding: Embedding) -> None:
+    count, vectors = len(dataset), embedding.vectors
+    require_shape((count,), dataset.keys, dataset.texts, dataset.groups)
+    require_within(-1, len(dataset.group_names), dataset.groups)
+    require_shape((count, vectors.shape[1]), vectors, dataset.vectors)
+    require((dataset.kind == "texts") == (dataset.vectors is None) == bool(embedding.embedder))
+    require(vectors.size and np.isfinite([vectors.min(), vectors.max()]).all())
+    require(embedding.metric in ("cosine", "euclidean"))
+    require_within(0, count, list(embedding.set_aside))
+    if dataset.table is not None:
+        check_table(dataset.table, dataset.roles, count)
+    for scale in dataset.scales:
+        check_variable(scale.variable)
+        require(dataset.table and scale.column in dataset.table.variables)
+        require(len(scale.centres) == (len(scale.levels) or 1) and scale.spread > 0)
+    require(sum(len(scale.centres) for scale in dataset.scales) in (0, vectors.shape[1]))
+
+
+def _check_tree(tree: Tree, embedding: Embedding) -> None:
+    require_shape((len(tree),), tree.parent, tree.unclustered)
+    require(tree.parent[ROOT] == -1)
+    # In pre-order, a node's parent is on the way down to the node before it.
+    lineage = [ROOT]
+    for node, above in enumerate(tree.parent[1:].tolist(), 1):
+        lineage[lineage.index(above) + 1 :] = [node]
+        require(len(lineage) < _DEEPEST)
+    require_shape((len(embedding.vectors),), tree.leaf_of)
+    require_within(-1, len(tree), tree.leaf_of)
+    require(np.array_equal(np.flatnonzero(tree.leaf_of >= 0), embedding.placed))
+    require(tree.is_leaf[tree.leaf_of[embedding.placed]].all() and tree.sizes.all())
+
+
+def _check_scores(scores: Scores, tree: Tree, dataset: Dataset) -> None:
+    require(len(scores.levels) == len(scores.cluster_counts) == tree.levels)
+    require_shape((tree.levels, len(dataset)), scores.items)
+    require_shape((len(tree),), scores.nodes)
+    if scores.agreement is not None:
+        top = max(1, len(tree.children(ROOT)))
+        require_shape((top, len(dataset.group_names)), scores.agreement.counts)
