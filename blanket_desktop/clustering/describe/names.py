@@ -16,7 +16,8 @@ from ..items.dataset import Dataset
 from ..settings import ClusterSettings
 from ..titles import Term, Title
 from ..tree import ROOT, Tree
-from .keywords import central_items, telling_measurements, telling_phrases, told_apart
+from .keywords import central_items, telling_phrases
+from .measurements import telling_measurements, told_apart
 
 Part = TypeVar("Part", str, Term)
 
