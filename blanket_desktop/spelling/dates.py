@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -45,6 +45,7 @@ _WHOLE = re.compile(
 _PARTIAL = re.compile(rf"{_DAY}[- ]{_MONTH}|{_MONTH}[- ]\d\d?|{_TIME}", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 _DAY_NUMBER = re.compile(r"[1-6]\d{4}(\.\d+)?|(19|20)\d{6}|1\d{9}(\d{3})?")
+_LATEST_YEAR = date.today().year + 5
 _EXCELS_DAY_ZERO = np.datetime64("1899-12-30", "s")
 
 
@@ -107,11 +108,18 @@ def _moment(text: str, order: DateOrder | None) -> Any:
     if parts is None or (order is None and None in proven_orders([text])):
         return None
     is_day_first = order != "mdy" if parts["first"] else not text[:4].isdigit()
-    spelled = f"{parts['day']} {parts['time'] or ''}".replace(" de ", " ")
-    moment = _parser().parse(spelled, default=datetime(2000, 1, 1), dayfirst=is_day_first)
+    day = _parsed(parts["day"].replace(" de ", " "), is_day_first)
     # Appointments lie a few years ahead at most, and births up to a century back.
-    is_too_late = moment.year > date.today().year + 5 and str(moment.year) not in text
-    return moment.replace(year=moment.year - 100 * is_too_late)
+    if day.year > _LATEST_YEAR and str(day.year) not in text:
+        day = day.replace(year=day.year - 100)
+    return datetime.combine(day, _parsed(parts["time"] or "0:00", False).time())
+
+
+@lru_cache(maxsize=1 << 17)
+def _parsed(text: str, is_day_first: bool) -> datetime:
+    """Days and times repeat far more often than whole moments do."""
+    found: datetime = _parser().parse(text, default=datetime(2000, 1, 1), dayfirst=is_day_first)
+    return found
 
 
 @cache
