@@ -1,13 +1,10 @@
 """Opening a user's file, so that whatever goes wrong ends in a `BlanketError`."""
 
-import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import numpy as np
 
 from ..errors import BlanketError
 from ..messages import quoted
@@ -64,17 +61,12 @@ def count_lines(path: Path) -> int:
     lines = unbroken = 0
     with path.open("rb") as file:
         while chunk := file.read(_CHUNK_BYTES):
-            breaks = _count_breaks(chunk)
+            breaks = chunk.count(b"\n") or chunk.count(b"\r")
             lines += breaks
             unbroken = 0 if breaks else unbroken + len(chunk)
             limits.check_count(path.name, lines - 1_000, limits.MAX_ROWS, "rows")
             limits.check_count(path.name, unbroken, limits.MAX_LINE_BYTES, "bytes in one line")
     return lines + 1
-
-
-def _count_breaks(chunk: bytes) -> int:
-    line_end = b"\n" if b"\n" in chunk else b"\r"
-    return int(np.count_nonzero(np.frombuffer(chunk, dtype=np.uint8) == ord(line_end)))
 
 
 def encoding_of(data: bytes, source: str) -> str:
@@ -91,16 +83,11 @@ def encoding_of(data: bytes, source: str) -> str:
     return encoding
 
 
-def read_utf8(path: Path) -> bytes:
+def read_text(path: Path) -> str:
     checked_size(path, limits.MAX_TABLE_BYTES)
     count_lines(path)
     data = path.read_bytes()
-    encoding = encoding_of(data, path.name)
-    return data if encoding in ("ascii", "utf-8") else data.decode(encoding).encode()
-
-
-def read_text(path: Path) -> str:
-    return tidy_text(read_utf8(path).decode())
+    return tidy_text(data.decode(encoding_of(data, path.name)))
 
 
 def tidy_text(text: str) -> str:
@@ -110,8 +97,6 @@ def tidy_text(text: str) -> str:
     for padding in "\0\ufeff\x1a":
         if padding in text:
             text = text.replace(padding, "")
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[[\d;]*m", "", text)
     return unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 

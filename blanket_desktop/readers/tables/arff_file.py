@@ -1,150 +1,116 @@
-"""WEKA's ARFF files. liac-arff parses them once they are respelled in the subset that it knows."""
+"""WEKA's ARFF files, through liac-arff. What only WEKA accepts is respelled for it."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import arff
 import numpy as np
 
-from ...arrays import Strings
 from ...errors import BlanketError
-from ...messages import Notice, listed, places, quoted
+from ...messages import Notice, places, quoted
 from ...spelling.numbers import is_number
 from .. import limits
 from ..cells import Cells, Declared, Kind, strings
-from .body import check_text_lengths, no_rows
+from .body import checked
 from .grid import Grid, distinct_names
 from .layout import Layout
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+""")
-_NOT_PLAIN = re.compile(r"""[\s'"%{}]|,,|,$""")
+_VALUE = rf"""(?:{_QUOTED}|[^\s,'"{{}}]++)"""
+_COMMENT = re.compile(rf"({_QUOTED})|%.*")
+_GAP = re.compile(rf"({_VALUE})[\s,]*")
+_WEIGHT = re.compile(r"(?<=[^\s,])[\s,]++\{[\d.]+\}$")
 # WEKA drops a backslash that escapes nothing; liac-arff would stop at it.
 _NEEDLESS_ESCAPE = re.compile(r"""(\\[ntr\\'"%0-7]|\\u[0-9a-fA-F]{4})|\\(.)""")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_VALUE})\s*(?:\{{((?:{_VALUE}|[\s,])++)\}}$|(\w+))", re.I)
 _KINDS: dict[str, Kind] = {"numeric": "number", "real": "number", "integer": "number"}
-_KINDS |= {"string": "text", "date": "date"}
+_KINDS |= {"": "category", "string": "text", "date": "date"}
+_CAUSES = {
+    arff.BadDataFormat: "the row does not have one value for each attribute.",
+    arff.BadNominalValue: "a value is not one of those that its attribute declares.",
+    arff.BadAttributeName: "another attribute has the same name.",
+}
 
 
-def parse_arff(text: str, source: str) -> Grid:
-    respelled = _Respelled(text.split("\n"), source)
+def parse_arff(text: str, source: str, layout: Layout) -> Grid:
+    file = _Respelled(text.split("\n"), source)
     try:
-        rows = list(arff.load(respelled.lines(), return_type=arff.DENSE_GEN)["data"])
+        parsed = arff.load(file.lines(), return_type=arff.DENSE_GEN)
+        rows = list(parsed["data"])
     except (arff.ArffException, ValueError) as error:
-        raise respelled.error("this line is not valid ARFF. Check its quotes.") from error
-    if not rows:
-        raise no_rows(source)
-    names = distinct_names(respelled.names)
-    content = {
-        name: Cells(_cells(cells), declared=Declared(kind, levels=tuple((v, v) for v in levels)))
-        for name, kind, levels, cells in zip(
-            names, respelled.kinds, respelled.levels, zip(*rows, strict=True), strict=True
-        )
-    }
-    table = Grid(source, content, np.array(respelled.row_lines), (), Layout(None, ",", None, "."))
-    check_text_lengths(table)
-    for name, levels in zip(names, respelled.levels, strict=True):
-        _check_values(table, name, levels)
-    if respelled.weighted:
-        where = places("line", respelled.weighted)
-        return table.noting(
-            Notice(f"Instance weights are not used ({where}); every row counts once.")
-        )
-    return table
-
-
-def _cells(cells: tuple[str | None, ...]) -> Strings:
-    return strings("" if cell is None else cell.strip() for cell in cells)
-
-
-def _check_values(table: Grid, name: str, levels: list[str]) -> None:
-    if levels and (unknown := set(table.texts(name)) - {"", *levels}):
-        row = next(row for row, text in enumerate(table.texts(name)) if text in unknown)
-        raise BlanketError(
-            f"{table.locate(row, name)}: {quoted(table.texts(name)[row])} is not one of the "
-            f"declared values, {listed(levels)}."
-        )
+        cause = _CAUSES.get(type(error), "this line is not valid ARFF. Check its quotes.")
+        raise file.error(cause) from error
+    names, content = distinct_names(name for name, _ in parsed["attributes"]), {}
+    for place, (name, kind) in enumerate(zip(names, file.kinds, strict=True)):
+        values = parsed["attributes"][place][1] if kind == "category" else ()
+        levels = tuple((value.strip(),) * 2 for value in values if value)
+        texts = strings((row[place] or "").strip() for row in rows)
+        if kind in ("text", "date"):
+            texts[np.isin(file.rows, file.sparse) & (texts == "0")] = ""
+        content[name] = Cells(texts, declared=Declared(kind, levels=levels))
+        if kind == "number" and (odd := {t for t in set(texts) if t and not is_number(t)}):
+            file.line, cell = next(p for p in zip(file.rows, texts, strict=True) if p[1] in odd)
+            raise file.error(f"{quoted(cell)} is not a number, as {quoted(name)} requires.")
+    if file.kinds[-1] == "category":
+        content[names[-1]].declared = replace(content[names[-1]].declared, purpose="target")
+    found = Layout(separator=",", decimal=".", skip_lines=layout.skip_lines)
+    grid = checked(Grid(source, content, np.array(file.rows), (), found))
+    text = (
+        f"Instance weights are not used ({places('line', file.weighted)}); every row counts once."
+    )
+    return grid.noting(Notice(text, private=False)) if file.weighted else grid
 
 
 class _Respelled:
-    """Every attribute is declared a string, so no number is rounded and keys stay as typed."""
+    """Numbers and dates are declared as strings, so that none is rounded and keys stay as typed."""
 
     def __init__(self, lines: list[str], source: str) -> None:
-        self._lines, self._source, self._line = lines, source, 0
-        self._sparse_defaults: list[str] = []
-        self.names: list[str] = []
+        self._lines, self._source, self.line = lines, source, 0
         self.kinds: list[Kind] = []
-        self.levels: list[list[str]] = []
-        self.row_lines: list[int] = []
+        self.rows: list[int] = []
+        self.sparse: list[int] = []
         self.weighted: list[int] = []
 
     def error(self, cause: str) -> BlanketError:
-        return BlanketError(f"{self._source}, line {self._line}: {cause}")
+        return BlanketError(f"{self._source}, line {self.line}: {cause}")
 
     def lines(self) -> Iterator[str]:
         yield "@relation table"
         in_data = False
-        for line in map(str.strip, self._lines):
-            self._line += 1
-            if in_data and line and not _NOT_PLAIN.search(line):
-                yield self._counted(line, line.count(",") + 1)
-            elif not (tokens := [t for t in _TOKEN.findall(line) if not t.startswith("%")]):
-                continue
-            elif in_data:
-                cells = self._row(tokens)
-                yield self._counted(_NEEDLESS_ESCAPE.sub(r"\1\2", ",".join(cells)), len(cells))
-            elif tokens[0].lower() == "@attribute":
-                self._declare(tokens[1:])
-                yield f"@attribute a{len(self.names)} string"
-            elif tokens[0].lower() == "@data" and self.names:
-                in_data = True
-                yield "@data"
-            elif tokens[0].lower() != "@relation":
-                raise self.error("expected @relation, @attribute or @data.")
+        for line in self._lines:
+            self.line += 1
+            line = (_COMMENT.sub(r"\1", line) if "%" in line else line).strip()
+            line = _NEEDLESS_ESCAPE.sub(r"\1\2", line) if "\\" in line else line
+            if line and in_data:
+                yield self._row(line)
+            elif line and not line.lower().startswith("@relation"):
+                in_data = line.lower().startswith("@data")
+                yield line if in_data else self._attribute(line)
         if not in_data:
             raise self.error("the file ends before its @data line, so it seems cut off.")
 
-    def _declare(self, tokens: list[str]) -> None:
-        kind = re.split(r"\W", "".join(tokens[1:2]).lower())[0]
-        nominal = tokens[1:2] == ["{"] and tokens[-1] == "}"
-        if kind == "relational":
+    def _attribute(self, line: str) -> str:
+        name, levels, kind = found.groups("") if (found := _ATTRIBUTE.match(line)) else "???"
+        if kind.lower() == "relational":
             raise self.error("relational attributes are not supported. Flatten them in WEKA.")
-        if not nominal and kind not in _KINDS:
-            raise self.error("an attribute needs a name and a type, such as numeric or {no,yes}.")
-        levels = tokens[2:-1] if nominal else []
-        self.names.append(_unquoted(tokens[0]))
-        self.kinds.append("category" if nominal else _KINDS[kind])
-        self.levels.append([_unquoted(level).strip() for level in levels])
-        self._sparse_defaults.append(
-            levels[0] if levels else "0" if self.kinds[-1] == "number" else "?"
-        )
-        limits.check_count(self._source, len(self.names), limits.MAX_COLUMNS, "columns")
+        if kind.lower() not in _KINDS:
+            raise self.error("expected @data, or @attribute with a name and a type such as real.")
+        self.kinds.append(_KINDS[kind.lower()])
+        return f"@attribute {name} " + (f"{{{_with_commas(levels)}}}" if levels else "string")
 
-    def _row(self, tokens: list[str]) -> list[str]:
-        if len(tokens) > 3 and tokens[-3::2] == ["{", "}"] and is_number(tokens[-2]):
-            self.weighted.append(self._line)
-            tokens = tokens[:-3]
-        if tokens[0] != "{":
-            return tokens
-        cells = self._sparse_defaults.copy()
-        total = len(cells) * (len(self.row_lines) + len(self._lines) - self._line)
-        limits.check_count(self._source, total, limits.MAX_PADDED_CELLS, "cells in sparse rows")
-        indices, values = tokens[1:-1:2], tokens[2:-1:2]
-        known = all(index.isdecimal() and int(index) < len(cells) for index in indices)
-        if tokens[-1] != "}" or len(indices) != len(values) or not known:
-            raise self.error("a sparse row needs pairs of an attribute's number and its value.")
-        for index, value in zip(indices, values, strict=True):
-            cells[int(index)] = value
-        return cells
-
-    def _counted(self, line: str, values: int) -> str:
-        if values != len(self.names):
-            raise self.error(f"the row has {values} values for {len(self.names)} attributes.")
-        self.row_lines.append(self._line)
+    def _row(self, line: str) -> str:
+        self.rows.append(self.line)
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            self.weighted.append(self.line)
+            line = line[: weight.start()]
+        if not line.startswith("{"):
+            return _with_commas(line) if re.search(r"\s|,$", line) else line
+        self.sparse.append(self.line)
+        cells = len(self.kinds) * (len(self.rows) + len(self._lines) - self.line)
+        limits.check_count(self._source, cells, limits.MAX_PADDED_CELLS, "cells in sparse rows")
         return line
 
 
-def _unquoted(token: str) -> str:
-    if token[0] not in "'\"":
-        return token
-    escapes = {"n": "\n", "t": "\t", "r": "\r"}
-    return re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[1]), token[1:-1])
+def _with_commas(values: str) -> str:
+    return _GAP.sub(r"\1,", values).strip(", \t")

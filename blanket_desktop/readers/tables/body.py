@@ -1,32 +1,35 @@
-"""From the cells under a header to a tidy `Grid`, for text files and workbooks alike."""
+"""From the cells under a header to a `Grid`, for text files and workbooks alike."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
 from ...arrays import Bools, Ints
 from ...errors import BlanketError
 from ...messages import Notice, places, quoted
-from ...spelling.numbers import is_code, is_number
+from ...spelling.answers import lacks_number
+from ...spelling.numbers import is_number, quantity
 from .. import limits
 from ..cells import Cells
 from .grid import Grid, distinct_names
-from .header import Header
+from .header import Header, Row, filled, is_code_or_date, no_rows, shape_test
 from .layout import Layout
 
 _MOST_FOOTER_ROWS = 15
 _MOST_ROWS_OF_A_REPORT = 100_000
 _SUBTOTAL = frozenset({"total", "subtotal", "sub-total", "sub total"})
-_TOTAL = re.compile(
-    r"((grand|sub|overall) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|count"
-    r"|min(imum)?|max(imum)?|sd|std|st\.? ?dev)( (rows|records|items|count|patients))?:?",
+_STATISTIC = re.compile(
+    r"((grand|sub|overall) ?)?((?P<total>total[es]?|summe|gesamt)|sum|mean|average|avg|median|count"
+    r"|(?P<name>min|max)|minimum|maximum|sd|std|st\.? ?dev)"
+    r"( (rows|records|items|count|patients))?:?",
     re.IGNORECASE,
 )
 _REMARK = re.compile(
     r"[*†#©]|(sources?|notes?|total|generated|exported|printed|page|end of)\b"
-    r"|\(?\d+ (rows|records)",
+    r"|\(?\d+ (rows|records)|[^:]+:$",
     re.IGNORECASE,
 )
 
@@ -39,121 +42,123 @@ def assemble(
     layout: Layout,
     letters: Sequence[str] = (),
 ) -> Grid:
-    """Leaves out empty rows, nameless empty columns, repeated headers and the footer."""
-    limits.check_count(source, len(columns), limits.MAX_COLUMNS, "columns")
+    """Leaves out empty rows, nameless empty columns, repeated headers, totals and notes."""
+    for cells, declared in zip(columns, header.declared, strict=False):
+        cells.declared = declared
     given = [*header.names, *[""] * len(columns)]
     kept = [place for place, each in enumerate(columns) if given[place] or not each.blanks().all()]
-    names = distinct_names(given[place] for place in kept)
-    table = Grid(
-        source,
-        {name: columns[place] for name, place in zip(names, kept, strict=True)},
-        lines,
-        header.notices,
-        replace(layout, header=header.line),
-        {name: letters[place] for name, place in zip(names, kept, strict=True) if letters},
-    )
-    table = _without(table, _empty_rows(columns, len(lines)))
-    if header.line and len(kept) > 1:
-        table = _without(
-            table, _repeats_of(table, [given[p] for p in kept]), "repeated column names"
-        )
-    if not len(table):
-        raise no_rows(source)
-    table = _without_footer(table)
-    table = _without(table, _subtotals(table), "subtotals")
-    limits.check_count(source, len(table), limits.MAX_ROWS, "rows")
-    return table
+    named = dict(zip(distinct_names(given[place] for place in kept), kept, strict=True))
+    content = {name: columns[place] for name, place in named.items()}
+    lettered = {name: letters[place] for name, place in named.items() if letters}
+    layout = replace(layout, header=header.line)
+    grid = Grid(source, content, lines, header.notices, layout, lettered)
+    grid = checked(_without(grid, _rows_of(grid, [""] * len(kept))))
+    if len(kept) > 1:
+        repeats = _rows_of(grid, [given[place] for place in kept])
+        grid = _without_footer(checked(_without(grid, repeats, "repeated column names"), False))
+        grid = _without(grid, _subtotals(grid), "subtotals")
+    return grid
 
 
-def no_rows(source: str) -> BlanketError:
-    return BlanketError(f"{source} has no rows of data.")
-
-
-def check_text_lengths(table: Grid) -> None:
-    for name, column in table.content.items():
-        if column.typed is not None and max(map(len, column.typed)) > limits.MAX_TEXT_LENGTH:
-            row = int(np.argmax([len(text) for text in column.typed]))
+def checked(grid: Grid, with_texts: bool = True) -> Grid:
+    """Without the lines that the user skips, and within the limits."""
+    grid = _without(grid, np.isin(grid.lines, grid.layout.skip_lines))
+    if not len(grid) or not grid.content:
+        raise no_rows(grid.source)
+    limits.check_count(grid.source, len(grid), limits.MAX_ROWS, "rows")
+    limits.check_count(grid.source, len(grid.content), limits.MAX_COLUMNS, "columns")
+    for name, cells in grid.content.items() if with_texts else ():
+        if cells.typed is not None and max(map(len, cells.typed)) > limits.MAX_TEXT_LENGTH:
+            row = int(np.argmax([len(text) for text in cells.typed]))
             raise BlanketError(
-                f"{table.locate(row, name)}: the text is longer than the limit of "
+                f"{grid.locate(row, name)}: the text is longer than the limit of "
                 f"{limits.MAX_TEXT_LENGTH:,} characters. Shorten it."
             )
+    return grid
 
 
-def _without(table: Grid, unwanted: Bools, what: str = "") -> Grid:
+def _without(grid: Grid, unwanted: Bools, what: str = "") -> Grid:
     if not unwanted.any():
-        return table
-    where = places(table.line_word, table.lines[unwanted].tolist())
-    rest = table.take(~unwanted)
-    return rest.noting(Notice(f"Skipped {where}: {what}.")) if what else rest
+        return grid
+    lines, rest = tuple(grid.lines[unwanted].tolist()), grid.take(~unwanted)
+    notice = Notice(f"Skipped {places(grid.line_word, lines)}: {what}.", lines=lines)
+    return rest.noting(notice) if what else rest
 
 
-def _empty_rows(columns: Sequence[Cells], count: int) -> Bools:
-    empty = np.ones(count, dtype=bool)
-    for column in columns:
-        empty[empty] = (column if empty.all() else column.take(empty)).blanks()
-        if not empty.any():
+def _rows_of(grid: Grid, texts: Row) -> Bools:
+    """The rows that hold just these texts."""
+    same = np.ones(len(grid), dtype=bool)
+    for cells, text in zip(grid.content.values(), texts, strict=True):
+        left = cells if same.all() else cells.take(same)
+        is_text = bool(text) and left.typed is not None
+        same[same] = left.typed == text if is_text else left.blanks() & (not text)
+    return same
+
+
+def _rows(grid: Grid) -> list[Row]:
+    return list(zip(*map(grid.texts, grid.columns[:60]), strict=True))
+
+
+def _without_footer(grid: Grid) -> Grid:
+    """The last rows that are labelled as statistics or are sparse: skipped if sure, else noted."""
+    tail = grid.take(slice(-3 * _MOST_FOOTER_ROWS, None))
+    rows, lines = _rows(tail), tail.lines.tolist()
+    usual = median(map(filled, rows[: len(rows) // 2 + 1]))
+    start = len(rows)
+    while start > max(len(rows) - _MOST_FOOTER_ROWS, 1) and _may_be_footer(rows[start - 1], usual):
+        start -= 1
+    tests = [shape_test(column) for column in zip(*rows[:start], strict=True)]
+    labels = [_STATISTIC.fullmatch(next(filter(None, row), "")) for row in rows[start:]]
+    is_scattered = len(labels) > 2 and any(
+        not label and test and not lacks_number(cell) and not test(cell)
+        for row, label in zip(rows[start:], labels, strict=True)
+        for cell, test in zip(row[1:], tests[1:], strict=True)
+    )
+    cut = start
+    for row, label in zip(rows[start:], labels, strict=True):
+        is_apart = lines[cut] - lines[start - 1] > cut - start + 1
+        is_set_off = is_apart or bool(tests[0] and row[0])
+        if label:
+            # Max may be a patient, and SD a state.
+            is_sure = label["total"] or (is_set_off and (not label["name"] or any(labels[1:])))
+        else:
+            is_sure = (is_set_off and _REMARK.match(row[0])) or (tests[0] and " " in row[0])
+        if is_sure or is_scattered:
             break
-    return empty
+        cut += 1
+    doubtful = lines[start:cut] or lines[cut - 1 : cut] * _ends_with_sums(rows[:cut])
+    if cut < len(rows):
+        what = f"totals or notes below the table, from {quoted(' '.join(filter(None, rows[cut])))}"
+        grid = _without(grid, grid.lines >= lines[cut], what)
+    text = f"Kept {places(grid.line_word, doubtful)} as data, which may be totals or notes."
+    return grid.noting(Notice(text, "skip_lines", lines=tuple(doubtful))) if doubtful else grid
 
 
-def _repeats_of(table: Grid, names: Sequence[str]) -> Bools:
-    """Joined exports and printed pages repeat the header."""
-    repeats = np.zeros(len(table), dtype=bool)
-    if all(column.typed is not None for column in table.content.values()):
-        rows = np.arange(len(table))
-        for name, column in zip(names, table.columns, strict=True):
-            texts = table.texts(column)
-            rows = (
-                np.flatnonzero(texts == name)
-                if len(rows) == len(table)
-                else rows[texts[rows] == name]
-            )
-        repeats[rows] = True
-    return repeats
+def _may_be_footer(row: Row, usual_fill: float) -> bool:
+    first, *others = [cell for cell in row if cell] or [""]
+    if _STATISTIC.fullmatch(first):
+        return all(is_number(c) or lacks_number(c) or _STATISTIC.fullmatch(c) for c in others)
+    if len(others) < 2 and row[0].endswith(":"):
+        return True
+    return 2 * filled(row) <= usual_fill and not any(map(is_code_or_date, [first, *others]))
 
 
-def _without_footer(table: Grid) -> Grid:
-    if len(table.columns) < 2:
-        return table
-    tail = table.take(slice(-_MOST_FOOTER_ROWS, None))
-    rows = [list(row) for row in zip(*map(tail.texts, tail.columns), strict=True)]
-    sample = table.content[table.columns[0]].sample(50)
-    coded = 2 * sum(is_code(text) or is_number(text) for text in sample) > len(sample)
-    count = 0
-    while count < len(rows) - 1:
-        gap = bool((np.diff(tail.lines[: len(rows) - count])[-4:] > 1).any())
-        if not _is_footer(rows[-1 - count], coded, gap):
-            break
-        count += 1
-    if not count:
-        return table
-    text = quoted(" ".join(filter(None, rows[-min(count, len(rows))])))
-    footer = np.arange(len(table)) >= len(table) - count
-    return _without(table, footer, f"totals or notes below the table, from {text}")
+def _ends_with_sums(rows: Sequence[Row]) -> bool:
+    """A spreadsheet's row of totals often has no label."""
+    sums = 0
+    for column in zip(*rows, strict=True) if len(rows) > 4 else ():
+        *above, last = [min(q.readings.values()) if (q := quantity(c)) else 0 for c in column]
+        sums += last >= 0.999 * sum(map(abs, above)) and sum(value > 0 for value in above) > 2
+    return sums > 1
 
 
-def _subtotals(table: Grid) -> Bools:
-    found = np.zeros(len(table), dtype=bool)
-    first = table.content[table.columns[0]].typed
-    if first is not None and len(table.columns) > 1 and len(table) <= _MOST_ROWS_OF_A_REPORT:
+def _subtotals(grid: Grid) -> Bools:
+    found = np.zeros(len(grid), dtype=bool)
+    first = grid.content[grid.columns[0]].typed
+    if first is not None and len(grid) <= _MOST_ROWS_OF_A_REPORT:
         for row in [row for row, text in enumerate(first) if text.casefold() in _SUBTOTAL]:
-            line = table.take(slice(row, row + 1))
-            rest = [text for name in table.columns[1:] if (text := line.texts(name)[0])]
+            rest = [text for text in _rows(grid.take(slice(row, row + 1)))[0][1:] if text]
             # Among word vectors, "total" is a word like any other.
             is_word = first[row].islower() and any(text.startswith("-") for text in rest)
             found[row] = bool(rest) and all(map(is_number, rest)) and not is_word
     return found & ~found.all()
-
-
-def _is_footer(row: Sequence[str], coded: bool, after_gap: bool) -> bool:
-    first, *others = (cell for cell in row if cell) if any(row) else [""]
-    if _TOTAL.fullmatch(first) and all(
-        is_number(cell) or _TOTAL.fullmatch(cell) for cell in others
-    ):
-        # Max may be a patient, and Count a text that has no key.
-        return first.lower().startswith(("total", "grand")) or coded or after_gap
-    if others or not row[0]:
-        return bool(row[0].endswith(":") and len(others) == 1 and (coded or after_gap))
-    if is_code(first) or is_number(first):
-        return False
-    return (coded and " " in first) or ((coded or after_gap) and bool(_REMARK.match(first)))

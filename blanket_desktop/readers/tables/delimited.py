@@ -1,99 +1,160 @@
 """Tables in text: CSV and its dialects, one item a line, and a code followed by a description."""
 
+import io
 import re
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
+from statistics import mode
+from typing import Any
 
 import numpy as np
 
+from ...arrays import Ints
 from ...errors import BlanketError
-from ...messages import Notice, places
-from ...spelling.answers import is_blank
-from ...spelling.numbers import is_code, is_number
+from ...messages import Notice
+from ...spelling.names import names_key
+from ...spelling.numbers import is_code, is_number, proven_marks
 from .. import limits
 from ..cells import Cells, strings
-from ..files import tidy_text
-from .body import assemble, check_text_lengths, no_rows
+from .body import assemble
 from .grid import Grid
 from .header import HEAD_ROWS, Header, find_header
 from .layout import Layout
-from .records import Records, rejoined, split_records
+from .records import UNUSED_MARK, Record, mended, records, rejoined
 from .separators import find_separator, is_spaced
 
-_HEAD_LINES = 2 * HEAD_ROWS
-_HEAD_BYTES = 150_000
+_HEAD_BYTES = 200_000
+_WIDE_COLUMNS, _WIDE_BYTES = 30, 2_000_000
+_QUOTE, _NEWLINE = b'"\n'
 
 
-def parse_delimited(data: bytes, source: str, layout: Layout) -> Grid:
-    """`data` is UTF-8. Its layout is judged from the first lines."""
-    start = data[: _end_of_head(data)]
-    head, stated = _lines_of(start)
-    head = head[: next((n for n, line in enumerate(head) if line.strip()), 0) + 2 * _HEAD_LINES]
-    separator = layout.separator or stated or find_separator(head)
+def parse_delimited(text: str, source: str, layout: Layout) -> Grid:
+    """`text` is tidy. Its layout is judged from the first lines."""
+    if stated := re.match(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', text, re.IGNORECASE):
+        text = text[stated.end() :]
+    head, skipped = _first_lines(text), set(layout.skip_lines)
+    separator = layout.separator or (stated[1] if stated else find_separator(head))
     layout = replace(layout, sheet=None, separator=separator)
     spaced = len(separator) == 1 and is_spaced(head, separator)
-    top = split_records(head, separator, spaced)
-    if not top.rows:
-        raise no_rows(source)
-    limits.check_count(source, max(map(len, top.rows)), limits.MAX_COLUMNS, "columns")
-    header, width = _header_and_width(top, source, layout, spaced)
-    lines, _ = _lines_of(data)
-    records = split_records(lines, separator, spaced)
-    rows, numbers = records.rows[header.start :], records.lines[header.start :]
-    if not rows:
-        raise no_rows(source)
-    _check_quotes(records, lines, source, separator, width)
-    notices = _quote_notices(records)
-    if spaced and width == 2:
-        _split_once(rows, [lines[number - 1] for number in numbers], separator)
-    notices += _fit_rows(rows, numbers, width, source, separator + " " * spaced, len(lines))
-    columns = [Cells(strings([row[place].strip() for row in rows])) for place in range(width)]
-    table = assemble(source, header, columns, np.array(numbers), layout).noting(
-        *map(Notice, notices)
-    )
-    check_text_lengths(table)
-    return replace(table, line_count=len(lines) - (not lines[-1]))
+    top = [record for record in records(head, separator, spaced) if record.line not in skipped]
+    header, width = _header_and_width(top[:HEAD_ROWS], source, layout, spaced)
+    first, sample = top[header.start].line, [row.cells for row in top[header.start : HEAD_ROWS]]
+    mark = UNUSED_MARK if separator == "none" else separator
+    body = text.encode().split(b"\n", first - 1)[-1].removesuffix(b"\n") + b"\n"
+    notices: list[Notice] = []
+    is_plain = len(mark.encode()) == 1 and mark != " " and not spaced
+    if is_plain and (starts := _row_starts(body, mark, width)) is not None:
+        lines = starts + first
+    else:
+        all_lines = text.split("\n")
+        rows = records(all_lines, separator, spaced)
+        rows = (row for row in rows if row.line >= first and row.line not in skipped)
+        if spaced and width == 2 and not any(len(r) == 2 and is_number(r[1]) for r in sample):
+            rows = _split_once(rows, all_lines, separator)
+        body, numbers, notices = mended(source, rows, sample, width, separator + " " * spaced)
+        mark, lines = UNUSED_MARK, np.array(numbers)
+        is_odd = any(notice.lines == (len(all_lines),) for notice in notices) and len(lines) > 1
+        last = all_lines[-1]
+        if is_odd and width > 1 and (last.count('"') % 2 or last.count(separator) < width - 1):
+            raise BlanketError(
+                f"{source} stops in the middle of line {len(all_lines)}, so it seems cut off. "
+                "Copy it again, or complete or remove that line."
+            )
+    columns = _parsed(body, mark, width, _fractions(header, sample, width, len(body), layout))
+    line_count = text.count("\n") + (not text.endswith("\n"))
+    _check_merged_lines(source, text, np.append(lines, line_count + 1), separator, width)
+    grid = assemble(source, header, columns, lines, layout).noting(*notices)
+    return replace(grid, line_count=line_count)
 
 
-def _lines_of(data: bytes) -> tuple[list[str], str | None]:
-    """The lines, with a Markdown fence and Excel's "sep=;" blanked, and the separator so stated."""
-    text = tidy_text(data.decode())
-    if fence := re.match(r"\s*```\w*(?=\n)", text):
-        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    if stated := re.match(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', text, re.IGNORECASE):
-        return text[stated.end() :].split("\n"), stated[1]
-    return text.split("\n"), None
-
-
-def _end_of_head(data: bytes) -> int:
-    first = re.search(rb"[^\s,;]", data)
-    end = first.start() if first else 0
-    for line in range(_HEAD_LINES):
-        end = data.find(b"\n", end) + 1 or len(data)
-        if line >= 3 and end > _HEAD_BYTES:
+def _first_lines(text: str) -> list[str]:
+    start = end = found.start() if (found := re.search(r"[^\s,;]", text)) else 0
+    for count in range(5 * HEAD_ROWS):
+        end = text.find("\n", end) + 1 or len(text)
+        if count > 5 and end > start + _HEAD_BYTES:
             break
-    return end
+    return text[:end].split("\n")
+
+
+def _row_starts(body: bytes, mark: str, width: int) -> Ints | None:
+    """Each row's first line, from 0. None if pandas would misread a quote or an uneven row."""
+    codes, special = np.frombuffer(body, np.uint8), b'"\n' + mark.encode()
+    quotes = np.flatnonzero(codes == _QUOTE)
+    beside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+    if len(quotes) % 2 or not np.isin(beside, list(special)).all():
+        return None
+    marks = np.frombuffer(body.translate(None, bytes(set(range(256)) - set(special))), np.uint8)
+    outside = ~np.logical_xor.accumulate(marks == _QUOTE) & (marks != _QUOTE)
+    widths = np.diff(np.flatnonzero(marks[outside] == _NEWLINE), prepend=-1)
+    starts = np.flatnonzero(np.append(True, outside[marks == _NEWLINE][:-1]))
+    if (odd := widths != width).any():
+        lengths = np.diff(np.flatnonzero(codes == _NEWLINE), prepend=-1)
+        return None if (lengths[starts[odd]] > 1).any() else starts[~odd]
+    return starts
+
+
+def _fractions(
+    header: Header, sample: list[list[str]], width: int, size: int, layout: Layout
+) -> dict[int, str]:
+    """The columns of long fractions in a large, wide table, which would fill memory as texts."""
+    found = {}
+    if width > _WIDE_COLUMNS and size > _WIDE_BYTES:
+        even = islice((row for row in sample if len(row) >= width), 20)
+        for place, cells in enumerate(islice(zip(*even, strict=False), 1, width), 1):
+            long = [cell for cell in cells if re.match(r"-?(0|[1-9]\d*)?[.,]\d{3}", cell)]
+            marks = {layout.decimal} if layout.decimal else proven_marks(long[:5])
+            is_key = any(map(names_key, header.names[place : place + 1]))
+            if 2 * len(long) > len(cells) and len(marks) == 1 and not is_key:
+                found[place] = marks.pop()
+    return found
+
+
+def _parsed(body: bytes, mark: str, width: int, fractions: dict[int, str]) -> list[Cells]:
+    """Every cell as text, but for the columns in `fractions`, which gives their decimal marks."""
+    import pandas as pd
+
+    options: dict[str, Any] = {"sep": mark, "header": None, "names": range(width)}
+    options |= {"skip_blank_lines": width > 1, "keep_default_na": False}
+    frame = None
+    with suppress(ValueError):
+        if fractions:
+            types: Any = {place: float if place in fractions else object for place in range(width)}
+            blanks: Any = dict.fromkeys(fractions, ("", "NA", "NaN", "nan"))
+            point = mode(fractions.values())
+            frame = pd.read_csv(
+                io.BytesIO(body), dtype=types, na_values=blanks, decimal=point, **options
+            )
+    if frame is None:
+        frame = pd.read_csv(io.BytesIO(body), dtype=object, na_filter=False, **options)
+    is_bare = body.isascii() and not any(c.encode() in body for c in ' \t"' if c != mark)
+    return [
+        Cells(stored=cells)
+        if cells.dtype != object
+        else Cells(cells if is_bare else strings(map(str.strip, cells)))
+        for cells in (column.to_numpy() for _, column in frame.items())
+    ]
 
 
 def _header_and_width(
-    top: Records, source: str, layout: Layout, spaced: bool
+    top: list[Record], source: str, layout: Layout, spaced: bool
 ) -> tuple[Header, int]:
-    separator, raw = str(layout.separator), top.rows[:HEAD_ROWS]
-    usual = Counter(map(len, raw)).most_common(1)[0][0]
-    if separator in ",;":
-        joined = [rejoined(row, separator) for row in raw]
-        usual = Counter(map(len, joined)).most_common(1)[0][0]
-        raw = [row if len(row) <= usual else fewer for row, fewer in zip(raw, joined, strict=True)]
+    separator, raw = str(layout.separator), [record.cells for record in top]
+    limits.check_count(source, max(map(len, raw), default=0), limits.MAX_COLUMNS, "columns")
+    joined = [rejoined(row, separator) for row in raw] if separator in ",;" else raw
+    usual = mode(map(len, joined)) if raw else 0
+    raw = [row if len(row) <= usual else fewer for row, fewer in zip(raw, joined, strict=True)]
     rows = [[cell.strip() for cell in row] for row in raw]
-    header = find_header(source, rows, top.lines[:HEAD_ROWS], layout.header, "line")
+    header = find_header(source, rows, [record.line for record in top], layout.header, "line")
     body = rows[header.start :]
     if not header.line:
-        widths = [len(row) for row in body if len(row) > 1] or [1]
+        narrowest = min((len(row) for row in body if len(row) > 1), default=1)
         if spaced and _are_codes_with_sentences(body):
             return header, 2
-        return header, min(widths) if spaced or usual == 1 else usual
+        return header, narrowest if spaced or usual == 1 else usual
     if _has_row_names(body, len(header.names)):
-        header = replace(header, names=["", *header.names])
+        header = replace(header, names=["", *header.names], declared=())
     return header, len(header.names)
 
 
@@ -101,8 +162,7 @@ def _are_codes_with_sentences(body: list[list[str]]) -> bool:
     """In "001, Cholera, unspecified" only the first comma separates."""
     rests = [cell for row in body for cell in row[1:] if cell]
     worded = 2 * sum(map(is_number, rests)) < len(body) and any(" " in cell for cell in rests)
-    lasts = {row[-1] for row in body}
-    has_groups = len({len(row) for row in body}) == 1 and 4 * len(lasts) <= len(body)
+    has_groups = len(set(map(len, body))) == 1 and 4 * len({row[-1] for row in body}) <= len(body)
     return worded and not has_groups and all(is_code(row[0]) for row in body)
 
 
@@ -110,107 +170,30 @@ def _has_row_names(body: list[list[str]], named: int) -> bool:
     """R writes no name above its row names."""
     if len(body) < 2 or any(len(row) != named + 1 or not row[-1] for row in body):
         return False
-    firsts = [row[0] for row in body]
-    if firsts == [str(number) for number in range(1, len(body) + 1)]:
+    if all(row[0] == str(number) for number, row in enumerate(body, 1)):
         return named > 2 or all(is_number(row[-1]) for row in body)
-    return not any(map(is_number, firsts)) and all(is_number(row[1]) for row in body)
+    return all(is_number(row[1]) and not is_number(row[0]) for row in body)
 
 
-def _check_quotes(
-    records: Records, lines: list[str], source: str, separator: str, width: int
-) -> None:
-    if len(lines) in records.stray_quotes and lines[-1].count('"') % 2 and width > 1:
-        raise _cut_off(source, len(lines))
-    for first, last in records.spanning.items():
-        cells = [line.split(separator) for line in lines[first - 1 : last] if line.strip()]
-        if width > 1 and all(len(row) >= width and is_code(row[0]) for row in cells):
+def _split_once(rows: Iterator[Record], lines: list[str], separator: str) -> Iterator[Record]:
+    """After "001, " the rest of the line is the text, with its own separators and spaces."""
+    for row in rows:
+        line = lines[row.line - 1].rstrip(f"{separator} ")
+        is_bare = len(row.cells) > 2 and f'{separator} "' not in line
+        yield Record(row.line, line.split(separator, 1)) if is_bare else row
+
+
+def _check_merged_lines(source: str, text: str, starts: Ints, separator: str, width: int) -> None:
+    """Two stray quotes can pair up, and make one cell of the rows between them."""
+    long = np.flatnonzero(np.diff(starts) > 1) if width > 1 and '"' in text else ()
+    lines = text.split("\n") if len(long) else []
+    for index in long:
+        first, last = starts[index], starts[index + 1] - 1
+        rows = [line.split(separator) for line in lines[first - 1 : last] if line.strip()]
+        is_open = len(rows) > 1 and lines[first - 1].count('"') % 2
+        if is_open and all(len(row) >= width and is_code(row[0]) for row in rows):
             raise BlanketError(
                 f"{source}: a quote opens on line {first} and closes on line {last}, which would "
                 "make one row of lines that look like separate rows. Remove these quotes, or "
                 "save the table as an Excel workbook."
             )
-
-
-def _quote_notices(records: Records) -> list[str]:
-    notices = []
-    if records.stray_quotes:
-        notices.append(f"Kept unpaired quotes as text on {places('line', records.stray_quotes)}.")
-    if records.spanning:
-        where = places("line", list(records.spanning))
-        notices.append(f"A quoted text goes on over several lines from {where}.")
-    return notices
-
-
-def _split_once(rows: list[list[str]], lines: list[str], separator: str) -> None:
-    """After "001, " the rest of the line is the text, with its own separators and spaces."""
-    if any(len(row) == 2 and is_number(row[1].strip()) for row in rows[:HEAD_ROWS]):
-        return
-    for index, line in enumerate(lines):
-        if len(rows[index]) > 2 and f'{separator} "' not in line:
-            rows[index] = line.rstrip(f"{separator} ").split(separator, 1)
-
-
-def _fit_rows(
-    rows: list[list[str]], lines: list[int], width: int, source: str, joint: str, last_line: int
-) -> list[str]:
-    """Brings every row to `width` cells, in place, and says how."""
-    odd = [index for index, row in enumerate(rows) if len(row) != width]
-    limits.check_count(source, len(odd) * width, limits.MAX_PADDED_CELLS, "cells in uneven rows")
-    even = [row for row in rows[:HEAD_ROWS] if len(row) == width]
-    worded = [p for p in range(width) if _is_worded([row[p].strip() for row in even], p, width)]
-    short, joined = [], []
-    for index in odd:
-        row, line = rows[index], lines[index]
-        if len(row) < width:
-            if line == last_line and len(odd) == 1 < len(rows) and _could_be_data(row):
-                raise _cut_off(source, line)
-            if _could_be_data(row):
-                short.append(line)
-        elif "".join(row[width:]).strip():
-            fitted = _joined_to_width(row, width, joint, worded)
-            if fitted is None:
-                raise BlanketError(
-                    f"{source}, line {line} has {len(row)} cells where the table has {width}. "
-                    f"Put quotes around any text or number that contains “{joint.strip()}”."
-                )
-            row = fitted
-            joined.append(line)
-        rows[index] = row[:width] + [""] * (width - len(row))
-    notices = [f"Read missing cells as blank on {places('line', short)}."] if short else []
-    if joined:
-        notices.append(f"Kept “{joint.strip()}” as part of the text on {places('line', joined)}.")
-    return notices
-
-
-def _is_worded(cells: list[str], place: int, width: int) -> bool:
-    filled = [cell for cell in cells if not is_blank(cell)]
-    if not filled:
-        return place == 1 and width == 2
-    return 2 * sum(is_code(cell) or is_number(cell) for cell in filled) < len(filled)
-
-
-def _could_be_data(row: list[str]) -> bool:
-    return len(row) > 1 or is_code(row[0].strip())
-
-
-def _joined_to_width(row: list[str], width: int, joint: str, worded: list[int]) -> list[str] | None:
-    """The row with its surplus separators put back into a text, if only one text can own them."""
-    fewer = rejoined(row, joint)
-    if len(fewer) >= width and not "".join(fewer[width:]).strip():
-        return fewer
-    if len(worded) != 1:
-        return None
-    while worded[0] == width - 1 and not row[-1].strip():
-        row = row[:-1]
-    start, stop = worded[0], worded[0] + len(row) - width + 1
-    # Beside columns of numbers, a surplus number may as well be half of a decimal comma.
-    if is_number(row[start].strip()) or (width > 2 and is_number(row[stop - 1].strip())):
-        return None
-    return [*row[:start], joint.join(row[start:stop]), *row[stop:]]
-
-
-def _cut_off(source: str, line: int) -> BlanketError:
-    return BlanketError(
-        f"{source} stops in the middle of line {line}, so it seems cut off. "
-        "Copy it again, or complete or remove that line."
-    )

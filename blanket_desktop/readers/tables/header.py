@@ -12,12 +12,14 @@ from ...spelling.answers import lacks_number
 from ...spelling.dates import is_date
 from ...spelling.names import is_known_name, text_rank
 from ...spelling.numbers import is_code, is_number
+from ...spelling.units import is_unit, unit_spelled
+from ..cells import Declared
 
 HEAD_ROWS = 120
 _MOST_TITLE_ROWS = 40
 _MOST_COLUMNS_JUDGED = 60
-_RULE = re.compile(r"[-=:+ ]*")
-_UNIT = re.compile(r"[(\[].*[)\]]|\S*[/%]\S*|years?|kg|cm|mm ?hg", re.IGNORECASE)
+_HINT = 0.3
+_QUESTION = re.compile(r".*[?？]|(Q\d+\b|please (describe|explain|tell us)).*|.*:$", re.I | re.S)
 
 Row = Sequence[str]
 
@@ -29,38 +31,52 @@ class Header:
     names: Row
     line: int
     start: int
-    notices: tuple[Notice, ...]
+    notices: tuple[Notice, ...] = ()
+    declared: Sequence[Declared] = ()
+
+
+def no_rows(source: str) -> BlanketError:
+    return BlanketError(f"{source} has no rows of data.")
 
 
 def find_header(
-    source: str, rows: Sequence[Row], lines: Sequence[int], chosen: int | None, line_word: str
+    source: str, rows: Sequence[Row], lines: Sequence[int], chosen: int | None, word: str
 ) -> Header:
-    """`rows` are the file's first rows that are not blank, stripped; `lines` their numbers."""
-    head = _Head([row[:_MOST_COLUMNS_JUDGED] for row in rows], lines)
+    """`rows` are the first rows that are not blank, stripped; `word` is "line" or "row"."""
+    if not rows:
+        raise no_rows(source)
     if chosen and chosen not in lines:
-        raise BlanketError(
-            f"{source}: {line_word} {chosen} is empty or too far down to hold the column names."
-        )
+        message = f"{source}: {word} {chosen} is empty or too far down to hold the column names."
+        raise BlanketError(message, option="header")
+    head = _Head([row[:_MOST_COLUMNS_JUDGED] for row in rows], lines)
     index = head.names_row() if chosen is None else lines.index(chosen) if chosen else None
-    if index is None:
-        start = titles = head.first_data_row() if chosen is None else 0
-    else:
-        start, titles = index + 1, index
+    top = index if index is not None else head.first_data_row() if chosen is None else 0
     notices = []
-    if titles:
-        where, text = places(line_word, lines[:titles]), quoted(" ".join(rows[0]).strip())
-        notices.append(f"Skipped {where} above the table: {text}.")
+    if top:
+        where, text = places(word, lines[:top]), quoted(" ".join(rows[0]).strip())
+        notices.append(Notice(f"Skipped {where} above the table: {text}.", "header"))
+    names, place = rows[top], f"{word} {lines[top]}"
     if index is None:
-        if chosen is None and len(rows[start]) > 1 and not any(map(is_number, rows[start][1:])):
-            notices.append(f"Found no column names, so {line_word} {lines[start]} is read as data.")
-        return Header((), 0, start, tuple(map(Notice, notices)))
-    if chosen is None and len(rows[index]) == 1 and text_rank(rows[index][0]) > 1:
-        name = quoted(rows[index][0])
-        notices.append(f"Read {name} on {line_word} {lines[index]} as the column's name.")
+        if chosen is None and len(names) > 1 and not any(map(is_number, names[1:])):
+            notices.append(Notice(f"Found no column names, so {place} is read as data.", "header"))
+        return Header((), 0, top, tuple(notices))
+    if chosen is None and len(names) == 1 and (text_rank(names[0]) > 1 or " " in names[0]):
+        notices.append(
+            Notice(f"Read {quoted(names[0])} on {place} as the column's name.", "header")
+        )
+    start, declared = top + 1, []
     if start + 1 < len(rows) and head.holds_units(start):
-        notices.append(f"Skipped {line_word} {lines[start]}, which holds units and no data.")
+        units = ["" if lacks_number(cell) else cell.strip("()[]-=:+ ") for cell in rows[start]]
+        declared = [Declared(unit=unit_spelled(unit) or unit) for unit in units]
+        if any(units):
+            notices.append(Notice(f"Read {word} {lines[start]} as the columns' units."))
         start += 1
-    return Header(rows[index], lines[index], start, tuple(map(Notice, notices)))
+    if start == len(rows):
+        raise no_rows(source)
+    if len(head.words_above_numbers(start)) > 1 and head.evidence(start) > 0:
+        text = f"Kept {word} {lines[start]} as data, though it has words where numbers belong."
+        notices.append(Notice(text, "skip_lines", lines=(lines[start],)))
+    return Header(names, lines[top], start, tuple(notices), declared)
 
 
 class _Head:
@@ -69,86 +85,89 @@ class _Head:
     def __init__(self, rows: Sequence[Row], lines: Sequence[int]) -> None:
         self.rows, self.lines = rows, lines
         body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
-        self.usual_fill = median(_filled(row) for row in body)
-        self.columns = [
-            [cell for cell in column if not lacks_number(cell)]
-            for column in zip_longest(*body, fillvalue="")
-        ]
-        self.tests = [_shape_test(column) for column in self.columns]
+        self.usual_fill = median(map(filled, body))
+        self.columns = list(zip_longest(*rows, fillvalue=""))
+        full = [row for row in body if 2 * filled(row) > self.usual_fill]
+        self.tests = [shape_test(column) for column in zip_longest(*full, fillvalue="")]
 
     def names_row(self) -> int | None:
         if len(self.rows) == 1 and not any(map(is_number, self.rows[0])):
             return 0 if any(map(is_known_name, self.rows[0])) else None
         candidates: list[int] = []
         for index, row in enumerate(self.rows[:_MOST_TITLE_ROWS]):
-            unnamed_index = len(row) == 2 and not row[0]
-            if not (self._is_full(index) or unnamed_index):
+            if not (self._is_full(index) or (len(row) == 2 and not row[0])):
                 continue
-            evidence = self._evidence(index)
-            if evidence > 0 and not (candidates and self.holds_units(index, marked=True)):
+            evidence = self.evidence(index)
+            is_set_apart = not candidates or self._is_set_apart(index, candidates[-1])
+            if evidence > 0 and is_set_apart and not (candidates and self.holds_units(index)):
                 candidates.append(index)
-                if all(map(is_known_name, filter(None, row))) and not _is_remark(row):
-                    break
-            elif not (_is_remark(row) or (evidence == 0 and self._precedes_names(index))):
-                if evidence == 0 and not candidates and self._stands_out(row):
-                    return index
+            elif (evidence < 0 and not _is_remark(row)) or (
+                evidence == 0 and not (_is_remark(row) or self._precedes_names(index))
+            ):
                 break
         return max(candidates, key=self._merit, default=None)
 
     def first_data_row(self) -> int:
         for index, row in enumerate(self.rows[:_MOST_TITLE_ROWS]):
-            if self._evidence(index) < 0 or (self._is_full(index) and not _is_remark(row)):
+            if self.evidence(index) < 0 or (self._is_full(index) and not _is_remark(row)):
                 return index
         return 0
 
-    def holds_units(self, index: int, marked: bool = False) -> bool:
-        """With `marked`, only if the row says so by its brackets, slashes or dashes."""
-        row = self.rows[index]
-        if all(_RULE.fullmatch(cell) for cell in row):
-            return len(row) > 1 or len(row[0]) > 2
-        pairs = list(zip(row, self.tests, strict=False))
-        # A laboratory's "<5" is a result, and is reported later as a cell that is no number.
-        if any(test and test(cell.lstrip("<>≤≥= ")) for cell, test in pairs):
+    def words_above_numbers(self, index: int) -> list[str]:
+        pairs = zip(self.rows[index], self.tests, strict=False)
+        return [c for c, test in pairs if test is is_number and not (lacks_number(c) or test(c))]
+
+    def holds_units(self, index: int) -> bool:
+        """Also true of a line drawn with dashes."""
+        row, words = self.rows[index], self.words_above_numbers(index)
+        if all(re.fullmatch(r"([-=:+ ]{3,})?", cell) for cell in row):
+            return True
+        if any(test and test(cell) for cell, test in zip(row, self.tests, strict=False)):
             return False
-        units = [c for c, test in pairs if test is is_number and not lacks_number(c)]
-        spelled = sum(bool(_UNIT.fullmatch(unit)) for unit in units)
-        if marked:
-            return 2 * spelled > len(units)
-        return (spelled > 0 or len(units) > 1) and not any(len(cell) > 25 for cell in row)
+        units = [word for word in words if is_unit(word) or re.fullmatch(r"[(\[].*[)\]]", word)]
+        return bool(units) and 2 * len(units) >= len(words)
 
-    def _is_full(self, index: int) -> bool:
-        return 2 * _filled(self.rows[index]) > self.usual_fill
-
-    def _gap_follows(self, index: int) -> bool:
-        return index + 1 < len(self.lines) and self.lines[index + 1] > self.lines[index] + 1
-
-    def _precedes_names(self, index: int) -> bool:
-        """A block of export details ends with an empty line or right above well-known names."""
-        for later in range(index + 1, min(index + 6, len(self.rows) - 1)):
-            row = self.rows[later]
-            set_apart = self._gap_follows(later - 1) or _filled(row) > 1
-            if set_apart and all(map(is_known_name, filter(None, row))):
-                return True
-        return False
-
-    def _evidence(self, index: int) -> int:
+    def evidence(self, index: int) -> float:
         """Positive for a row of names, negative for a row of data."""
-        row, evidence = self.rows[index], 0
-        counting = self._counts_columns(index)
-        for cell, test, column in zip(row, self.tests, self.columns, strict=False):
+        evidence, counting = 0.0, self._counts_columns(index)
+        for cell, test, column in zip(self.rows[index], self.tests, self.columns, strict=False):
+            below = [each for each in column[index + 1 :] if each]
+            # A header that is repeated further down does not make its names values.
+            recurs = below.count(cell) > self.rows[index + 1 :].count(self.rows[index])
             if lacks_number(cell):
                 continue
             if counting and cell.isdigit():
                 evidence += 1
-            elif is_known_name(cell) and column.count(cell) < 2 and not re.search(r"\d\d\d", cell):
+            elif is_known_name(cell) and below.count(cell) < 2 and not re.search(r"\d\d\d", cell):
                 evidence += 3 if test and not test(cell) else 1
             elif test is not None:
                 # V01 above 001, 002 and 003 is a code like them, but v1 above numbers is a name.
                 lone_code = is_code(cell) and self.tests.count(is_number) == 1
                 evidence += -1 if test(cell) or lone_code else 1
-            elif column.count(cell) > 1:
-                evidence -= 1
+            else:
+                evidence += -1 if recurs else _HINT * _is_unlike(cell, below, len(self.tests) == 1)
         return evidence
+
+    def _is_full(self, index: int) -> bool:
+        return 2 * filled(self.rows[index]) > self.usual_fill
+
+    def _gap_follows(self, index: int) -> bool:
+        return index + 1 < len(self.lines) and self.lines[index + 1] > self.lines[index] + 1
+
+    def _is_set_apart(self, index: int, earlier: int) -> bool:
+        """Only clearly better names, such as those below export details, replace others."""
+        row, above = self.rows[index], self.rows[earlier]
+        is_settled = all(map(is_known_name, filter(None, above))) and filled(above) >= filled(row)
+        is_fuller = filled(row) > filled(above)
+        return _is_remark(above) or (not is_settled and (is_fuller or self.evidence(index) >= 1))
+
+    def _precedes_names(self, index: int) -> bool:
+        """A block of export details ends with an empty line or right above well-known names."""
+        return any(
+            (self._gap_follows(later - 1) or filled(self.rows[later]) > 1)
+            and all(map(is_known_name, filter(None, self.rows[later])))
+            for later in range(index + 1, min(index + 6, len(self.rows) - 1))
+        )
 
     def _counts_columns(self, index: int) -> bool:
         """Names such as 0, 1, 2 or 2019, 2020, 2021, above numbers that are not like them."""
@@ -161,45 +180,39 @@ class _Head:
         mostly_fractions = 2 * sum(not cell.isdecimal() for cell in below) > len(below)
         return len(numbered) > 4 or int(numbered[0]) > 1900 or mostly_fractions
 
-    def _stands_out(self, row: Row) -> bool:
-        """Unknown names above text: short, and unlike a column of categories or sentences."""
-        if _filled(row) < 2 or any(len(cell.split()) > 3 for cell in row):
-            return False
-        return any(
-            cell not in column
-            and len(column) >= 4
-            and (4 * len(set(column)) <= len(column) or 2 * len(cell) < min(map(len, column)))
-            for cell, column in zip(row, self.columns, strict=False)
-        )
-
     def _merit(self, index: int) -> tuple[object, ...]:
         row = self.rows[index]
-        dated = any(map(is_date, row))
         known = sum(map(is_known_name, row))
         names = len(set(row) - {""}) + (not row[0] and known > 0)
-        return not (_is_remark(row) or dated), names, known, not self._gap_follows(index), -index
+        is_detail = _is_remark(row) or any(map(is_date, row))
+        return not is_detail, names, known, not self._gap_follows(index), -index
 
 
-def _filled(row: Row) -> int:
+def filled(row: Row) -> int:
     return sum(map(bool, row))
 
 
-def _is_remark(row: Row) -> bool:
-    return row[0].endswith(":") or (row[0].startswith(("# ", "// ")) and " of " not in row[0][:5])
-
-
-def _is_code_or_date(cell: str) -> bool:
-    return (
-        is_code(cell)
-        or is_date(cell)
-        or is_number(cell)
-        or bool(re.match(r"\[-?\d|\w*\d ?[-–]", cell))
-    )
-
-
-def _shape_test(column: Sequence[str]) -> Callable[[str], bool] | None:
+def shape_test(column: Row) -> Callable[[str], bool] | None:
     """The test that nearly all of a column's cells pass and that a name would fail."""
-    for test in (is_number, _is_code_or_date):
-        if column and 5 * sum(map(test, column)) >= 4 * len(column):
-            return test
-    return None
+    cells = [cell for cell in column if not lacks_number(cell)]
+    tests = (is_number, is_date, is_code_or_date) if cells else ()
+    return next((test for test in tests if 5 * sum(map(test, cells)) >= 4 * len(cells)), None)
+
+
+def is_code_or_date(cell: str) -> bool:
+    is_range_or_list = re.match(r"\[-?\d|\w*\d ?[-–] ?\w*\d", cell) is not None
+    return is_code(cell) or is_date(cell) or is_number(cell) or is_range_or_list
+
+
+def _is_remark(row: Row) -> bool:
+    is_comment = row[0].startswith(("# ", "// ")) and " of " not in row[0][:5]
+    return is_comment or (row[0].endswith(":") and filled(row) < 3 and len(row[0]) < 25)
+
+
+def _is_unlike(cell: str, below: Row, is_alone: bool) -> bool:
+    """A question above answers, a new value above categories, or a word above sentences."""
+    if _QUESTION.match(cell) and 5 * sum(bool(_QUESTION.match(c)) for c in below) < len(below):
+        return True
+    if len(below) < 4 or (is_alone and len(cell.split()) > 2):
+        return False
+    return 3 * len(set(below)) <= len(below) or 2 * len(cell) < min(map(len, below))

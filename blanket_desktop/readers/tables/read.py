@@ -13,7 +13,7 @@ from ...errors import BlanketError
 from ...spelling.numbers import plain_number
 from .. import limits
 from ..cells import Cells, Declared, strings
-from ..files import checked_size, read_text, read_utf8, reading
+from ..files import checked_size, read_text, reading, tidy_text
 from ..formats import Format, format_of
 from .delimited import parse_delimited
 from .grid import Grid, distinct_names
@@ -51,17 +51,19 @@ def sheet_names(path: Path) -> tuple[str, ...]:
 def _pasted_grid(pasted: Pasted, layout: Layout) -> Grid:
     with reading(Path(pasted.name)):
         limits.check_count(pasted.name, pasted.text.count("\n"), limits.MAX_ROWS, "rows")
-        return parse_delimited(pasted.text.encode(errors="replace"), pasted.name, layout)
+        return parse_delimited(
+            tidy_text(pasted.text.encode(errors="replace").decode()), pasted.name, layout
+        )
 
 
 def grid_in(path: Path, found: Format, layout: Layout) -> Grid:
     checked_size(path, limits.MAX_TABLE_BYTES)
     if found in (Format.TEXT, Format.VECTOR_TEXT):
-        return parse_delimited(read_utf8(path), path.name, layout)
+        return parse_delimited(read_text(path), path.name, layout)
     if found is Format.ARFF:
         from .arff_file import parse_arff
 
-        return parse_arff(read_text(path), path.name)
+        return parse_arff(read_text(path), path.name, layout)
     if found is Format.XLSX:
         from .xlsx import read_xlsx as read_sheet
     elif found is Format.XLS:

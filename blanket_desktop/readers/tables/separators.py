@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ...spelling.names import is_known_name
 from ...spelling.numbers import is_code, is_number
-from .records import rejoined, split_records
+from .records import records, rejoined
 
 # In order of preference: commas also occur inside numbers and sentences.
 _CANDIDATES = ("\t", ";", "|", ",")
@@ -17,9 +17,7 @@ _Row = TypeVar("_Row")
 def find_separator(lines: list[str]) -> str:
     """One of `layout.SEPARATORS`, judged from the file's first lines."""
     filled = [line.strip() for line in lines if line.strip()]
-    if not filled:
-        return "none"
-    split = {mark: split_records(lines, mark).rows for mark in _CANDIDATES}
+    split = {mark: [row.cells for row in records(lines, mark)] for mark in _CANDIDATES}
     if bare := [mark for mark, rows in split.items() if not rows]:
         return bare[0]
     if _is_lone_name(filled[0]) and not any(
@@ -34,7 +32,7 @@ def find_separator(lines: list[str]) -> str:
     if tight[best] > 0:
         return "none" if best == "," and _is_column_of_numbers(filled) else best
     for mark in _CANDIDATES:
-        if _is_spaced_table(split_records(lines, mark, spaced=True).rows):
+        if _is_spaced_table([row.cells for row in records(lines, mark, spaced=True)]):
             return mark
     words = _body([line.split() for line in filled])
     numeric = sum(is_number(word) for row in words for word in row[:50])

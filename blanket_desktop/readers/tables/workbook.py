@@ -11,10 +11,10 @@ from ...errors import BlanketError
 from ...messages import Notice, listed, quoted
 from ...spelling.answers import fold
 from ..cells import Cells, strings
-from .body import assemble, check_text_lengths, no_rows
+from .body import assemble
 from .cell_format import scale_of, shown
 from .grid import Grid
-from .header import HEAD_ROWS, find_header
+from .header import HEAD_ROWS, find_header, no_rows
 from .layout import Layout
 
 _CELLS_OF_A_REAL_TABLE = 100
@@ -61,6 +61,7 @@ def likely_sheet(source: str, cells: Mapping[str, int]) -> str:
 def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Grid:
     rows = sheet.rows
     filled = (index for index, row in enumerate(rows) if any(map(shown, row)))
+    filled = (index for index in filled if index + 1 not in layout.skip_lines)
     top = list(islice(filled, HEAD_ROWS))
     if not top:
         raise no_rows(f"{source}, sheet {quoted(sheet.name)},")
@@ -73,8 +74,6 @@ def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Grid:
         for index in top
     ]
     header = find_header(source, head, [index + 1 for index in top], layout.header, "row")
-    if header.start >= len(top):
-        raise no_rows(source)
     start = top[header.start]
     for first, last, place in sheet.merged:
         if start <= first < len(rows) and place < len(formats):
@@ -87,7 +86,6 @@ def sheet_table(sheet: Sheet, source: str, layout: Layout) -> Grid:
     letters = [column_letters(place) for place in range(len(columns))]
     found = replace(layout, sheet=sheet.name, separator=None)
     table = assemble(source, header, columns, np.arange(start, len(rows)) + 1, found, letters)
-    check_text_lengths(table)
     if layout.sheet is None and len(sheet.names) > 1:
         others = listed([name for name in sheet.names if name != sheet.name])
         table = table.noting(

@@ -23,8 +23,6 @@ from ..formats import numeric_tail
 from .matrix import Vectors, check_finite, checked
 
 _BLOCK_BYTES = 1 << 22
-# Below this, importing pandas would take longer than reading the file without it.
-_QUICK_BYTES = 8_000_000
 _LONGEST_BINARY_KEY = 2_000
 _WORD = re.compile(rb"(?:[!-~]|[\xc2-\xf4][\x80-\xbf]{1,3}){1,100} ")
 _STAGE = "Reading vectors"
@@ -43,7 +41,7 @@ def read_vector_text(path: Path, progress: Progress) -> Vectors:
         most_rows = min(most_rows, size // (2 * dimensions) + 1)
         limits.check_shape(source, most_rows - 1, dimensions)
         matrix = np.empty((most_rows, dimensions), dtype=np.float32)
-        parse = partial(_parse_block, dimensions, source, size > _QUICK_BYTES)
+        parse = partial(_parse_block, dimensions, source)
         blocks = chain([(numbers, lines)] if lines else [], blocks)
         while batch := list(islice(blocks, 2 * core_count())):
             for block_keys, block in map_threads(parse, batch):
@@ -141,10 +139,10 @@ def _counts(lines: list[bytes], source: str) -> tuple[int | None, int]:
 
 
 def _parse_block(
-    dimensions: int, source: str, is_large: bool, block: tuple[list[int], list[bytes]]
+    dimensions: int, source: str, block: tuple[list[int], list[bytes]]
 ) -> tuple[list[bytes], Matrix]:
     numbers, lines = block
-    parsed = _parse_quickly(lines, dimensions) if is_large else None
+    parsed = _parse_quickly(lines, dimensions)
     keys, matrix = parsed or _parse_carefully(lines, numbers, dimensions, source)
     check_finite(matrix, lambda row: f"{source}, line {numbers[row]}")
     return keys, matrix
