@@ -20,6 +20,7 @@ _NAMES_BY_MODULE = {
     ),
     "clustering.describe.scores": ("scored",),
     "storage.project": ("save_project", "open_project"),
+    "exports.registry": ("export",),
     "exports.results": ("write_results",),
     "exports.tables": ("export_table", "export_assignment"),
     "exports.report": ("write_report",),

@@ -102,10 +102,12 @@ def contents(value):
     if isinstance(value, np.ndarray):
         values = value.tolist() if value.dtype == object else value.tobytes()
         return value.dtype.str, value.shape, values
-    if hasattr(value, "columns"):
-        return value.source, {name: value.texts(name).tolist() for name in value.columns}
     if is_dataclass(value):
-        names = [field.name for field in fields(value) if field.name != "origins"]
+        names = [
+            field.name
+            for field in fields(value)
+            if field.name != "origins" and field.name[0] != "_"
+        ]
         return {name: contents(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {key: contents(each) for key, each in value.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Strings
 from ..spelling.answers import NO, answer_key, is_blank, is_non_answer, meaning
-from .variable import Variable
+from .variable import TICK_LEVELS, Variable
 
 _MOST_OPTIONS = 60
 # A separator inside brackets is part of its option.
@@ -49,6 +49,8 @@ def tick_values(variable: Variable, texts: Strings) -> Floats:
     )
 
     def value(text: str) -> float:
+        if (answer_key(text), TICK_LEVELS[1]) in variable.recodes:
+            return 1.0
         if answer_key(text) in missing or is_non_answer(text):
             return np.nan
         if variable.source:

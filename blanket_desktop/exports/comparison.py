@@ -26,17 +26,18 @@ def write_comparison(
 ) -> list[str]:
     """Write all the files or none, and return their names."""
     with output_folder(folder, "cluster", inputs_of(comparison.best, inputs)) as staging:
-        write_csv(staging / RANKING, comparison_columns(comparison))
+        write_ranking(comparison, staging / RANKING)
         write_bytes(staging / PAGE, comparison_html(comparison).encode())
         return [RANKING, PAGE, *stage_results(comparison.best, staging, workbook, progress)]
 
 
-def comparison_columns(comparison: Comparison) -> list[Column]:
+def write_ranking(comparison: Comparison, path: Location) -> None:
     (label, algorithms), *measures = comparison.table().items()
-    return [
+    columns = [
         Column(label, [str(name) for name in algorithms]),
         *(Column(name, np.array(values, dtype=np.float64).round(4)) for name, values in measures),
     ]
+    write_csv(path, columns, inputs_of(comparison.best))
 
 
 def comparison_html(comparison: Comparison) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..data.encoding import coded_levels
 from ..diabetes import wording
 from ..diabetes.analysis import Analysis
 from ..diabetes.charts import Chart, risk_charts
@@ -43,9 +44,9 @@ def _terms(model: RiskModel) -> wording.TextTable:
     equation, rows = model.equation, []
     names = [
         name
-        for predictor in model.predictors
-        for name in [f"{predictor.label} = {level}" for level in predictor.levels[1:]]
-        or [predictor.title]
+        for each in model.predictors
+        for name in [f"{each.label} = {level}" for level in coded_levels(each, baseline=True)]
+        or [each.title]
     ]
     figures = {"Centre": equation.centre, "Scale": equation.scale, "a": equation.linear}
     if equation.quadratic.any():

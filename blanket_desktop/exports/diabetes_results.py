@@ -1,13 +1,19 @@
 """What `blanket diabetes` and `blanket risk` write."""
 
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, Floats
+from ..data.encoding import match
+from ..data.roles import column_figures
+from ..data.variable import TICK_LEVELS
 from ..diabetes.analysis import Analysis
+from ..diabetes.cohort.build import Cohort
 from ..diabetes.cohort.check import queried_columns
+from ..diabetes.cohort.pooling import FEWEST_PATIENTS, patients_per_level
 from ..diabetes.paper.comparison import Compared
 from ..diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
 from ..diabetes.performance import Estimate, Performance
@@ -19,7 +25,8 @@ from ..storage.model import save_risk_model
 from ..writing.files import Inputs, Location, write_bytes, write_json
 from ..writing.folders import output_folder
 from .diabetes_report import diabetes_report_html
-from .sheets.columns import Column, beside, table_columns
+from .sheets.columns import Column, beside
+from .sheets.own_columns import table_columns
 from .sheets.spreadsheets import write_csv, write_workbook
 
 ANALYSIS_FILES = ("metrics.json", "patients.csv", "model.json", "report.html", "analysis.blanket")
@@ -46,7 +53,7 @@ def write_risk_results(scoring: Scoring, folder: Location, inputs: Inputs = ()) 
         "flagged": scoring.flagged,
         "training_patients": scoring.is_training,
         "validation": check and _risk_figures(check, threshold),
-        "notices": list(map(str, scoring.notices)),
+        "notices": [str(each) for each in scoring.notices if not each.private],
     }
     inputs = [*scoring.table.origins, *scoring.model.origins, *inputs]
     with output_folder(folder, "risk", inputs) as staging:
@@ -67,6 +74,7 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
         "positives": cohort.class_sizes[1],
         "outcome": {"column": cohort.outcome.column, "positive": cohort.outcome.values[1]},
         "predictors": [predictor.name for predictor in cohort.predictors],
+        "columns": _columns(cohort),
         "kept": survivors.sum(axis=1).tolist(),
         "kept_positives": survivors[:, 1].tolist(),
         "results": results,
@@ -79,6 +87,27 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
             *approximations(analysis),
         ],
     }
+
+
+def _columns(cohort: Cohort) -> list[dict[str, Any]]:
+    """Without any tick or level that so few patients have that it could identify them."""
+    table, shared = cohort.table, []
+    for figures in column_figures(table, cohort.roles, cohort.roles.inputs):
+        variable = table[figures["name"]]
+        is_tick = variable.kind == "ticks" and bool(variable.source)
+        if is_tick or "levels" in figures:
+            sizes = patients_per_level(variable, table.values(variable)[cohort.rows], cohort.groups)
+            common = list(compress(variable.levels, sizes >= FEWEST_PATIENTS))
+            if is_tick and TICK_LEVELS[1] not in common:
+                continue
+            if "levels" in figures:
+                figures["levels"] = common
+        shared.append(figures)
+    return shared
+
+
+def write_model(analysis: Analysis, path: Location) -> None:
+    save_risk_model(analysis.model, path)
 
 
 def write_patients(analysis: Analysis, path: Location) -> None:
@@ -107,8 +136,8 @@ def write_patients(analysis: Analysis, path: Location) -> None:
         column("fold", analysis.folds + 1),
         column("risk", _rounded(analysis.risk_check.risks)),
     ]
-    identifiers = [cohort.roles.key]
-    theirs = table_columns(cohort.table, identifiers)
+    used = [cohort.table[name] for name in cohort.roles.inputs]
+    theirs = table_columns(cohort.table, cohort.roles.key, used)
     _write_table(path, "Patients", theirs, added, cohort.table.origins)
 
 
@@ -128,7 +157,9 @@ def _risk_columns(scoring: Scoring) -> list[Column]:
 
 def write_risks(scoring: Scoring, path: Location) -> None:
     inputs = [*scoring.table.origins, *scoring.model.origins]
-    _write_table(path, "Risks", table_columns(scoring.table), _risk_columns(scoring), inputs)
+    matched = (match(scoring.table, each) for each in scoring.model.predictors)
+    own = table_columns(scoring.table, used=filter(None, matched))
+    _write_table(path, "Risks", own, _risk_columns(scoring), inputs)
 
 
 def _write_table(

@@ -56,13 +56,12 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
     top_members = list(map(tree.members, top_nodes))
     title: Callable[[int], str]
     if include_texts:
-        title, subtitle, notices = result.titles.__getitem__, result.groups.subtitle, result.notices
+        title, subtitle = result.titles.__getitem__, result.groups.subtitle
         means = means_of_sets(result.dataset, top_members)
     else:
         disclosure = Disclosure(result)
         title, subtitle = disclosure.title, disclosure.subtitle
         means = disclosure.means(top_members)
-        notices = tuple(str(each) for each in result.all_notices if not each.private)
     titles, subtitles = ({node: name(node) for node in nodes} for name in (title, subtitle))
     top = [
         _TopCluster(
@@ -95,11 +94,15 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
         legend=_legend(result, subtitles),
         methods=methods_paragraph(result),
         settings=settings_used(result),
-        notices=notices,
+        notices=[each.text for each in result.all_notices if include_texts or not each.private],
         include_texts=include_texts,
         fewest=FEWEST,
         data=data,
     )
+
+
+def printed_report(result: Clustering, include_texts: bool) -> str:
+    return report_html(result, include_texts, for_print=True)
 
 
 def _examples(result: Clustering, node: int) -> list[str]:

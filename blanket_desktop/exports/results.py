@@ -8,7 +8,9 @@ from typing import Any
 
 from ..clustering.describe.scores import scored
 from ..clustering.edit.assign import Assignment
+from ..clustering.items.dataset import Dataset
 from ..clustering.result import Clustering
+from ..data.roles import column_figures
 from ..progress import Progress, silent
 from ..storage.project import inputs_of, loses_no_corrections, save_project
 from ..writing.files import Inputs, Location, write_json
@@ -93,10 +95,21 @@ def metrics(result: Clustering) -> dict[str, Any]:
             name: _defined(getattr(scores.agreement, name)) for name in ("ami", "ari", "purity")
         }
     return figures | {
+        "columns": _columns(result.dataset),
         "seconds": dict(result.seconds),
         "settings": result.settings.values(),
         "notices": result.notices,
     }
+
+
+def _columns(dataset: Dataset) -> list[dict[str, Any]]:
+    table, roles = dataset.table, dataset.roles
+    used = (roles.text,) if dataset.kind == "texts" and roles.text else roles.inputs
+    figures = [] if table is None else column_figures(table, roles, used)
+    # A result's table has no columns of vectors.
+    dimension = {"kind": "number", "used": True, "role": "input", "unit": ""}
+    names = roles.inputs if dataset.kind == "vectors" else ()
+    return figures + [{"name": name, **dimension, "label": name} for name in names]
 
 
 def _defined(score: float) -> float | None:

@@ -15,7 +15,8 @@ from ..errors import BlanketError
 from ..storage.project import inputs_of
 from ..writing.files import Inputs, Location
 from .methods import methods_paragraph, settings_used
-from .sheets.columns import Column, beside, table_columns
+from .sheets.columns import Column, beside
+from .sheets.own_columns import table_columns
 from .sheets.spreadsheets import write_csv, write_workbook
 
 _DECIMALS = 4
@@ -104,12 +105,24 @@ def _looked_up(texts: Sequence[str], numbers: Ints) -> Strings:
 
 def _item_columns(dataset: Dataset) -> list[Column]:
     groups = _looked_up(dataset.group_names, dataset.groups)
-    return [Column("key", dataset.keys), Column("text", dataset.texts), Column("group", groups)]
+    return [
+        Column("key", dataset.keys),
+        Column("text", _typed_texts(dataset)),
+        Column("group", groups),
+    ]
+
+
+def _typed_texts(dataset: Dataset) -> Strings:
+    """With any markup that was taken out before they were embedded."""
+    table, column, texts = dataset.table, dataset.roles.text, dataset.texts
+    if table is None or not column or table.texts(column) is texts:
+        return texts
+    return table.texts(column) if np.array_equal(table.prose(column), texts) else texts
 
 
 def _own_columns(dataset: Dataset) -> list[Column]:
-    key = dataset.roles.key if dataset.roles else None
-    return [] if dataset.table is None else table_columns(dataset.table, as_text=[key])
+    used = [scale.variable for scale in dataset.scales]
+    return [] if dataset.table is None else table_columns(dataset.table, dataset.roles.key, used)
 
 
 def _repeats(column: Column, others: Sequence[Column]) -> bool:
@@ -157,7 +170,7 @@ def _settings_sheet(result: Clustering) -> list[Column]:
         ("Made with", f"Blanket Desktop {__version__}"),
         ("Data", result.dataset.source),
         *settings_used(result),
-        *(("Notice", notice) for notice in result.notices),
+        *(("Notice", notice.text) for notice in result.all_notices),
         ("Methods", methods_paragraph(result)),
     ]
     labels, values = zip(*rows, strict=True)

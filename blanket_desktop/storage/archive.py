@@ -107,7 +107,12 @@ def read_archive(path: Location, kind: str) -> Iterator[tuple[dict[str, Any], Or
         def resolved(each: dict[str, Any]) -> Any:
             return array(each[_ARRAY]) if isinstance(each.get(_ARRAY), str) else each
 
-        yield json.loads(archive.read(_CONTENT), object_hook=resolved), origin
+        if manifest["version"] == FORMAT_VERSION:
+            yield json.loads(archive.read(_CONTENT), object_hook=resolved), origin
+        else:
+            from .migrations import upgraded_archive
+
+            yield upgraded_archive(manifest, array), origin
 
 
 def _json_bytes(value: Any, default: Any = None) -> bytes:

@@ -1,6 +1,7 @@
 """A risk model as versioned JSON: its equation and descriptions, and no patient rows."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..data.table import LARGEST_VALUE
+from ..data.variable import Variable
 from ..diabetes.cohort.build import MOST_TERMS
+from ..diabetes.cohort.pooling import withheld, without_rare_cells
 from ..diabetes.cohort.predictors import owners
 from ..diabetes.risk.equation import Equation
 from ..diabetes.risk.model import RiskModel
@@ -17,6 +20,7 @@ from ..errors import BlanketError
 from ..origin import Origin
 from ..writing.files import Inputs, Location, was_opened_from, write_json
 from .archive import SIGNS_OF_DAMAGE
+from .migrations import upgraded_model
 from .table import check_variable
 from .values import TooNewError, plain, require, validated
 
@@ -47,15 +51,18 @@ def load_risk_model(path: Location) -> RiskModel:
 
 
 def model_state(model: RiskModel) -> dict[str, Any]:
-    state = {"format": FORMAT, "version": VERSION, **plain(model, "origins")}
+    shared = replace(model, predictors=tuple(_shareable_predictors(model)))
+    state = {"format": FORMAT, "version": VERSION, **plain(shared, "origins")}
     return dict(json.loads(json.dumps(state, default=np.ndarray.tolist)))
 
 
-def restore_model(state: Any, path: Location = "The model") -> RiskModel:
+def restore_model(state: Any, path: Location = "") -> RiskModel:
     is_model = isinstance(state, dict) and state.get("format") == FORMAT
     require(is_model, "it does not say that it is one")
     if state["version"] > VERSION:
         raise TooNewError(path)
+    if state["version"] < VERSION:
+        state = upgraded_model(state)
     content = {name: state[name] for name in state.keys() - {"format", "version"}}
     model = validated(RiskModel, content, path)
     check_model(model)
@@ -74,6 +81,17 @@ def check_model(model: RiskModel) -> None:
     for name in ("auc", "brier", "calibration_slope"):
         _check_numbers(name, model.validation[name] or 0.0, ())
     _check_equation(model.equation, terms)
+
+
+def _shareable_predictors(model: RiskModel) -> Iterator[Variable]:
+    """A level's term is centred on its share of the patients, which tells whether it is rare."""
+    owner = owners(model.predictors)
+    for place, each in enumerate(model.predictors):
+        if each.kind == "category":
+            shares = model.equation.centre[owner == place]
+            sizes = np.rint(np.array([1 - shares.sum(), *shares]) * model.patients)
+            each = without_rare_cells(withheld(each, sizes.astype(np.intp)))
+        yield each
 
 
 def _check_equation(equation: Equation, terms: int) -> None:

@@ -9,7 +9,7 @@ import os
 import shutil
 import threading
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -129,8 +129,9 @@ class Abandoned:
             return first
         with read_archive(self.folder / _TREE, _TREE_KIND) as (edited, _):
             dataset = vars(first.dataset) | {"groups": edited.pop("groups")}
-            rest = {"dataset": dataset, "embedding": first.embedding, "positions": first.positions}
-            return restore_project(edited | rest, self.folder / _TREE)
+            earlier = {each.name: getattr(first, each.name) for each in fields(first)}
+            state = earlier | {"dataset": dataset, "scores": None} | edited
+            return restore_project(state, self.folder / _TREE)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

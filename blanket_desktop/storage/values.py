@@ -45,7 +45,7 @@ def plain(value: Any, *without: str) -> Any:
     }
 
 
-def validated(kind: type[T], data: Any, path: object) -> T:
+def validated(kind: type[T], data: Any, path: object = "") -> T:
     """The inverse of `plain`. A ValueError says which value has the wrong type, or is missing."""
     from pydantic import ValidationError
 

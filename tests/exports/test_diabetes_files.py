@@ -5,12 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from blanket_desktop.data.opening import open_table
+from blanket_desktop.data.guidance import Guidance
+from blanket_desktop.data.opening import open_table, understand
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.exports.diabetes_report import diabetes_report_html
 from blanket_desktop.exports.diabetes_results import analysis_metrics, write_patients
+from blanket_desktop.readers.tables.read import grid_from
 from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabetes_analysis
 
 SAVED = Path(__file__).parents[1] / "data" / "diabetes_v1.blanket"
@@ -24,7 +26,9 @@ def analysis():
     columns["class"][4] = ""
     columns |= {"ID": [f"=Secret{row:03}" for row in range(90)], MARKUP: ["a", MARKUP, "c"] * 30}
     columns["risk"] = ["low"] * 90
-    return evaluate_diabetes(open_table(columns, MARKUP), folds=3, learner_hardness=True)
+    return evaluate_diabetes(
+        understand(grid_from(columns, MARKUP), Guidance()), folds=3, learner_hardness=True
+    )
 
 
 def test_saving_and_reopening_changes_nothing(analysis, tmp_path):
@@ -65,7 +69,7 @@ def test_the_patients_table_keeps_every_row_and_runs_no_formula(analysis, tmp_pa
     assert table.texts("removed_at")[4] == "set_aside"
     assert table.texts("risk (2)")[0] == "low"
     np.testing.assert_allclose(
-        np.delete(table.numbers("risk"), 4), analysis.risk_check.risks, atol=1e-6
+        np.delete(table.values(table["risk"]), 4), analysis.risk_check.risks, atol=1e-6
     )
     write_patients(analysis, tmp_path / "patients.xlsx")
     assert open_table(tmp_path / "patients.xlsx").texts("ID")[0] == "=Secret000"

@@ -16,7 +16,8 @@ import blanket_desktop as blanket
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.exports.diabetes_results import write_patients, write_risks
 from blanket_desktop.exports.sheets import xlsx
-from blanket_desktop.exports.sheets.columns import Column, table_columns
+from blanket_desktop.exports.sheets.columns import Column
+from blanket_desktop.exports.sheets.own_columns import table_columns
 from blanket_desktop.exports.sheets.spreadsheets import write_csv, write_workbook
 
 ROUNDED = Path(__file__).parents[1] / "data" / "shown_rounded.xlsx"

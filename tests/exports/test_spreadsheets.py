@@ -11,7 +11,8 @@ from python_calamine import CalamineWorkbook
 
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.exports.sheets import spreadsheets
-from blanket_desktop.exports.sheets.columns import Column, beside, table_columns
+from blanket_desktop.exports.sheets.columns import Column, beside
+from blanket_desktop.exports.sheets.own_columns import table_columns
 from blanket_desktop.exports.sheets.spreadsheets import write_csv, write_workbook
 
 FORMULAS = ["=1+1", "+44 20", "-2+3", "@SUM(A1)", "\t=1"]
@@ -62,7 +63,7 @@ def test_codes_stay_text_and_quantities_become_numbers(tmp_path):
         "250.00,12,4111111111111112,-2,<5\n"
         "251,13,4111111111111113,3.125,9\n"
     )
-    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(open_table(source), ["key"])})
+    write_workbook(tmp_path / "out.xlsx", {"Rows": table_columns(open_table(source), "key")})
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx")["Rows"]
     assert list(sheet.values)[1:3] == [
         ("250.0", "001.0", "4111111111111111", 1.5, 7),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.storage.archive import archive_kind, prefixed, read_archive, write_archive
+from blanket_desktop.storage.archive import archive_kind, read_archive, write_archive
 
 ARRAYS = {
     "vectors": np.arange(12, dtype=np.float32).reshape(4, 3),
@@ -20,13 +20,13 @@ ARRAYS = {
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "saved.blanket"
-    write_archive(path, "clustering", {"seed": 3}, prefixed("part", ARRAYS))
+    write_archive(path, "clustering", {"seed": 3, "part": ARRAYS})
     return path
 
 
 def contents(path, kind="clustering"):
-    with read_archive(path, kind) as saved:
-        return saved.meta, {name: array.tolist() for name, array in saved.under("part").items()}
+    with read_archive(path, kind) as (saved, _):
+        return {"seed": saved["seed"]}, {name: a.tolist() for name, a in saved["part"].items()}
 
 
 def swap(path, name, data, compression=zipfile.ZIP_STORED):
@@ -46,7 +46,7 @@ def test_what_was_saved_comes_back(path):
 def test_another_kind_a_newer_version_and_a_missing_file_are_named(path):
     with pytest.raises(BlanketError, match="a clustering project, not a diabetes project"):
         contents(path, "diabetes")
-    swap(path, "manifest.json", json.dumps({"format": "blanket", "version": 2}))
+    swap(path, "manifest.json", json.dumps({"format": "blanket", "version": 3}))
     with pytest.raises(BlanketError, match="newer"):
         contents(path)
     with pytest.raises(BlanketError, match="could not be opened"):
@@ -71,7 +71,7 @@ def test_damage_is_reported_or_harmless(path):
 def test_a_pickled_array_is_refused(path):
     pickled = io.BytesIO()
     np.save(pickled, np.array([{}], dtype=object))
-    swap(path, "part/vectors.npy", pickled.getvalue())
+    swap(path, "0.npy", pickled.getvalue())
     with pytest.raises(BlanketError, match="damaged"):
         contents(path)
 
@@ -80,18 +80,12 @@ def test_an_array_that_claims_more_than_the_file_holds_is_refused(path):
     header = io.BytesIO()
     claim = {"descr": "<f8", "fortran_order": False, "shape": (10**12,)}
     np.lib.format.write_array_header_1_0(header, claim)
-    swap(path, "part/vectors.npy", header.getvalue())
+    swap(path, "0.npy", header.getvalue())
     with pytest.raises(BlanketError, match="damaged"):
         contents(path)
 
 
 def test_nothing_unpacks_beyond_the_size_of_the_file(path):
-    swap(path, "part/texts.json", json.dumps([""] * 100_000), zipfile.ZIP_DEFLATED)
+    swap(path, "3.json", json.dumps([""] * 100_000), zipfile.ZIP_DEFLATED)
     with pytest.raises(BlanketError, match="damaged"):
         contents(path)
-
-
-@pytest.mark.parametrize(("dtype", "shape"), [(np.intp, (4, 3)), (np.float32, (5, None))])
-def test_an_array_of_the_wrong_type_or_shape_is_damage(path, dtype, shape):
-    with pytest.raises(BlanketError, match="damaged"), read_archive(path, "clustering") as saved:
-        saved.array("part/vectors", dtype, shape)

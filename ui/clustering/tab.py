@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from blanket_desktop.clustering.items.dataset import Dataset
     from blanket_desktop.clustering.result import Clustering
 
-    from .exports import Exports
+    from ..shell.exporting import Exporter
     from .runs import Runs
     from .workspace import Workspace
 
@@ -56,7 +56,7 @@ class ClusteringTab(Tab):
 
     workspace: "Workspace"
     runs: "Runs"
-    exports: "Exports"
+    exports: "Exporter"
     _recovery_failed = Signal(str)
 
     def __init__(self) -> None:
@@ -232,23 +232,21 @@ class ClusteringTab(Tab):
     def _build_views(self) -> None:
         if self._has_views:
             return
-        from .exports import Exports
+        from .exports import connect_exports
         from .runs import Runs
         from .session import Change
         from .workspace import Workspace
 
         workspace = self.workspace = Workspace()
         self._pages.addWidget(workspace)
-        self.runs, self.exports = Runs(self.worker, workspace), Exports(self, workspace)
+        self.runs, self.exports = Runs(self.worker, workspace), connect_exports(self, workspace)
         self._has_views = True
         workspace.warm_up()
         workspace.failed.connect(self.banner.show_error)
         workspace.session.subscribe(Change.TREE, lambda _: self._follow_edit())
         workspace.compare.requested.connect(self.compare)
-        workspace.compare.export_requested.connect(self.exports.export_comparison)
         workspace.compare.chosen.connect(self._open_contender)
         workspace.new_items.file_requested.connect(self.assign_new_items)
-        workspace.new_items.export_requested.connect(self.exports.export_new_items)
         self.runs.failed.connect(self.banner.show_error)
         self.runs.finished.connect(self._show_new)
 

@@ -26,6 +26,7 @@ from blanket_desktop.settings import AUTO
 
 from ..inputs.picker import TablePicker
 from ..inputs.wording import for_the_window
+from ..shell.exporting import Exporter
 from ..shell.tab import PROJECT_SUFFIX, CheckStep, Tab
 from ..widgets import dialogs
 from ..widgets.empty_state import EmptyState
@@ -34,7 +35,7 @@ from ..widgets.sections import Section, side_panel
 from ..widgets.settings_form import SettingsForm
 from ..workers.process import Worker
 from ..workers.task import Task
-from .exports import Exports
+from .exports import analysis_to_export
 from .outcome_form import OutcomeForm
 from .pages import Pages
 from .session import Basis, Session
@@ -64,7 +65,9 @@ class DiabetesTab(Tab):
         self.form = SettingsForm(DiabetesSettings)
         self.run_bar = RunBar(self._worker)
         self.pages = Pages(self.session)
-        self.exports = Exports(self, self.session, self.pages)
+        self.exports = Exporter(
+            self, "Analysis", lambda: analysis_to_export(self, self.session, self.pages)
+        )
         self.welcome = EmptyState(
             "Test diabetes prediction honestly",
             "Open a table with one row per patient and a column for the diagnosis. You get the "
@@ -234,7 +237,9 @@ class DiabetesTab(Tab):
         elif name == "risk":
             page.threshold_chosen.connect(self._set_threshold)
         elif name == "file":
-            page.export_requested.connect(self.exports.write_risks)
+            page.export_requested.connect(
+                lambda: self.exports.offer("Scoring", page.scoring, page.scoring.table.origins)
+            )
 
     def _start(self, job: str, *arguments: object, then: Callable[..., object]) -> None:
         def fail(message: str) -> None:
@@ -255,7 +260,8 @@ class DiabetesTab(Tab):
         self.run_bar.set_can_run(self.can_run())
         self.pages.status.run_button.setEnabled(self.run_bar.run_button.isEnabled())
         self._export_button.setEnabled(self.can_save())
-        self.exports.follow()
+        for action in self.export_actions():
+            action.setEnabled(self.session.current is not None)
         if session.analysis and session.settings.threshold == AUTO:
             # Unticking Auto takes effect at once, so it starts from the threshold in force.
             with QSignalBlocker(editor := self.form.editor("threshold")):

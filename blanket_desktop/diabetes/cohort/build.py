@@ -99,7 +99,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     groups = np.arange(len(rows))
     if columns:
         values = np.column_stack([column for _, column in columns])
-        groups = patient_groups(values, labels, _patient_ids(table, roles, rows))
+        groups = patient_groups(values, labels, patient_ids(table, roles, rows))
 
     kept, left_out, pools = [], dict(roles.left_out), []
     rare = f"values that fewer than {FEWEST_PATIENTS} patients have"
@@ -131,7 +131,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     return Cohort(table, roles, outcome, predictors, rows, values, labels, groups, notices)
 
 
-def _patient_ids(table: Table, roles: Roles, rows: Ints) -> Ints | None:
+def patient_ids(table: Table, roles: Roles, rows: Ints) -> Ints | None:
     if roles.key is None:
         return None
     numbers: dict[str, int] = {}

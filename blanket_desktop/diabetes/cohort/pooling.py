@@ -7,14 +7,16 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...data.variable import Variable
+from ...spelling.answers import answer_key
 
 FEWEST_PATIENTS = 5
 POOL = "Other (rare values)"
+_WITHHELD = "Rare value "
 
 
 def pool_levels(predictor: Variable, codes: Floats, groups: Ints) -> tuple[Variable, Floats]:
     """Rare levels become one. If that is still rare, it joins the commonest, which may be all."""
-    sizes = _patients_per_level(predictor, codes, groups)
+    sizes = patients_per_level(predictor, codes, groups)
     is_rare = sizes < FEWEST_PATIENTS
     if not is_rare.any():
         return predictor, codes
@@ -31,15 +33,25 @@ def pool_levels(predictor: Variable, codes: Floats, groups: Ints) -> tuple[Varia
     )
 
 
-def withhold_levels(predictor: Variable, codes: Floats, groups: Ints) -> Variable:
-    """For a model that was fitted without pooling: its rare levels keep their terms, unnamed."""
-    sizes = _patients_per_level(predictor, codes, groups)
-    levels = list(predictor.levels)
+def withheld(predictor: Variable, sizes: Ints) -> Variable:
+    """For a model that was fitted without pooling: its rare levels keep their terms, unnamed.
+
+    Their cells still find them through `recodes`, which `without_rare_cells` takes out.
+    """
+    levels, recodes = list(predictor.levels), list(predictor.recodes)
     for number, place in enumerate(np.flatnonzero(sizes < FEWEST_PATIENTS), 1):
-        levels[place] = f"Rare value {number}"
+        if not levels[place].startswith(_WITHHELD):
+            recodes.append((answer_key(levels[place]), f"{_WITHHELD}{number}"))
+            levels[place] = recodes[-1][1]
     if tuple(levels) == predictor.levels:
         return predictor
-    return replace(predictor, levels=tuple(levels), pool=levels[sizes.argmax()])
+    pool = levels[sizes.argmax()]
+    return replace(predictor, levels=tuple(levels), recodes=tuple(recodes), pool=pool)
+
+
+def without_rare_cells(predictor: Variable) -> Variable:
+    recodes = tuple(pair for pair in predictor.recodes if not pair[1].startswith(_WITHHELD))
+    return replace(predictor, recodes=recodes)
 
 
 def shared_range(column: Floats, rank: int = FEWEST_PATIENTS) -> tuple[float, float]:
@@ -58,7 +70,7 @@ def shared_range(column: Floats, rank: int = FEWEST_PATIENTS) -> tuple[float, fl
     )
 
 
-def _patients_per_level(predictor: Variable, codes: Floats, groups: Ints) -> Ints:
+def patients_per_level(predictor: Variable, codes: Floats, groups: Ints) -> Ints:
     present, count = ~np.isnan(codes), len(predictor.levels)
     pairs = np.unique(groups[present] * count + codes[present].astype(np.intp))
     return np.bincount(pairs % count, minlength=count)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 GENERAL = "General"
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d(?: \d\d:\d\d(?::\d\d)?)?)?")
 _DATE_FORMAT = "yyyy-mm-dd hh:mm:ss"
 # Excel's calendar has a 29 February 1900, so its day numbers are right only after that.
 _DAY_ZERO, _FIRST_DAY = datetime(1899, 12, 30), datetime(1900, 3, 1)
@@ -19,9 +19,10 @@ _DIGITS = re.compile(r"\d*\.?\d+")
 
 
 def day_number(text: str) -> float:
-    """Excel's number for a date written year first, or NaN. Other orders are ambiguous."""
+    """Excel's number for a date or a month written year first, or NaN."""
     try:
-        moment = datetime.fromisoformat(text) if _ISO_DATE.fullmatch(text) else datetime.min
+        whole = f"{text}-01" if len(text) == 7 else text
+        moment = datetime.fromisoformat(whole) if _ISO_DATE.fullmatch(text) else datetime.min
     except ValueError:
         moment = datetime.min
     return (moment - _DAY_ZERO) / timedelta(days=1) if moment >= _FIRST_DAY else float("nan")

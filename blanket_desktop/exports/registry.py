@@ -1,0 +1,141 @@
+"""Every single file that a result can be exported as. A new format is one more entry here.
+
+The window's Export menus, `blanket report` and `blanket_desktop.export` all offer this list.
+Writers are named and not imported, so that a menu can be built before NumPy is loaded.
+"""
+
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from ..errors import BlanketError
+from ..writing.files import Inputs, Location, write_bytes
+
+Subject = Literal["Clustering", "Assignment", "Comparison", "Analysis", "Scoring"]
+"""The type of what is exported. An assignment comes as a pair: the result, and then itself."""
+
+
+@dataclass(frozen=True)
+class Export:
+    """`label` is for menus, `stem` suggests a file name, and the first suffix is the usual one.
+
+    What the `writer`, a function in this package, is given depends on what it `makes`:
+    a "file" is written from the subject and a path, while a "text" is returned from the subject
+    alone, as is the HTML that the window prints as a "pdf". For a "picture", `writer` names the
+    view that the window draws. With `asks_texts`, it also takes `include_texts`.
+    """
+
+    applies_to: Subject
+    name: str
+    label: str
+    stem: str
+    suffixes: tuple[str, ...]
+    writer: str
+    _: KW_ONLY
+    makes: Literal["file", "text", "pdf", "picture"] = "file"
+    asks_texts: bool = False
+
+    @property
+    def needs_window(self) -> bool:
+        return self.makes in ("pdf", "picture")
+
+    def run(self, subject: Any, *path: Location, include_texts: bool = False) -> Any:
+        writer = resolve_name(f"{__package__}.{self.writer}")
+        options = {"include_texts": include_texts} if self.asks_texts else {}
+        return writer(*_parts(subject), *path, **options)
+
+    def write(self, subject: Any, path: Location, include_texts: bool = False) -> None:
+        if self.makes == "file":
+            self.run(subject, path, include_texts=include_texts)
+        else:
+            text = self.run(subject, include_texts=include_texts)
+            write_bytes(path, text.encode(), _inputs(subject))
+
+
+_XLSX, _CSV, _HTML, _PDF, _PNG = (".xlsx",), (".csv",), (".html", ".htm"), (".pdf",), (".png",)
+
+# fmt: off
+EXPORTS = (
+    Export("Clustering", "xlsx", "&Excel Workbook", "clusters", _XLSX, "tables:export_table"),
+    Export("Clustering", "csv", "&CSV Table", "clusters", _CSV, "tables:export_table"),
+    Export("Clustering", "html", "&HTML Report", "report", _HTML, "report:report_html",
+           makes="text", asks_texts=True),
+    Export("Clustering", "pdf", "&PDF Report", "report", _PDF, "report:printed_report",
+           makes="pdf", asks_texts=True),
+    Export("Clustering", "treemap", "&Treemap Image", "treemap", _PNG, "treemap", makes="picture"),
+    Export("Clustering", "map", "&Map Image", "map", _PNG, "map", makes="picture"),
+
+    Export("Assignment", "table", "Table", "new items", _XLSX + _CSV, "tables:export_assignment"),
+
+    Export("Comparison", "pdf", "PDF", "comparison", _PDF, "comparison:comparison_html",
+           makes="pdf"),
+    Export("Comparison", "html", "HTML", "comparison", _HTML, "comparison:comparison_html",
+           makes="text"),
+    Export("Comparison", "csv", "CSV", "comparison", _CSV, "comparison:write_ranking"),
+
+    Export("Analysis", "pdf", "Report as &PDF", "report", _PDF,
+           "diabetes_report:diabetes_report_html", makes="pdf"),
+    Export("Analysis", "html", "Report as &HTML", "report", _HTML,
+           "diabetes_report:diabetes_report_html", makes="text"),
+    Export("Analysis", "patients", "Patients &Table", "patients", _XLSX + _CSV,
+           "diabetes_results:write_patients"),
+    Export("Analysis", "model", "Risk &Model", "model", (".json",), "diabetes_results:write_model"),
+
+    Export("Scoring", "table", "Table", "risks", _XLSX + _CSV, "diabetes_results:write_risks"),
+)
+# fmt: on
+
+FILE_TYPES = {
+    ".xlsx": "Excel workbook",
+    ".csv": "CSV table",
+    ".html": "Web page",
+    ".pdf": "PDF document",
+    ".png": "PNG image",
+    ".json": "Risk model",
+}
+"""What a file dialog calls each suffix. Any other goes by its letters."""
+
+
+def export(subject: Any, path: Location, *, include_texts: bool = False) -> None:
+    """Write a result in the format that the end of `path` names."""
+    export_for(subject, path).write(subject, path, include_texts)
+
+
+def exports_of(applies_to: str) -> list[Export]:
+    return [each for each in EXPORTS if each.applies_to == applies_to]
+
+
+def export_for(subject: Any, path: Location) -> Export:
+    """Among those that need no window."""
+    fitting = exports_of(type(_parts(subject)[-1]).__name__)
+    if not fitting:
+        raise BlanketError("This is not a result that can be exported.")
+    by_suffix = {end: each for each in fitting if not each.needs_window for end in each.suffixes}
+    if (found := by_suffix.get(Path(path).suffix.lower())) is None:
+        *others, last = (suffix for suffix in by_suffix if suffix != ".htm")
+        advice = " For a PDF, export from the window, or print the HTML report from a browser."
+        raise BlanketError(
+            f"End the name “{Path(path).name}” in {', '.join(others)} or {last}."
+            + advice * any(each.makes == "pdf" for each in fitting)
+        )
+    return found
+
+
+def _parts(subject: Any) -> tuple[Any, ...]:
+    return subject if isinstance(subject, tuple) else (subject,)
+
+
+def _inputs(subject: Any) -> Inputs:
+    from ..storage.project import inputs_of
+
+    match type(subject).__name__:
+        case "Analysis":
+            return list(subject.cohort.table.origins)
+        case "Scoring":
+            return [*subject.table.origins, *subject.model.origins]
+        case "Comparison":
+            return inputs_of(subject.best)
+        case "Clustering":
+            return inputs_of(subject)
+    return inputs_of(subject[0], subject[1].dataset.origins)

@@ -1,0 +1,72 @@
+"""The registry's exports as commands of a tab."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtGui import QAction, QImage
+
+from blanket_desktop.exports.registry import FILE_TYPES, Export, Subject, exports_of
+from blanket_desktop.origin import Origin
+from blanket_desktop.writing.files import write_bytes
+
+from ..workers.waiting import wait_for
+from .tab import Tab
+
+
+class Exporter(QObject):
+    """`actions` are for the tab's Export menu, by name. They export what `subject` returns, if any.
+
+    `wants_texts` asks the user, and may raise `Declined`. `picture` draws the view of that name.
+    """
+
+    def __init__(
+        self,
+        tab: Tab,
+        applies_to: Subject,
+        subject: Callable[[], Any],
+        wants_texts: Callable[[], bool] = lambda: False,
+        picture: Callable[[str], QImage] = lambda _: QImage(),
+    ) -> None:
+        super().__init__(tab)
+        self._tab, self._wants_texts, self._picture = tab, wants_texts, picture
+        self.actions: dict[str, QAction] = {}
+        for each in exports_of(applies_to):
+            action = self.actions[each.name] = QAction(f"{each.label}…", self)
+            action.triggered.connect(lambda _=False, one=each: self._offer([one], subject()))
+
+    def offer(self, applies_to: Subject, subject: Any, origins: Sequence[Origin] = ()) -> None:
+        """For a button: one dialog with every format. `origins` are as for `Tab.export`."""
+        self._offer(exports_of(applies_to), subject, origins)
+
+    def _offer(self, exports: list[Export], subject: Any, origins: Sequence[Origin] = ()) -> None:
+        if subject is None:
+            return
+        by_suffix = {suffix: each for each in exports for suffix in each.suffixes}
+        filters = ";;".join(
+            f"{FILE_TYPES.get(suffix, suffix[1:].upper())} (*{suffix})"
+            for suffix in by_suffix
+            if suffix != ".htm"
+        )
+
+        def write(path: Path) -> None:
+            self._write(by_suffix.get(path.suffix.lower(), exports[0]), subject, path)
+
+        self._tab.export(exports[0].stem + exports[0].suffixes[0], filters, write, origins)
+
+    def _write(self, export: Export, subject: Any, path: Path) -> None:
+        include_texts = export.asks_texts and self._wants_texts()
+        wait = partial(wait_for, self._tab, f"Writing “{path.name}”…")
+        if export.makes == "picture":
+            buffer = QBuffer()
+            self._picture(export.writer).save(buffer, "PNG")  # type: ignore[call-overload]
+            write_bytes(path, bytes(buffer.data().data()))
+        elif export.makes == "pdf":
+            from ..widgets.pdf import html_to_pdf
+
+            page = wait(lambda: export.run(subject, include_texts=include_texts))
+            write_bytes(path, html_to_pdf(page))
+        else:
+            wait(lambda: export.write(subject, path, include_texts))
