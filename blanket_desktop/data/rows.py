@@ -31,7 +31,10 @@ _TESTS = {
 def only_where(table: Table) -> Table:
     """The table's rows that meet `table.guidance.where`, with a notice."""
     tests: dict[object, Bools] = {}
-    for condition in table.guidance.where:
+    pending = [each for each in table.guidance.where if str(each) not in table.grid.conditions]
+    if not pending:
+        return table
+    for condition in pending:
         variable = table[table.require(condition.column, "where")]
         key = variable.name if condition.relation == "=" else condition
         tests[key] = tests.get(key, False) | _meets(table, variable, condition)
@@ -47,7 +50,8 @@ def only_where(table: Table) -> Table:
     notice = Notice(
         f"Using {kept.sum():,} of {len(table):,} rows: {conditions}.", private=is_private
     )
-    return replace(table.take(kept), grid=table.grid.take(kept).noting(notice))
+    grid = replace(table.grid.take(kept), conditions=tuple(map(str, table.guidance.where)))
+    return replace(table.take(kept), grid=grid.noting(notice))
 
 
 def _meets(table: Table, variable: Variable, condition: Condition) -> Bools:

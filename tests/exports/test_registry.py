@@ -15,7 +15,7 @@ BEGINNINGS = {
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     path = tmp_path_factory.mktemp("data") / "patients.csv"
-    rows = [f"{20 + row},{90 + row * 7 % 40},{row % 2}" for row in range(40)]
+    rows = [f"{20 + row * 5 % 33},{90 + row * 7 % 40},{row % 2}" for row in range(40)]
     path.write_text("\n".join(["age,glucose,outcome", *rows]))
     path.chmod(0o600)
     return path

@@ -11,6 +11,7 @@ from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.exports.disclosure import Disclosure
 from blanket_desktop.exports.report import report_html
+from blanket_desktop.messages import Notice
 from tests.projects import clustered, top_of, topic_vectors, topics, vector_dataset
 
 MARKUP = '</script><img src="x"><!--'
@@ -41,8 +42,8 @@ def test_users_text_is_escaped_everywhere_and_nothing_is_fetched():
 def test_by_default_no_item_is_given_away(for_print):
     result = with_texts(dict.fromkeys(range(8), "Jane Roe, HIV") | {30: "John Doe"})
     result = edits.move_to_new_cluster(result, [30], ROOT)
-    notices = ("No group for K0096.",)
-    result = replace(result, dataset=replace(result.dataset, notices=notices), notices=notices)
+    notices = (Notice("No group for K0096."),)
+    result = replace(result, dataset=replace(result.dataset, notices=notices))
     assert "HIV" in result.titles
     page = report_html(result, for_print=for_print).lower()
     assert not re.search(r"jane|john|\bhiv\b|k00\d\d|case\d", page)

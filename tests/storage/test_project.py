@@ -130,6 +130,7 @@ def test_a_shortened_array_is_damage(tmp_path):
         with pytest.raises(BlanketError, match="damaged"):
             open_project(tmp_path / "bad.blanket")
         holder[name] = whole
+        (tmp_path / "bad.blanket").unlink()
 
 
 def arrays_in(state):

@@ -12,9 +12,9 @@ from tests.projects import clustered, contents, topics
 
 CRASHING_WINDOW = """
 import os, sys
-from blanket_desktop.clustering import edits
-from blanket_desktop.outputs.project import open_project
-from blanket_desktop.outputs.recovery import Recovery
+from blanket_desktop.clustering.edit import edits
+from blanket_desktop.storage.project import open_project
+from blanket_desktop.storage.recovery import Recovery
 
 recovery, result = Recovery(), open_project(sys.argv[1])
 for title in ("First", "Second"):

@@ -6,6 +6,7 @@ A blank counts as its column's average, so an empty row would pass for a very or
 import numpy as np
 
 from ...arrays import Bools, Ints
+from ...data.levels import BLANK
 from .dataset import Dataset
 
 NO_MEASUREMENTS = "no measurements"
@@ -17,7 +18,13 @@ def blank_cells(dataset: Dataset) -> Ints:
     if not dataset.scales or dataset.table is None:
         return np.zeros(len(dataset), dtype=np.intp)
     table, asked = dataset.table, (scale for scale in dataset.scales if not scale.is_tick_box)
-    blanks = (np.isnan(table.values(scale.variable)) for scale in asked)
+    # A level that is new to the clusters is an answer too.
+    blanks = (
+        table.codes(each.variable) == BLANK
+        if each.levels
+        else np.isnan(table.values(each.variable))
+        for each in asked
+    )
     return sum(blanks, np.zeros(len(dataset), dtype=np.intp))
 
 

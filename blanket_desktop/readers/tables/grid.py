@@ -25,6 +25,8 @@ class Grid:
     letters: Mapping[str, str] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
     line_count: int = 0
+    conditions: tuple[str, ...] = ()
+    """Those by which rows were already left out, as in the table of a saved project."""
 
     def __len__(self) -> int:
         return len(self.lines)
