@@ -1,0 +1,1 @@
+"""A figure is described once, as data. Files and the window draw the same description."""
