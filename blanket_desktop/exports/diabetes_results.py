@@ -1,7 +1,6 @@
 """What `blanket diabetes` and `blanket risk` write."""
 
 from itertools import compress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,7 @@ from ..writing.folders import output_folder
 from .diabetes_report import diabetes_report_html
 from .sheets.columns import Column, beside
 from .sheets.own_columns import table_columns
-from .sheets.spreadsheets import write_csv, write_workbook
+from .sheets.spreadsheets import write_table
 
 ANALYSIS_FILES = ("metrics.json", "patients.csv", "model.json", "report.html", "analysis.blanket")
 RISK_FILES = ("risks.csv", "validation.json")
@@ -138,7 +137,7 @@ def write_patients(analysis: Analysis, path: Location) -> None:
     ]
     used = [cohort.table[name] for name in cohort.roles.inputs]
     theirs = table_columns(cohort.table, cohort.roles.key, used)
-    _write_table(path, "Patients", theirs, added, cohort.table.origins)
+    write_table(path, {"Patients": _after(theirs, added)}, cohort.table.origins)
 
 
 def _risk_columns(scoring: Scoring) -> list[Column]:
@@ -159,18 +158,12 @@ def write_risks(scoring: Scoring, path: Location) -> None:
     inputs = [*scoring.table.origins, *scoring.model.origins]
     matched = (match(scoring.table, each) for each in scoring.model.predictors)
     own = table_columns(scoring.table, used=filter(None, matched))
-    _write_table(path, "Risks", own, _risk_columns(scoring), inputs)
+    write_table(path, {"Risks": _after(own, _risk_columns(scoring))}, inputs)
 
 
-def _write_table(
-    path: Location, sheet: str, own: list[Column], added: list[Column], inputs: Inputs
-) -> None:
+def _after(own: list[Column], added: list[Column]) -> list[Column]:
     # Scripts rely on our names, so in a clash it is the user's column that gets a number.
-    columns = beside(added, own)[len(added) :] + added
-    if Path(path).suffix.lower() == ".xlsx":
-        write_workbook(path, {sheet: columns}, inputs)
-    else:
-        write_csv(path, columns, inputs)
+    return beside(added, own)[len(added) :] + added
 
 
 def _rounded(risks: Floats) -> Floats:

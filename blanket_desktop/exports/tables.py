@@ -1,7 +1,6 @@
 """Clustered and assigned items as tables for Excel."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -11,13 +10,12 @@ from ..clustering.describe.scores import scored
 from ..clustering.edit.assign import Assignment
 from ..clustering.items.dataset import Dataset
 from ..clustering.result import Clustering
-from ..errors import BlanketError
 from ..storage.project import inputs_of
 from ..writing.files import Inputs, Location
 from .methods import methods_paragraph, settings_used
 from .sheets.columns import Column, beside
 from .sheets.own_columns import table_columns
-from .sheets.spreadsheets import write_csv, write_workbook
+from .sheets.spreadsheets import write_table
 
 _DECIMALS = 4
 
@@ -25,14 +23,15 @@ _DECIMALS = 4
 def export_table(result: Clustering, path: Location, inputs: Inputs = ()) -> None:
     """The user's own columns and then the clusters, as `.xlsx` or `.csv`."""
     result = scored(result)
-    _export(result, after_own_columns(result.dataset, cluster_columns(result)), path, inputs)
+    items = after_own_columns(result.dataset, cluster_columns(result))
+    write_table(path, workbook_sheets(result, items), inputs_of(result, inputs))
 
 
 def export_assignment(
     result: Clustering, assignment: Assignment, path: Location, inputs: Inputs = ()
 ) -> None:
-    inputs = [*assignment.dataset.origins, *inputs]
-    _export(result, assignment_columns(result, assignment), path, inputs)
+    sheets = workbook_sheets(result, assignment_columns(result, assignment))
+    write_table(path, sheets, inputs_of(result, [*assignment.dataset.origins, *inputs]))
 
 
 def assignment_columns(result: Clustering, assignment: Assignment) -> list[Column]:
@@ -85,17 +84,6 @@ def workbook_sheets(result: Clustering, items: Sequence[Column]) -> dict[str, Se
         "Clusters": _clusters_sheet(result),
         "Settings": _settings_sheet(result),
     }
-
-
-def _export(result: Clustering, items: Sequence[Column], path: Location, inputs: Inputs) -> None:
-    inputs = inputs_of(result, inputs)
-    match Path(path).suffix.lower():
-        case ".xlsx":
-            write_workbook(path, workbook_sheets(result, items), inputs)
-        case ".csv":
-            write_csv(path, items, inputs)
-        case _:
-            raise BlanketError(f"End the name “{Path(path).name}” in .xlsx or .csv.")
 
 
 def _looked_up(texts: Sequence[str], numbers: Ints) -> Strings:

@@ -1,4 +1,4 @@
-"""The `.blanket` container: an uncompressed ZIP of JSON and `.npy` files, with no pickles.
+"""The `.blanket` container: an uncompressed ZIP of JSON, texts and `.npy` files, with no pickles.
 
 Nothing is compressed, so what a file unpacks to is bounded by its own size.
 """
@@ -65,8 +65,9 @@ def write_archive(
     members: dict[int, tuple[str, Array]] = {}
 
     def refer(array: Array) -> dict[str, str]:
-        name = f"{len(members)}.{'npy' if array.dtype.kind in _NUMBER_KINDS else 'json'}"
-        return {_ARRAY: members.setdefault(id(array), (name, array))[0]}
+        if id(array) not in members:
+            members[id(array)] = f"{len(members)}.{_suffix(array)}", array
+        return {_ARRAY: members[id(array)][0]}
 
     with (
         atomic_file(path, inputs, rule=rule, record=record) as file,
@@ -78,6 +79,8 @@ def write_archive(
             with archive.open(name, "w", force_zip64=True) as member:
                 if name.endswith(".npy"):
                     np.save(member, array, allow_pickle=False)
+                elif name.endswith(".txt"):
+                    member.write("\0".join(array.tolist()).encode(errors="surrogatepass"))
                 else:
                     member.write(_json_bytes(array.tolist()))
 
@@ -115,6 +118,13 @@ def read_archive(path: Location, kind: str) -> Iterator[tuple[dict[str, Any], Or
             yield upgraded_archive(manifest, array), origin
 
 
+def _suffix(array: Array) -> str:
+    """Texts with a null character between them are read faster than JSON, unless one holds it."""
+    if array.dtype.kind in _NUMBER_KINDS:
+        return "npy"
+    return "txt" if len(array) and "\0" not in "".join(array.tolist()) else "json"
+
+
 def _json_bytes(value: Any, default: Any = None) -> bytes:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=default)
     return text.encode(errors="backslashreplace")
@@ -148,6 +158,8 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
+    if name.endswith(".txt"):
+        return np.array(archive.read(name).decode(errors="surrogatepass").split("\0"), dtype=object)
     if name.endswith(".json"):
         texts = json.loads(archive.read(name))
         require(isinstance(texts, list) and set(map(type, texts)) <= {str})

@@ -14,6 +14,8 @@ ARRAYS = {
     "flags": np.array([True, False]),
     "nothing": np.zeros((0, 3), dtype=np.int64),
     "texts": np.array(["001.0", "", "naïve\x00\n😀", "\udc80"], dtype=object),
+    "without a null": np.array(["", "naïve\n😀", "\udc80", ""], dtype=object),
+    "no texts": np.array([], dtype=object),
 }
 
 

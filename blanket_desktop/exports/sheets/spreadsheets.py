@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ...errors import BlanketError
 from ...writing.drafts import nearest_folder
 from ...writing.files import Inputs, Location, atomic_file
 from .columns import Column
@@ -18,6 +19,17 @@ _BLOCK_CELLS = 200_000
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NEGATIVE_NUMBER = re.compile(r"\s*-[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?\s*")
+
+
+def write_table(path: Location, sheets: Mapping[str, Sequence[Column]], inputs: Inputs) -> None:
+    """As the end of the name asks. A CSV file has only the first sheet."""
+    match Path(path).suffix.lower():
+        case ".xlsx":
+            write_workbook(path, sheets, inputs)
+        case ".csv":
+            write_csv(path, next(iter(sheets.values())), inputs)
+        case _:
+            raise BlanketError(f"End the name “{Path(path).name}” in .xlsx or .csv.")
 
 
 def write_csv(path: Location, columns: Sequence[Column], inputs: Inputs = ()) -> None:
