@@ -183,8 +183,8 @@ def test_a_failure_at_any_step_leaves_the_last_run(monkeypatch, problem, step):
 
 STOPPED = """
 import os, pathlib, sys
-from blanket_desktop.outputs.files import write_bytes
-from blanket_desktop.outputs.folders import output_folder
+from blanket_desktop.writing.files import write_bytes
+from blanket_desktop.writing.folders import output_folder
 
 number, moment = map(int, sys.argv[1:])
 steps, replace = [], pathlib.Path.replace
