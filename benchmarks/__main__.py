@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .harness import measure, print_case
 
-MODULES = ("peers", "readers", "diabetes", "quality", "scale", "project", "window")
+MODULES = ("peers", "readers", "diabetes", "quality", "subgroups", "scale", "project", "window")
 
 
 def main() -> None:

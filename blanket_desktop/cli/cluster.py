@@ -69,19 +69,23 @@ def run_job(
 
 
 def _print_summary(result: "Clustering") -> None:
-    from ..clustering.describe.scores import describe_silhouette
+    from ..clustering.describe.quality import describe_stability, verdict
     from ..clustering.tree import ROOT
 
     tree, scores = result.tree, result.scores
     top = tree.children(ROOT)
     print(
         f"{tree.sizes[ROOT]:,} items in {max(len(top), 1):,} top-level clusters and "
-        f"{tree.is_leaf.sum():,} leaves, by {result.settings.method} in "
+        f"{tree.is_leaf.sum():,} leaves, by {result.method} in "
         f"{sum(result.seconds.values()):.1f} s"
     )
+    if judged := verdict(result):
+        print(f"{judged.headline}. {judged.advice}")
     for node in top[:_SHOWN_CLUSTERS]:
+        share = result.stability.get(int(node))
         print(
             f"  {tree.paths[node]:<4} {tree.sizes[node]:>9,} ",
+            *([] if share is None else [f"{describe_stability(share):<9}"]),
             printable(result.titles[node]),
         )
     if len(top) > _SHOWN_CLUSTERS:
@@ -89,9 +93,7 @@ def _print_summary(result: "Clustering") -> None:
     if result.count_choice:
         print(result.count_choice.reason)
     if scores and scores.levels:
-        print(
-            f"Top-level silhouette {scores.levels[0]:.2f}: {describe_silhouette(scores.levels[0])}"
-        )
+        print(f"Top-level silhouette {scores.levels[0]:.2f}")
     if scores and scores.agreement:
         print(
             f"Agreement with the groups: AMI {scores.agreement.ami:.2f},",

@@ -51,7 +51,11 @@ class Edit:
 
 @dataclass(frozen=True)
 class RunRecord:
-    """What the settings alone do not tell. `filled_blanks` counts cells of clustered rows."""
+    """What the settings alone do not tell. `filled_blanks` counts cells of clustered rows.
+
+    `top_algorithm` is the one that Auto chose for the top level, if not the same as below it.
+    """
 
     smoothed: bool = False
     filled_blanks: int = 0
+    top_algorithm: str = ""

@@ -9,13 +9,15 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Matrix
 from ..messages import Notice
+from .algorithms import ALGORITHMS
 from .embedding import Embedding
+from .evidence import Resamples, Structure
 from .groups import GroupSummary, summarise_groups
 from .items.dataset import Dataset
 from .records import Edit, RunRecord
 from .settings import ClusterSettings
 from .titles import Title
-from .tree import Tree
+from .tree import ROOT, Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,24 @@ class Clustering:
     edits: tuple[Edit, ...] = ()
     reviewed: frozenset[int] = frozenset()
     earlier: tuple[str, ...] = ()
+    resamples: Resamples | None = None
+    structure: Structure | None = None
+
+    @property
+    def method(self) -> str:
+        """The algorithm that was used."""
+        top, rest = self.record.top_algorithm, self.settings.method
+        return f"{ALGORITHMS[top]} (top level) and {rest}" if top else rest
+
+    @cached_property
+    def stability(self) -> dict[int, float]:
+        """From 0 to 1 for each top-level node that `resamples` can judge, as it is after edits."""
+        if self.resamples is None or len(self.tree) == 1:
+            return {}
+        top, nodes = self.tree.children(ROOT), self.tree.labels(1)[self.resamples.items]
+        shares = self.resamples.stability(np.where(nodes >= 0, self.tree.rank[nodes], -1), len(top))
+        pairs = zip(top.tolist(), shares.tolist(), strict=True)
+        return {node: share for node, share in pairs if share >= 0}
 
     @cached_property
     def fingerprint(self) -> str:

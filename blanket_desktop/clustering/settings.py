@@ -12,10 +12,11 @@ DEEPER_CLUSTERS = 19
 @dataclass(frozen=True)
 class ClusterSettings(Settings):
     algorithm: str = setting(
-        "kmeans",
+        AUTO,
         "Algorithm",
-        "K-Means is the fastest and suits most data. Compare tries them all.",
-        choices=ALGORITHMS,
+        "Auto uses K-Means, or a Gaussian mixture for measurements whose subgroups differ in "
+        "spread. Compare tries them all.",
+        choices={AUTO: "Auto", **ALGORITHMS},
     )
     linkage: str = setting(
         "ward",
@@ -111,9 +112,14 @@ class ClusterSettings(Settings):
     )
 
     @property
+    def splitter(self) -> str:
+        """The algorithm. Under Auto, a run may choose another for the top level."""
+        return "kmeans" if self.algorithm == AUTO else self.algorithm
+
+    @property
     def method(self) -> str:
         """The algorithm's name, with its linkage where it has one."""
-        name = ALGORITHMS[self.algorithm]
+        name = ALGORITHMS[self.splitter]
         if self.algorithm != "agglomerative":
             return name
         return f"{name} ({(self.declared()['linkage'].choices or {})[self.linkage]})"

@@ -14,6 +14,7 @@ _LISTED_COLUMNS = 60
 def settings_used(result: Clustering) -> list[tuple[str, str]]:
     """The label and value of each setting that had an effect, with what "auto" came to."""
     values = result.settings.values() | {
+        "algorithm": result.method if result.record.top_algorithm else result.settings.splitter,
         "metric": result.embedding.metric,
         "smoothing": "on" if result.record.smoothed else "off",
         "word_vectors": PureWindowsPath(result.settings.word_vectors).name,
@@ -32,7 +33,6 @@ def settings_used(result: Clustering) -> list[tuple[str, str]]:
 
 def methods_paragraph(result: Clustering) -> str:
     settings, tree, choice = result.settings, result.tree, result.count_choice
-    top = settings.clusters if choice is None else f"{choice.chosen}, chosen automatically"
     corrections = sum(edit.action != "regroup" for edit in result.edits)
     sentences = [
         _representation(result),
@@ -45,12 +45,16 @@ def methods_paragraph(result: Clustering) -> str:
         "Before clustering, each vector was smoothed toward those of similar items."
         if result.record.smoothed
         else "",
-        f"The items were split recursively by {settings.method} under "
+        f"The items were split recursively by {result.method} under "
         f"{_METRICS[result.embedding.metric]} distance, following Bogdanoski, Mishev and Trajanov "
         f"(2022, doi:10.5220/0011276000003277), in Blanket Desktop {__version__} with seed "
-        f"{settings.seed}. The number of top-level clusters asked for was {top}; a cluster of more "
-        f"than {counted(settings.max_items, 'item')} was split again, to a depth of at most "
-        f"{settings.max_depth}.",
+        f"{settings.seed}.",
+        f"The number of top-level clusters asked for was {settings.clusters}."
+        if choice is None
+        else f"The number of top-level clusters, {choice.chosen}, was chosen automatically. "
+        + choice.reason,
+        f"A cluster of more than {counted(settings.max_items, 'item')} was split again, to a depth "
+        f"of at most {settings.max_depth}.",
         f"The tree was then corrected by hand in {counted(corrections, 'step')}; the scores "
         "describe the corrected tree."
         if corrections
@@ -59,12 +63,31 @@ def methods_paragraph(result: Clustering) -> str:
         f"{counted(int(tree.is_leaf.sum()), 'final cluster')}.",
         "Silhouettes set all clusters of a level against each other, before any smoothing or "
         "reduction of the vectors.",
+        *_checks(result),
         "The known groups played no part in the automatic clustering; agreement with them is "
         "measured at the top level."
         if result.dataset.group_names
         else "",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _checks(result: Clustering) -> list[str]:
+    sentences = []
+    if result.stability and result.resamples:
+        rounds, items = result.resamples.labels.shape
+        sentences.append(
+            f"A top-level cluster's stability is its mean Jaccard overlap with its counterpart in "
+            f"{rounds} clusterings, each of a random two thirds of {counted(items, 'item')}"
+            f"{', as smoothed beforehand' * result.record.smoothed}."
+        )
+    if result.structure:
+        sentences.append(
+            "To test for subgroups, K-Means on the data was compared with K-Means on shuffled "
+            "columns and on a Gaussian copula with the same distributions and correlations, and "
+            "each column was checked for separate peaks."
+        )
+    return sentences
 
 
 def _representation(result: Clustering) -> str:
@@ -86,8 +109,23 @@ def _preparation(result: Clustering) -> str:
         f"{listed(names, _LISTED_COLUMNS)}."
     ]
     categories = [scale.column for scale in scales if scale.levels]
+    treatments = {
+        "Skewed columns ({}) were put on a logarithmic scale, by the inverse hyperbolic sine.": [
+            scale.column for scale in scales if scale.transform.reason == "skew"
+        ],
+        "Long tails (in {}) were drawn in by the inverse hyperbolic sine about the median.": [
+            scale.column for scale in scales if scale.transform.reason == "tails"
+        ],
+        "Extreme values (in {}) were capped, three quarters of the range of the middle 90% beyond "
+        "that range.": [scale.column for scale in scales if scale.transform.is_capped],
+    }
+    sentences += [
+        text.format(listed(own, _LISTED_COLUMNS)) for text, own in treatments.items() if own
+    ]
     if len(categories) < len(scales):
         sentences.append("Numbers were standardised to a mean of 0 and a standard deviation of 1.")
+    if damped := [scale.column for scale in scales if scale.damped]:
+        sentences.append(f"Rare values of {listed(damped)} were scaled down to lie within 6 of 0.")
     if categories:
         sentences.append(f"Each value of {listed(categories)} was coded as 1 or 0.")
     if blanks := result.record.filled_blanks:

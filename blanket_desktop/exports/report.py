@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..clustering.describe import quality
 from ..clustering.describe.explore import typical_items
 from ..clustering.describe.profiles import means_of_sets
 from ..clustering.describe.scores import describe_silhouette, scored
@@ -90,6 +91,13 @@ def report_html(result: Clustering, include_texts: bool = False, for_print: bool
         leaves=int(tree.is_leaf.sum()),
         scores=scores,
         describe=describe_silhouette,
+        verdict=quality.verdict(result),
+        stability={
+            node: f"{share:.2f}, {quality.describe_stability(share)}"
+            for node, share in result.stability.items()
+        },
+        about_stability=quality.ABOUT_STABILITY,
+        structure=result.structure and quality.describe_structure(result.structure),
         top=top,
         legend=_legend(result, subtitles),
         methods=methods_paragraph(result),

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..clustering.describe.quality import verdict
 from ..clustering.describe.scores import scored
 from ..clustering.edit.assign import Assignment
 from ..clustering.items.dataset import Dataset
@@ -94,7 +95,12 @@ def metrics(result: Clustering) -> dict[str, Any]:
         figures["agreement"] = {
             name: _defined(getattr(scores.agreement, name)) for name in ("ami", "ari", "purity")
         }
+    judged = verdict(result)
     return figures | {
+        "algorithm": result.record.top_algorithm or result.settings.splitter,
+        "verdict": judged and f"{judged.headline}. {judged.advice}",
+        "structure": result.structure and vars(result.structure),
+        "stability": {tree.paths[node]: share for node, share in result.stability.items()},
         "columns": _columns(result.dataset),
         "seconds": dict(result.seconds),
         "settings": result.settings.values(),

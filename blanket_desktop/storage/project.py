@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..clustering.algorithms import ALGORITHMS
 from ..clustering.embedding import Embedding
+from ..clustering.evidence import ROUNDS
 from ..clustering.items.dataset import Dataset
 from ..clustering.result import Clustering, Scores
 from ..clustering.titles import Term
@@ -87,6 +89,11 @@ def restore_project(state: dict[str, Any], path: Location) -> Clustering:
     require_within(0, len(dataset), list(result.reviewed))
     require_shape((len(dataset), 3), result.positions)
     require(choice is None or len(choice.counts) == len(choice.scores))
+    if (rounds := result.resamples) is not None:
+        require_shape((ROUNDS, len(rounds.items)), rounds.labels)
+        require_within(0, len(dataset), rounds.items)
+        require_within(-1, len(dataset), rounds.labels)
+    require(result.record.top_algorithm in ("", *ALGORITHMS))
     if result.scores is not None:
         _check_scores(result.scores, tree, dataset)
     return result
@@ -107,6 +114,7 @@ def _check_items(dataset: Dataset, embedding: Embedding) -> None:
         check_variable(scale.variable)
         require(dataset.table and scale.column in dataset.table.variables)
         require(len(scale.centres) == (len(scale.levels) or 1) and scale.spread > 0)
+        require(scale.transform.width > 0)
     require(sum(len(scale.centres) for scale in dataset.scales) in (0, vectors.shape[1]))
 
 

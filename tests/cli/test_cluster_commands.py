@@ -43,8 +43,8 @@ def test_cluster_writes_the_documented_files(files, tmp_path, capsys):
 
 def test_compare_ranks_every_algorithm(files, tmp_path, capsys):
     assert main(["compare", *files[2]]) == 0
-    assert len((tmp_path / "out" / "comparison.csv").read_text().splitlines()) == 9
-    assert "All 8 algorithms do equally well" in capsys.readouterr().out
+    assert len((tmp_path / "out" / "comparison.csv").read_text().splitlines()) == 10
+    assert "All 9 algorithms do equally well" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_compare_prefers_a_method_that_can_follow_rings():
         vector_dataset(vectors, groups=groups), metric="euclidean", clusters=2
     )
     best = comparison.rows[0]
-    assert len({row.name for row in comparison.rows}) == 8
+    assert len({row.name for row in comparison.rows}) == 9
     assert best.name in ("Agglomerative (Single)", "DBSCAN")
     assert best.agreement == 1
     assert best.name in comparison.recommendation

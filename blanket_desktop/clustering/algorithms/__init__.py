@@ -2,6 +2,7 @@
 
 ALGORITHMS = {
     "kmeans": "K-Means",
+    "mixture": "Gaussian mixture",
     "agglomerative": "Agglomerative",
     "birch": "Birch",
     "dbscan": "DBSCAN",

@@ -59,9 +59,8 @@ class BaseSplitter(ABC):
 
 
 def make_splitter(space: Space, settings: ClusterSettings) -> BaseSplitter:
-    splitter: BaseSplitter = import_module(f"{__package__}.{settings.algorithm}").Splitter(
-        space, settings
-    )
+    module = import_module(f"{__package__}.{settings.splitter}")
+    splitter: BaseSplitter = module.Splitter(space, settings)
     return splitter
 
 

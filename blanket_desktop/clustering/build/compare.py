@@ -1,17 +1,13 @@
 """Every algorithm on the same vectors, ranked."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...errors import BlanketError
-from ...numerics.agreement import adjusted_rand
-from ...numerics.rows import renumbered
 from ...progress import Progress, silent
 from ..algorithms import ALGORITHMS
-from ..algorithms.base import Space, make_splitter
 from ..embedding import Embedding
 from ..items.dataset import Dataset
 from ..result import Clustering
@@ -19,9 +15,6 @@ from ..settings import ClusterSettings
 from ..tree import ROOT
 from .run import Run, check_memory
 
-_RESAMPLES = 4
-_RESAMPLED_ROWS = 3_000
-_RESAMPLED_SHARE = 0.8
 _MEASURES = {
     "agreement": "agreement with your groups",
     "silhouette": "separation",
@@ -106,8 +99,7 @@ def compare_algorithms(
         except BlanketError as too_large:
             notices.append(f"Left out: {too_large}")
             continue
-        stability = _stability(run.prepared.broad, variant, run.top_count)
-        rows.append(_judge(run.finish(variant, silent), stability))
+        rows.append(_judge(run.finish(variant, silent)))
     progress("Comparing the algorithms", 1.0)
     ranked = _ranked(rows)
     return Comparison(ranked, _recommendation(ranked), tuple(notices))
@@ -122,40 +114,18 @@ def variants(settings: ClusterSettings) -> list[ClusterSettings]:
     ]
 
 
-def _judge(result: Clustering, stability: float) -> Contender:
+def _judge(result: Clustering) -> Contender:
     tree, scores = result.tree, result.scores
-    assert scores is not None
+    assert scores is not None and result.resamples is not None
     top = tree.children(ROOT)
     noise = tree.sizes[top[tree.unclustered[top]]].sum()
     return Contender(
         result,
         silhouette=scores.levels[0] if scores.levels else 0.0,
-        stability=stability,
+        stability=result.resamples.agreement,
         clustered=float(1 - noise / tree.sizes[ROOT]),
         agreement=scores.agreement.ami if scores.agreement else None,
     )
-
-
-def _stability(space: Space, settings: ClusterSettings, count: int) -> float:
-    """The mean adjusted Rand index between top levels made from random parts of the items."""
-    pool = min(len(space.points), _RESAMPLED_ROWS)
-    if pool < 4:
-        return 1.0
-    random = np.random.default_rng(settings.seed)
-    labelings = []
-    for _ in range(_RESAMPLES):
-        rows = np.sort(random.permutation(pool)[: round(_RESAMPLED_SHARE * pool)])
-        labels = np.full(pool, -1)
-        labels[rows] = renumbered(make_splitter(space, settings).split(rows, count))
-        labelings.append(labels)
-    return float(np.mean([_overlap(*pair) for pair in combinations(labelings, 2)]))
-
-
-def _overlap(first: Ints, second: Ints) -> float:
-    both = (first >= 0) & (second >= 0)
-    counts = np.zeros((first.max() + 1, second.max() + 1), dtype=np.intp)
-    np.add.at(counts, (first[both], second[both]), 1)
-    return adjusted_rand(counts)
 
 
 def _relative(rows: list[Contender], measure: str) -> Floats:

@@ -9,42 +9,62 @@ from ...numerics.silhouette import euclidean_silhouettes
 from ..result import CountChoice
 from .space import Prepared
 
+FEWEST_THEMES = 5
+MOST_THEMES = 25
+
 _SAMPLE = 2_000
 _MOST = 60
 _CLEAR_SILHOUETTE = 0.5
 _CLEAR_LEAD = 1.2
 _MOST_TO_BROWSE = 20
+_TEXTS_PER_THEME = 8
 
 
-def choose_count(prepared: Prepared) -> CountChoice:
+def choose_themes(prepared: Prepared) -> CountChoice:
+    """Enough themes to tell a reader something, and few enough to take in."""
+    fewest = int(np.clip(len(prepared.point_of) // _TEXTS_PER_THEME, 2, FEWEST_THEMES))
+    return choose_count(prepared, fewest, MOST_THEMES)
+
+
+def choose_count(prepared: Prepared, fewest: int = 2, most: int = _MOST) -> CountChoice:
     """The count with the best silhouette, if that stands out; else the best that is easy to browse.
 
     Texts have topics within topics, so their silhouette creeps up with the count and has no peak.
     """
-    size = min(len(prepared.point_of), _SAMPLE)
-    rows = np.sort(prepared.point_of)[np.arange(size) * len(prepared.point_of) // size]
-    counts = np.arange(2, min(_MOST, len(np.unique(rows)), max(2, size // 3)) + 1)
-    if not len(counts):
+    # Copies count once, since a cluster of nothing but copies has a perfect silhouette.
+    points = prepared.broad.points[:_SAMPLE]
+    if len(points) < 2:
         return CountChoice((), (), 2, "The items are all alike, so there is nothing to split.")
-    scores = _silhouettes(prepared.broad.points[rows], counts)
+    fewest = min(fewest, len(points))
+    counts = np.arange(fewest, max(fewest, min(_MOST, len(points) // 3)) + 1)
+    scores, most = _silhouettes(points, counts), min(most, int(counts[-1]))
 
     best = int(scores.argmax())
-    with_many_more = scores[min(2 * best + 2, len(scores) - 1) :].max()
-    if scores[best] >= min(_CLEAR_SILHOUETTE, _CLEAR_LEAD * with_many_more):
-        reason = f"{counts[best]} clusters separate the items better than any other number."
+    with_many_more = scores[min(2 * best + fewest, len(scores) - 1) :].max()
+    stands_out = scores[best] >= min(_CLEAR_SILHOUETTE, _CLEAR_LEAD * with_many_more)
+    tried = f"Ward's method cut {len(points):,} different items into {fewest} to {most} clusters"
+    if fewest == most:
+        reason = f"With only {len(points)} different items, {fewest} clusters were made."
+    elif stands_out and counts[best] <= most:
+        reason = f"{tried}, and {counts[best]} had the best silhouette."
     else:
-        most = int(np.clip(np.sqrt(len(prepared.broad.points) / 2), 2, _MOST_TO_BROWSE))
-        fewest = max(2, round(0.75 * most))
-        best = int(
-            np.where(
-                (counts >= min(fewest, counts[-1])) & (counts <= most), scores, -np.inf
-            ).argmax()
+        high = int(
+            np.clip(np.sqrt(len(prepared.broad.points) / 2), fewest, min(most, _MOST_TO_BROWSE))
+        )
+        low = max(fewest, round(0.75 * high))
+        best = int(np.where((counts >= low) & (counts <= high), scores, -np.inf).argmax())
+        why = (
+            f"had the best silhouette from {low} to {high}, a range"
+            if low < high
+            else "is a number"
         )
         reason = (
-            f"No number of clusters stands out; {counts[best]} is the best of those that are easy "
-            f"to browse at this size ({fewest} to {most})."
+            f"{tried}, and no number stood out. {counts[best]} {why} that suits this many items."
         )
-    return CountChoice(tuple(counts.tolist()), tuple(scores.tolist()), int(counts[best]), reason)
+    shown = counts <= most
+    return CountChoice(
+        tuple(counts[shown].tolist()), tuple(scores[shown].tolist()), int(counts[best]), reason
+    )
 
 
 def _silhouettes(points: Matrix, counts: Ints) -> Floats:

@@ -11,7 +11,7 @@ from ..algorithms.base import make_splitter
 from ..embedding import Embedding
 from ..settings import DEEPER_CLUSTERS, ClusterSettings
 from ..tree import Tree, tidy_tree
-from .count import choose_count
+from .count import MOST_THEMES, choose_count
 from .space import Prepared, prepare
 
 _BROAD_LEVELS = 2
@@ -19,10 +19,17 @@ _BROAD_LEVELS = 2
 
 @one_blas_thread
 def grow_tree(
-    prepared: Prepared, settings: ClusterSettings, top_count: int, progress: Progress = silent
+    prepared: Prepared,
+    settings: ClusterSettings,
+    top_count: int,
+    progress: Progress = silent,
+    top_algorithm: str = "",
 ) -> tuple[Tree, list[str]]:
     """The tree of the prepared items, with its largest clusters first, and any approximations."""
-    top = make_splitter(prepared.broad, settings)
+    first = make_splitter(
+        prepared.broad, replace(settings, algorithm=top_algorithm or settings.algorithm)
+    )
+    top = make_splitter(prepared.broad, settings) if top_algorithm else first
     deeper = top if prepared.fine is prepared.broad else make_splitter(prepared.fine, settings)
     repeats = np.bincount(prepared.point_of)
     node_of = np.zeros(len(repeats), dtype=np.intp)
@@ -34,9 +41,8 @@ def grow_tree(
             break
         stage = f"Clustering level {depth}"
         progress(stage, 0.0)
-        answers = (top if depth <= _BROAD_LEVELS else deeper).split_level(
-            nodes, counts, stage, progress
-        )
+        splitter = first if depth == 1 else top if depth <= _BROAD_LEVELS else deeper
+        answers = splitter.split_level(nodes, counts, stage, progress)
 
         rows, labels = np.concatenate(nodes), np.concatenate(answers)
         order = np.argsort(node_of[rows] * (labels.max() + 2) + labels, kind="stable")
@@ -56,7 +62,7 @@ def grow_tree(
         counts = part_counts(sizes[splits], settings).tolist()
     leaf_of = node_of[prepared.point_of]
     tree = tidy_tree(np.concatenate(parent), leaf_of, np.concatenate(unclustered))[0]
-    return tree, [*prepared.notices, *sorted(top.notices | deeper.notices)]
+    return tree, [*prepared.notices, *sorted(first.notices | top.notices | deeper.notices)]
 
 
 def part_counts(sizes: Ints, settings: ClusterSettings) -> Ints:
@@ -73,7 +79,7 @@ def split_items(
     Its `leaf_of` has an entry per given item, in their order.
     """
     prepared = prepare(embedding, items, settings)
-    top_count = count if isinstance(count, int) else choose_count(prepared).chosen
+    top_count = count if isinstance(count, int) else choose_count(prepared, most=MOST_THEMES).chosen
     return grow_tree(prepared, settings, top_count)[0]
 
 

@@ -2,25 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from time import perf_counter
 
 from ...errors import BlanketError
 from ...memory import require_memory
 from ...messages import Notice
 from ...progress import Progress, silent
+from ...settings import AUTO
 from ...text.minilm import DIMENSIONS
 from ..algorithms.agglomerative import EXACT_ROWS
 from ..describe.names import Namer
 from ..describe.scores import score_tree
 from ..embedding import Embedding, embed_dataset
+from ..evidence import Structure
 from ..items.dataset import Dataset
 from ..items.empty_rows import blank_cells
 from ..records import RunRecord
 from ..result import Clustering, CountChoice
 from ..settings import ClusterSettings
-from .count import choose_count
+from .count import choose_count, choose_themes
 from .grow import among_all, grow_tree
+from .resampling import resample
 from .space import Prepared, prepare
+from .structure import TESTED_ROWS, find_structure
+from .subgroups import choose_subgroups
 
 
 def run_clustering(
@@ -54,24 +60,44 @@ class Run:
             raise BlanketError(f"Nothing in {dataset.source} can be clustered: {reason}.")
         progress("Preparing the items", 0.0)
         texts = dataset.texts if dataset.kind == "texts" else None
-        self._choice: CountChoice | None = None
         with _timed(self._seconds, "cluster"):
             self.prepared: Prepared = prepare(
                 self._embedding, self._embedding.placed, settings, texts
             )
-            if isinstance(settings.clusters, int):
-                self.top_count = settings.clusters
-            else:
-                progress("Choosing the number of clusters", 0.0)
-                self._choice = choose_count(self.prepared)
-                self.top_count = self._choice.chosen
+            progress("Choosing the number of clusters", 0.0)
+            self._algorithm, self._choice = self._choose(settings)
+        self.top_count = self._choice.chosen if self._choice else int(settings.clusters)
+        with _timed(self._seconds, "score"):
+            self._structure = self._test_structure(settings.seed)
+
+    def _choose(self, settings: ClusterSettings) -> tuple[str, CountChoice | None]:
+        kind = self._dataset.kind
+        if kind == "measurements" and len(self.prepared.broad.points) > 1:
+            return choose_subgroups(self.prepared, settings)
+        choose = choose_themes if kind == "texts" else choose_count
+        return settings.splitter, choose(self.prepared) if settings.clusters == AUTO else None
+
+    def _test_structure(self, seed: int) -> Structure | None:
+        """Not for texts: a model's vectors beat shuffled ones whatever the texts say."""
+        if self._dataset.kind == "texts":
+            return None
+        items = self._embedding.placed[self.prepared.sample(TESTED_ROWS)]
+        points = self._embedding.points[items]
+        widths = [len(scale.centres) for scale in self._dataset.scales] or [1] * points.shape[1]
+        return find_structure(points, widths, seed)
 
     def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:
         """The result for settings that differ from the first in their algorithm at most."""
         dataset, embedding, progress = self._dataset, self._embedding, progress or self._progress
         seconds = dict(self._seconds)
+        top = (
+            replace(settings, algorithm=self._algorithm) if settings.algorithm == AUTO else settings
+        )
+        other = "" if top.splitter == settings.splitter else top.splitter
         with _timed(seconds, "cluster"):
-            tree, approximations = grow_tree(self.prepared, settings, self.top_count, progress)
+            tree, approximations = grow_tree(
+                self.prepared, settings, self.top_count, progress, other
+            )
             tree = among_all(tree, embedding.placed, len(dataset))
         progress("Naming the clusters", 0.0)
         with _timed(seconds, "name"):
@@ -79,6 +105,7 @@ class Run:
         progress("Scoring the clusters", 0.0)
         with _timed(seconds, "score"):
             scores = score_tree(dataset, embedding, tree)
+            resamples = resample(self.prepared, top, self.top_count)
         progress("Scoring the clusters", 1.0)
         if scores.sampled:
             approximations.append(
@@ -91,12 +118,14 @@ class Run:
             tree=tree,
             names=titles,
             record=RunRecord(
-                self.prepared.smoothed, int(blank_cells(dataset)[embedding.placed].sum())
+                self.prepared.smoothed, int(blank_cells(dataset)[embedding.placed].sum()), other
             ),
             seconds=seconds,
             approximations=tuple(Notice(text, private=False) for text in approximations),
             count_choice=self._choice,
             scores=scores,
+            resamples=replace(resamples, items=embedding.placed[resamples.items]),
+            structure=self._structure,
         )
 
 

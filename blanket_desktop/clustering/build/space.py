@@ -29,6 +29,19 @@ class Prepared:
     def smoothed(self) -> bool:
         return self.broad is not self.fine
 
+    def sample(self, size: int) -> Ints:
+        """At most `size` items, as good as random, yet the same for any order of the rows."""
+        order, size = np.argsort(self.point_of, kind="stable"), min(size, len(self.point_of))
+        return order[(2 * np.arange(size) + 1) * len(order) // (2 * size)]
+
+    def part(self, items: Ints) -> tuple[Space, Ints]:
+        """The broad space of some items, and each one's row in it."""
+        rows, point_of, counts = np.unique(
+            self.point_of[items], return_inverse=True, return_counts=True
+        )
+        weights = self.broad.weights[rows] * counts / np.bincount(self.point_of)[rows]
+        return Space(self.broad.points[rows], weights, self.broad.cosine), point_of
+
 
 def prepare(
     embedding: Embedding, items: Ints, settings: ClusterSettings, texts: Strings | None = None

@@ -1,6 +1,7 @@
 """What a set of items measures on average, in the user's own units."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,6 +38,11 @@ def means_of_sets(
             continue
         values = table.values(scale.variable)
         describe = _commonest if scale.variable.levels else _mean
+        if scale.transform.reason:
+            # Decimals follow the spread, which has to be in the user's units.
+            scale = replace(
+                scale, spread=float(np.ptp(np.nanquantile(values, [0.1, 0.9]))) / 2 or 1
+            )
         texts = [describe(values[items], scale, fewest) for items in sets]
         for own, text in zip(means, texts, strict=True):
             own.append((scale.column, text))

@@ -21,7 +21,7 @@ _BANDS = (
     (0.7, "strongly separated"),
     (0.5, "clearly separated"),
     (0.25, "weakly separated"),
-    (0.02, "touching, with no clear gaps"),
+    (0.02, "close together"),
 )
 
 

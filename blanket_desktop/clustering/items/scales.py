@@ -1,7 +1,7 @@
 """Measurements to the matrix that is clustered."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,19 +14,25 @@ from ...data.variable import Variable
 from ...errors import BlanketError
 from ...messages import Notice, listed, quoted
 from ...readers import limits
+from .transforms import Transform, fit_transform
+
+_MOST_DEVIATIONS = 6
 
 
 @dataclass(frozen=True)
 class Scale:
-    """How one variable becomes features: (encoded - `centres`) / `spread`, and 0 for a blank.
+    """How one variable becomes features: (transformed - `centres`) / `spread`; 0 for a blank.
 
     A category is only centred. Two of its levels are then as far apart as two standardised numbers
-    are on average. A tick box is left as it is, so that its empty cells stay at 0.
+    are on average. A tick box is left as it is, so that its empty cells stay at 0. A number
+    that is nearly always the same is `damped`: its `spread` is wider than its standard deviation.
     """
 
     variable: Variable
     centres: tuple[float, ...]
     spread: float = 1.0
+    transform: Transform = field(default_factory=Transform)
+    damped: bool = False
 
     @property
     def column(self) -> str:
@@ -72,7 +78,8 @@ def scales_like(
                     f"{table.source}: {quoted(variable.name)} is in {unit}, but the clusters were "
                     f"made from {variable.unit}. Convert it first."
                 )
-            known = np.nan_to_num(earlier.values(scale.variable), nan=scale.centres[0])
+            known = earlier.values(scale.variable)
+            known = np.zeros(1) if np.isnan(known).all() else known[~np.isnan(known)]
             variable, more = with_new_codes(table, variable, (known.min(), known.max()))
             notices += more
         elif variable.kind == "category" and (unseen := table.codes(variable) == UNSEEN).any():
@@ -83,7 +90,10 @@ def scales_like(
 
 
 def standardise(table: Table, scales: Sequence[Scale]) -> Matrix:
-    blocks = [(_encoded(table, each.variable) - each.centres) / each.spread for each in scales]
+    blocks = [
+        (each.transform(_encoded(table, each.variable)) - each.centres) / each.spread
+        for each in scales
+    ]
     return np.hstack([np.nan_to_num(block).astype(np.float32) for block in blocks])
 
 
@@ -102,6 +112,10 @@ def _fitted(table: Table, variable: Variable) -> Scale:
         return Scale(variable, (0.0,) * encoded.shape[1])
     if coded_levels(variable, baseline=False) or filled.min() == filled.max():
         return Scale(variable, tuple(filled.mean(axis=0).tolist()))
+    transform = fit_transform(filled[:, 0]) if variable.kind == "number" else Transform()
+    filled = transform(filled)
+    least = np.abs(filled - filled.mean()).max() / _MOST_DEVIATIONS
     # Rounded, since the order of the rows changes a sum's last digits.
-    spread = float(f"{filled.std():.9g}")
-    return Scale(variable, (float(np.round(filled.mean() / spread, 7) * spread),), spread)
+    spread = float(f"{max(filled.std(), least):.9g}")
+    centre = float(np.round(filled.mean() / spread, 7) * spread)
+    return Scale(variable, (centre,), spread, transform, bool(least > filled.std()))

@@ -48,7 +48,7 @@ def _overview(result: Clustering) -> Iterator[str]:
         f"{counted(len(tree.children(ROOT)), 'top-level cluster')}, "
         f"{counted(tree.levels, 'level')} and {counted(int(tree.is_leaf.sum()), 'final cluster')}."
     )
-    made = f"Made with {result.settings.method} in {sum(result.seconds.values()):.1f} seconds."
+    made = f"Made with {result.method} in {sum(result.seconds.values()):.1f} seconds."
     page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
     if aside:
         page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
