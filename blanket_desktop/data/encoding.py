@@ -64,6 +64,13 @@ def match(table: Table, earlier: Variable) -> Variable | None:
     return replace(earlier, source=source, missing=missing) if source else None
 
 
+def names_by_place(table: Table, earlier: Table | None) -> dict[str, str]:
+    """Where the earlier table had no column names, those of the new one's in the same places."""
+    old, new = () if earlier is None else earlier.grid.columns, table.grid.columns
+    is_unnamed = earlier is not None and earlier.grid.layout.header == 0
+    return dict(zip(old, new, strict=True)) if is_unnamed and len(old) == len(new) else {}
+
+
 def with_new_codes(
     table: Table, matched: Variable, reach: tuple[float, float], fewest: int = 1
 ) -> tuple[Variable, list[Notice]]:

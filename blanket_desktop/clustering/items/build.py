@@ -29,7 +29,7 @@ def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -
         scales = fit_scales(table, roles.inputs) if kind == "measurements" else ()
         notices += [*table.notices_about(roles.named), *roles.notices()]
     else:
-        choices = choices_like(table, like.kind, like.roles, choices)
+        choices = choices_like(table, like, choices)
         scales, more = scales_like(table, like.scales, like.table) if like.table else ((), [])
         if scales:
             choices = replace(choices, inputs=tuple(scale.column for scale in scales))

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import get_args
 
+from ...data.encoding import names_by_place
 from ...data.kinds import FEW_LEVELS
 from ...data.roles import BY_CHOICE, Choices, Content, Roles, check_input, unusable
 from ...data.table import Table
@@ -20,6 +21,7 @@ from ...spelling.names import (
     words_of,
 )
 from ...spelling.numbers import is_code
+from .dataset import Dataset
 from .dimensions import MANY_DIMENSIONS, are_dimensions, holds_lists, numbered
 
 
@@ -44,13 +46,16 @@ def find_roles(table: Table, choices: Choices) -> tuple[Content, Roles]:
     return kind, replace(roles, left_out=_reasons(table, kind, roles, choices))
 
 
-def choices_like(table: Table, kind: Content, earlier: Roles, choices: Choices) -> Choices:
+def choices_like(table: Table, like: Dataset, choices: Choices) -> Choices:
     """The earlier roles, in a table of new rows that may name or order its columns differently."""
+    kind, earlier = like.kind, like.roles
+    # "Column 1" of one file without a header says nothing about another, unless they look alike.
+    by_place = names_by_place(table, like.table)
 
     def same(chosen: str | None, name: str | None) -> str | None:
-        # "Column 1" of one file without a header says nothing about another.
-        is_known = name and table.grid.layout.header != 0
-        return table.find(name or "") if chosen is None and is_known else chosen
+        if chosen is not None or not name:
+            return chosen
+        return by_place.get(name) or (table.find(name) if table.grid.layout.header != 0 else None)
 
     inputs = choices.inputs
     if kind == "vectors" and earlier.inputs and all(map(table.find, earlier.inputs)):

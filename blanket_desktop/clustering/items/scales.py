@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...arrays import Floats, Matrix
-from ...data.encoding import coded_levels, encode, match, other_unit, width, with_new_codes
+from ...data.encoding import (
+    coded_levels,
+    encode,
+    match,
+    names_by_place,
+    other_unit,
+    width,
+    with_new_codes,
+)
 from ...data.kinds import MOST_LEVELS
 from ...data.levels import UNSEEN
 from ...data.table import Table
@@ -65,7 +73,9 @@ def scales_like(
     table: Table, scales: Sequence[Scale], earlier: Table
 ) -> tuple[tuple[Scale, ...], list[Notice]]:
     """The `earlier` table's scales, pointed at the columns of new rows."""
-    matched = [match(table, scale.variable) for scale in scales]
+    names = names_by_place(table, earlier)
+    sought = (replace(each.variable, name=names.get(each.column, each.column)) for each in scales)
+    matched = [match(table, variable) for variable in sought]
     if missing := [scale.column for scale, each in zip(scales, matched, strict=True) if not each]:
         raise BlanketError(
             f"{table.source} lacks {listed(missing, 30)}, which the clusters were made from."

@@ -9,6 +9,7 @@ from ...arrays import Floats, Strings
 from ...data.variable import Variable
 from ...spelling.answers import YES, meaning
 from ...spelling.names import name_words
+from ...spelling.units import split_unit
 from ..cohort.measures import GLUCOSE, HBA1C, Unit, is_fasting_glucose, measure_named
 from ..cohort.outcome import Outcome
 
@@ -58,7 +59,7 @@ def diagnostic_notes(name: str, values: Floats, units: Sequence[Unit] = ()) -> S
         unjudged &= ~suits
         for row in np.flatnonzero(suits & (values >= limits[each.name] - 1e-9)):
             notes[row] = (
-                f"{name} {values[row]:g} is in the diagnostic range for diabetes "
+                f"{split_unit(name)[0]} {values[row]:g} is in the diagnostic range for diabetes "
                 f"({limits[each.name]:g}{' ' * (each.name != '%')}{each.name} or more)."
             )
     return notes

@@ -207,3 +207,11 @@ def test_seven_digit_salaries_are_measured_and_serial_numbers_are_not(write):
     rows = (f"{4_000_000 + 7_919 * n},{2_000_000 + 104_729 * n},{30 + n % 7}" for n in range(20))
     dataset = load_dataset(write("\n".join(["Member,Annual salary,Age", *rows])))
     assert dataset.roles.inputs == ("Annual salary", "Age")
+
+
+def test_a_project_without_column_names_takes_new_columns_by_their_place(write):
+    rows = "\n".join(f"{age},{bmi}" for age, bmi in zip(AGE, BMI, strict=True))
+    earlier = load_dataset(write(rows), header=0, kind="measurements")
+    np.testing.assert_array_equal(
+        load_dataset(open_table(BODY), like=earlier).vectors, earlier.vectors
+    )
