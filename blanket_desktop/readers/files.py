@@ -1,5 +1,6 @@
 """Opening a user's file, so that whatever goes wrong ends in a `BlanketError`."""
 
+import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import BlanketError
-from ..messages import quoted
+from ..messages import Notice, quoted
 from . import limits
 
 _CHUNK_BYTES = 1 << 20
@@ -83,11 +84,25 @@ def encoding_of(data: bytes, source: str) -> str:
     return encoding
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> tuple[str, tuple[Notice, ...]]:
+    """The tidy text, and a notice if its code page had to be guessed."""
     checked_size(path, limits.MAX_TABLE_BYTES)
     count_lines(path)
     data = path.read_bytes()
-    return tidy_text(data.decode(encoding_of(data, path.name)))
+    used = encoding or encoding_of(data, path.name)
+    try:
+        text = tidy_text(data.decode(used))
+    except UnicodeDecodeError as error:
+        line = len(data[: error.start + 1].splitlines())
+        message = f"{path.name}, line {line} is not written in {used}. Name the file's encoding."
+        raise BlanketError(message, option="encoding") from error
+    is_sure = encoding or used.lower().startswith(("ascii", "utf"))
+    if is_sure or not (odd := re.search(r"[^\0-\x7f]", text)):
+        return text, ()
+    around = text[max(odd.start() - 20, 0) : odd.end() + 20]
+    word = next(word for word in re.split(r'[ \t\n,;|"]', around) if not word.isascii())
+    guess = f"Guessed the encoding {used}, in which a word reads {quoted(word)}. If that is wrong, "
+    return text, (Notice(guess + "name another, such as mac_roman or cp850.", "encoding"),)
 
 
 def tidy_text(text: str) -> str:

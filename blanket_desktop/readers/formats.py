@@ -10,6 +10,7 @@ from ..errors import BlanketError
 from . import limits
 from .files import checked_size, encoding_of, tidy_text
 
+WORKBOOK_PART = re.compile(r"(\w+/)?workbook\d*\.xml")
 _HEAD_BYTES = 1 << 17
 _FLOAT = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf)", re.IGNORECASE)
 _VECTOR_HEADER = re.compile(rb"\d+ \d+ *\r?\n")
@@ -26,8 +27,6 @@ _FOREIGN = {
     b"\x1f\x8b": "a compressed file, which must be unpacked first",
     b"PAR1\x15": "a Parquet file",
     b"SQLite format": "a database",
-    b"$FL2": "an SPSS file",
-    b"<stata_dta>": "a Stata file",
     b"\x89HDF": "an HDF5 file",
     b"{\\rtf": "a word processor's document",
     b"\xba\x16O/": "a fastText model, whose .vec file can be read instead",
@@ -39,6 +38,14 @@ class Format(Enum):
     ARFF = "ARFF file"
     XLSX = "Excel workbook"
     XLS = "Excel 97–2003 workbook"
+    XLSB = "binary Excel workbook"
+    ODS = "OpenDocument spreadsheet"
+    HTML = "web page"
+    SPSS = "SPSS file"
+    SPSS_PORTABLE = "portable SPSS file"
+    STATA = "Stata file"
+    SAS = "SAS file"
+    SAS_TRANSPORT = "SAS transport file"
     NPY = "NumPy array"
     NPZ = "NumPy archive"
     PICKLE = "gensim model or pickled dictionary"
@@ -47,10 +54,22 @@ class Format(Enum):
 
     @property
     def is_table(self) -> bool:
-        return self in (Format.TEXT, Format.ARFF, Format.XLSX, Format.XLS)
+        vectors = (Format.NPY, Format.NPZ, Format.PICKLE, Format.VECTOR_TEXT, Format.VECTOR_BINARY)
+        return self not in vectors
 
 
-def format_of(path: Path) -> Format:
+_STARTS = {
+    Format.XLS: rb"\xd0\xcf\x11\xe0",
+    Format.NPY: rb"\x93NUMPY",
+    Format.SPSS: rb"\$FL[23]",
+    Format.SPSS_PORTABLE: rb".{0,90}SPSS PORT FILE.{300,500}SPSSPORT",
+    Format.STATA: rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00",
+    Format.SAS: rb"\x00{12}\xc2\xea\x81\x60",
+    Format.SAS_TRANSPORT: rb"HEADER RECORD\*{7}LIB",
+}
+
+
+def format_of(path: Path, encoding: str | None = None) -> Format:
     checked_size(path, limits.MAX_VECTOR_BYTES)
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
@@ -58,19 +77,15 @@ def format_of(path: Path) -> Format:
         raise _unreadable(path, what)
     if head.startswith(b"PK\x03\x04"):
         return _archive_format(path)
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
-        return Format.XLS
-    if head.startswith(b"\x93NUMPY"):
-        return Format.NPY
+    if found := next(
+        (each for each, start in _STARTS.items() if re.match(start, head, re.S)), None
+    ):
+        return found
     if _PICKLE.match(head) or path.suffix.lower() in (".pkl", ".pickle"):
         return Format.PICKLE
     if _VECTOR_HEADER.match(head) and _is_binary(head):
         return Format.VECTOR_BINARY
-    return _text_format(path, head)
-
-
-def head_text(head: bytes, source: str) -> str:
-    return tidy_text(head.decode(encoding_of(head, source), errors="replace"))
+    return _text_format(path, head, encoding)
 
 
 def numeric_tail(tokens: list[str]) -> int:
@@ -91,19 +106,21 @@ def _is_binary(head: bytes) -> bool:
 def _archive_format(path: Path) -> Format:
     with zipfile.ZipFile(path) as archive:
         names = archive.namelist()
-    if "xl/workbook.xml" in names:
+    if any(map(WORKBOOK_PART.fullmatch, names)):
         return Format.XLSX
     if names and all(name.endswith(".npy") for name in names):
         return Format.NPZ
-    if "content.xml" in names or "xl/workbook.bin" in names:
-        raise _unreadable(path, "an OpenDocument file or a binary workbook")
+    if "xl/workbook.bin" in names:
+        return Format.XLSB
+    if "content.xml" in names:
+        return Format.ODS
     if "word/document.xml" in names:
         raise _unreadable(path, "a Word document")
     raise _unreadable(path, "a zip archive, which must be unpacked first")
 
 
-def _text_format(path: Path, head: bytes) -> Format:
-    text = head_text(head, path.name).lstrip()
+def _text_format(path: Path, head: bytes, encoding: str | None) -> Format:
+    text = tidy_text(head.decode(encoding or encoding_of(head, path.name), "replace")).lstrip()
     lines = [line.strip() for line in text.split("\n", 400)[:400] if line.strip()]
     if len(head) == _HEAD_BYTES and len(lines) > 2:
         lines.pop()
@@ -112,8 +129,15 @@ def _text_format(path: Path, head: bytes) -> Format:
         path.suffix.lower() == ".arff" and not first
     ):
         return Format.ARFF
-    if re.match(r"<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
-        raise _unreadable(path, "a web page or an XML file")
+    if re.match(
+        r"(<\?xml[^>]*>\s*)?<(!doctype html|html|table|head|meta|style|body)\b", text, re.I
+    ):
+        return Format.HTML
+    if re.match(r"<\?xml|MIME-Version:", text):
+        raise BlanketError(
+            f"{path.name} is an XML file or a web archive. "
+            "Open it in Excel and save it as an Excel workbook (.xlsx)."
+        )
     if re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*[\["]', text):
         raise _unreadable(path, "a JSON file")
     return Format.VECTOR_TEXT if _is_vector_text(lines[:50]) else Format.TEXT
@@ -142,6 +166,6 @@ def _is_vector_text(lines: list[str]) -> bool:
 
 def _unreadable(path: Path, what: str) -> BlanketError:
     return BlanketError(
-        f"{path.name} is {what}. Tables can be read from CSV, text, Excel (.xlsx, .xls) and "
-        "ARFF files; vectors from word2vec, GloVe, gensim and NumPy files."
+        f"{path.name} is {what}. Tables can be read from CSV, text, Excel, OpenDocument, SPSS, "
+        "Stata, SAS and ARFF files; vectors from word2vec, GloVe, gensim and NumPy files."
     )

@@ -23,6 +23,12 @@ def check_count(source: str, count: int, limit: int, unit: str) -> None:
         )
 
 
+def check_sheet(source: str, cells: int) -> None:
+    """One stray cell far from the table would make calamine fill all the space between."""
+    unit = "cells between A1 and its last filled row and column"
+    check_count(source, cells, MAX_SHEET_CELLS, unit)
+
+
 def check_size(source: str, size: int, limit: int, verb: str = "takes") -> None:
     if size > limit:
         raise BlanketError(

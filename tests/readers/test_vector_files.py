@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import FastText, KeyedVectors, Word2Vec
+from gensim.models import Doc2Vec, FastText, KeyedVectors, Word2Vec
 
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.readers.vectors import word2vec
@@ -69,6 +69,16 @@ def test_gensim_4_models(assert_read, tmp_path, model_type, separately):
     for name, saved in (("a.model", model), ("a.kv", model.wv)):
         saved.save(str(tmp_path / name), **separately)
         assert_read(tmp_path / name, model.wv.index_to_key, model.wv.vectors)
+
+
+def test_doc2vec_gives_the_documents(assert_read, awkward):
+    model = Doc2Vec.load(str(awkward / "exports" / "doc2vec.model"))
+    assert_read(awkward / "exports" / "doc2vec.model", model.dv.index_to_key, model.dv.vectors)
+
+
+def test_a_key_cut_inside_a_letter_spoils_no_other(read, awkward):
+    keys = read(awkward / "exports" / "truncated_key.vec").keys
+    assert (len(keys), keys[-3], keys[-1][:4]) == (63, "ménière", "болк")
 
 
 def test_a_model_without_its_array_names_the_missing_file(read, tmp_path):

@@ -4,9 +4,9 @@ import openpyxl
 import pytest
 
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.readers.tables.cell_format import shown
 from blanket_desktop.readers.tables.layout import Layout
 from blanket_desktop.readers.tables.read import read_grid
+from blanket_desktop.readers.tables.sheets.cell_format import shown
 
 DATA = [["key", "text"], *([f"K{n}", f"text number {n}"] for n in range(8))]
 
@@ -97,3 +97,43 @@ def test_a_stray_cell_far_away_is_refused(workbook):
 def test_old_workbooks(awkward, cells):
     table = read_grid(awkward / "excel_97.xls")
     assert cells(table) == [["001", "a"], ["250.00", "b"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "texts"),
+    [
+        ("exports/merged_percent.xlsx", "v", ["6.5%"] * 3),
+        ("exports/day_month_format.xlsx", "v", ["2024-01-15", "1950-03-02", "2024-12-31"]),
+        ("exports/time_of_day.xls", "v", ["08:30"]),
+        ("exports/units_in_format.xlsx", "glucose", ["77 mg/dL"]),
+        ("exports/merged_header.xlsx", "Glucose Fasting", ["77"]),
+        ("range_became_date.xlsx", "range", ["2024-01-05", "21-29"]),
+    ],
+)
+def test_formats_and_merged_cells(awkward, name, column, texts):
+    assert read_grid(awkward / name).texts(column)[: len(texts)].tolist() == texts
+
+
+def test_hidden_rows_are_kept_unless_the_user_says(awkward):
+    path = awkward / "exports" / "hidden_rows.xlsx"
+    kept, shown = read_grid(path), read_grid(path, Layout(hidden_rows="skip"))
+    assert (len(kept), len(shown), set(shown.texts("sex"))) == (150, 76, {"F"})
+    assert kept.notices[0].text.startswith("74 of 150 rows are hidden")
+
+
+def test_zeros_that_stand_in_for_results_are_refused(awkward):
+    with pytest.raises(BlanketError, match="cell B2 holds a formula that was never calculated"):
+        read_grid(awkward / "exports" / "pima_formula.xlsx")
+
+
+def test_formulas_that_truly_give_zero_are_read(workbook):
+    def calculated(book):
+        book.calc_on_load = False
+
+    rows = [["x", "y"], [3, "=A2-3"], [3, "=A3-3"]]
+    assert read_grid(workbook(edit=calculated, Data=rows)).texts("y").tolist() == ["0", "0"]
+
+
+def test_an_uncalculated_total_does_no_harm(workbook):
+    rows = [["id", "x"], ["P1", 3], ["P2", 4], ["Total", "=SUM(B2:B3)"]]
+    assert read_grid(workbook(Data=rows)).texts("x").tolist() == ["3", "4"]

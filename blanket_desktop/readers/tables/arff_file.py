@@ -54,7 +54,9 @@ def parse_arff(text: str, source: str, layout: Layout) -> Grid:
             raise file.error(f"{quoted(cell)} is not a number, as {quoted(name)} requires.")
     if file.kinds[-1] == "category":
         content[names[-1]].declared = replace(content[names[-1]].declared, purpose="target")
-    found = Layout(separator=",", decimal=".", skip_lines=layout.skip_lines)
+    found = Layout(
+        separator=",", decimal=".", encoding=layout.encoding, skip_lines=layout.skip_lines
+    )
     grid = checked(Grid(source, content, np.array(file.rows), (), found))
     text = (
         f"Instance weights are not used ({places('line', file.weighted)}); every row counts once."

@@ -14,8 +14,9 @@ from ...spelling.answers import lacks_number
 from ...spelling.numbers import is_number, quantity
 from .. import limits
 from ..cells import Cells
+from .exports.heading import Row
 from .grid import Grid, distinct_names
-from .header import Header, Row, filled, is_code_or_date, no_rows, shape_test
+from .header import Header, filled, is_code_or_date, no_rows, shape_test
 from .layout import Layout
 
 _MOST_FOOTER_ROWS = 15

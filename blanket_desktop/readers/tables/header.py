@@ -11,17 +11,20 @@ from ...messages import Notice, places, quoted
 from ...spelling.answers import lacks_number
 from ...spelling.dates import is_date
 from ...spelling.names import is_known_name, text_rank
-from ...spelling.numbers import is_code, is_number
+from ...spelling.numbers import is_code, is_number, quantity
 from ...spelling.units import is_unit, unit_spelled
 from ..cells import Declared
+from .exports.heading import Heading, Row
+from .exports.orange import orange_heading
+from .exports.qualtrics import qualtrics_heading
+from .exports.surveymonkey import surveymonkey_heading
+from .exports.two_rows import joined_heading
 
 HEAD_ROWS = 120
 _MOST_TITLE_ROWS = 40
 _MOST_COLUMNS_JUDGED = 60
 _HINT = 0.3
 _QUESTION = re.compile(r".*[?？]|(Q\d+\b|please (describe|explain|tell us)).*|.*:$", re.I | re.S)
-
-Row = Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ def find_header(
         raise BlanketError(message, option="header")
     head = _Head([row[:_MOST_COLUMNS_JUDGED] for row in rows], lines)
     index = head.names_row() if chosen is None else lines.index(chosen) if chosen else None
+    heading = None
+    if chosen != 0:
+        index, heading = _heading(rows, head, index, is_chosen=bool(chosen))
     top = index if index is not None else head.first_data_row() if chosen is None else 0
     notices = []
     if top:
@@ -64,19 +70,36 @@ def find_header(
         notices.append(
             Notice(f"Read {quoted(names[0])} on {place} as the column's name.", "header")
         )
-    start, declared = top + 1, []
-    if start + 1 < len(rows) and head.holds_units(start):
+    names, height, declared = heading or Heading(names, 1)
+    start = top + height
+    if not declared and start + 1 < len(rows) and head.holds_units(start):
         units = ["" if lacks_number(cell) else cell.strip("()[]-=:+ ") for cell in rows[start]]
         declared = [Declared(unit=unit_spelled(unit) or unit) for unit in units]
         if any(units):
             notices.append(Notice(f"Read {word} {lines[start]} as the columns' units."))
         start += 1
-    if start == len(rows):
+    if start >= len(rows):
         raise no_rows(source)
     if len(head.words_above_numbers(start)) > 1 and head.evidence(start) > 0:
         text = f"Kept {word} {lines[start]} as data, though it has words where numbers belong."
         notices.append(Notice(text, "skip_lines", lines=(lines[start],)))
     return Header(names, lines[top], start, tuple(notices), declared)
+
+
+def _heading(
+    rows: Sequence[Row], head: "_Head", index: int | None, is_chosen: bool
+) -> tuple[int | None, Heading | None]:
+    """A well-known heading of several rows at or next to the row of names, and where it starts."""
+    near = index or 0
+    starts = [near] if is_chosen else range(max(near - 2, 0), near + 1)
+    for start in (start for start in starts if start + 2 < len(rows)):
+        for known in (qualtrics_heading, surveymonkey_heading, orange_heading):
+            if heading := known(rows[start:]):
+                return start, heading
+    for start in (start for start in starts[-2:] if start + 2 < len(rows)):
+        if head.are_two_rows_of_names(start) and (heading := joined_heading(*rows[start:][:2])):
+            return start, heading
+    return index, None
 
 
 class _Head:
@@ -85,9 +108,9 @@ class _Head:
     def __init__(self, rows: Sequence[Row], lines: Sequence[int]) -> None:
         self.rows, self.lines = rows, lines
         body = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :]
-        self.usual_fill = median(map(filled, body))
+        self.usual_fill = max(median(map(filled, body)), median(map(filled, rows)))
         self.columns = list(zip_longest(*rows, fillvalue=""))
-        full = [row for row in body if 2 * filled(row) > self.usual_fill]
+        full = [row for row in body if 2 * filled(row) > self.usual_fill] or body
         self.tests = [shape_test(column) for column in zip_longest(*full, fillvalue="")]
 
     def names_row(self) -> int | None:
@@ -112,6 +135,10 @@ class _Head:
             if self.evidence(index) < 0 or (self._is_full(index) and not _is_remark(row)):
                 return index
         return 0
+
+    def are_two_rows_of_names(self, index: int) -> bool:
+        is_pair = not (self._gap_follows(index) or self.holds_units(index + 1))
+        return is_pair and self.evidence(index) >= 0 and self.evidence(index + 1) >= 1
 
     def words_above_numbers(self, index: int) -> list[str]:
         pairs = zip(self.rows[index], self.tests, strict=False)
@@ -140,6 +167,8 @@ class _Head:
                 evidence += 1
             elif is_known_name(cell) and below.count(cell) < 2 and not re.search(r"\d\d\d", cell):
                 evidence += 3 if test and not test(cell) else 1
+            elif test is is_number and _has_unit(cell) and not any(map(_has_unit, below[:20])):
+                evidence += 1
             elif test is not None:
                 # V01 above 001, 002 and 003 is a code like them, but v1 above numbers is a name.
                 lone_code = is_code(cell) and self.tests.count(is_number) == 1
@@ -202,6 +231,10 @@ def shape_test(column: Row) -> Callable[[str], bool] | None:
 def is_code_or_date(cell: str) -> bool:
     is_range_or_list = re.match(r"\[-?\d|\w*\d ?[-–] ?\w*\d", cell) is not None
     return is_code(cell) or is_date(cell) or is_number(cell) or is_range_or_list
+
+
+def _has_unit(cell: str) -> bool:
+    return cell[-1].isalpha() and (found := quantity(cell)) is not None and bool(found.unit)
 
 
 def _is_remark(row: Row) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...errors import BlanketError
+from ...messages import quoted
 
 SEPARATORS = {
     "comma": ",",
@@ -23,7 +24,8 @@ class Layout:
 
     `header` is the line or row that holds the column names, counted from 1, or 0 if none does.
     `encoding` is a Python codec's name. `hidden_rows` says what to do with those of a workbook,
-    and `skip_lines` lists further lines or rows to leave out.
+    and `skip_lines` lists further lines or rows to leave out. `repeats` says whether a REDCap
+    record's several rows become one.
     """
 
     sheet: str | None = None
@@ -33,6 +35,7 @@ class Layout:
     encoding: str | None = None
     hidden_rows: Literal["keep", "skip"] | None = None
     skip_lines: tuple[int, ...] = ()
+    repeats: Literal["merge", "keep"] | None = None
 
     def __post_init__(self) -> None:
         if self.separator is not None:
@@ -46,3 +49,15 @@ class Layout:
             raise BlanketError("The decimal mark must be “.” or “,”.")
         if self.header is not None and self.header < 0:
             raise BlanketError("The header line is counted from 1; give 0 if there is none.")
+        if self.hidden_rows not in (None, "keep", "skip"):
+            raise BlanketError("Choose “keep” or “skip” for hidden rows.", option="hidden_rows")
+        if self.repeats not in (None, "merge", "keep"):
+            raise BlanketError("Choose “merge” or “keep” for repeated rows.", option="repeats")
+        try:
+            "a".encode(self.encoding or "ascii")
+        except (LookupError, ValueError) as error:
+            raise BlanketError(
+                f"There is no encoding {quoted(self.encoding)}. Common ones are utf-8, cp1252, "
+                "mac_roman and cp850.",
+                option="encoding",
+            ) from error

@@ -16,8 +16,12 @@ from ..cells import Cells, Declared, strings
 from ..files import checked_size, read_text, reading, tidy_text
 from ..formats import Format, format_of
 from .delimited import parse_delimited
+from .exports.forms import with_form_columns
+from .exports.redcap import with_redcap_columns
 from .grid import Grid, distinct_names
 from .layout import Layout
+from .sheets.html_table import read_html
+from .sheets.workbook import Sheet, sheet_grid
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,12 @@ def read_grid(source: str | Path | Pasted, layout: Layout = Layout()) -> Grid:
         return _pasted_grid(source, layout)
     path = Path(source)
     with reading(path):
-        return grid_in(path, format_of(path), layout)
+        return grid_in(path, format_of(path, layout.encoding), layout)
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
     """Empty for anything but an intact .xlsx workbook."""
-    from .xlsx import sheet_parts
+    from .sheets.xlsx import sheet_parts
 
     with suppress(BlanketError), reading(path):
         if format_of(path) is Format.XLSX:
@@ -51,30 +55,47 @@ def sheet_names(path: Path) -> tuple[str, ...]:
 def _pasted_grid(pasted: Pasted, layout: Layout) -> Grid:
     with reading(Path(pasted.name)):
         limits.check_count(pasted.name, pasted.text.count("\n"), limits.MAX_ROWS, "rows")
-        return parse_delimited(
-            tidy_text(pasted.text.encode(errors="replace").decode()), pasted.name, layout
-        )
+        text = tidy_text(pasted.text.encode(errors="replace").decode())
+        return _as_exported(parse_delimited(text, pasted.name, layout))
 
 
 def grid_in(path: Path, found: Format, layout: Layout) -> Grid:
     checked_size(path, limits.MAX_TABLE_BYTES)
-    if found in (Format.TEXT, Format.VECTOR_TEXT):
-        return parse_delimited(read_text(path), path.name, layout)
+    if found in (Format.TEXT, Format.VECTOR_TEXT, Format.ARFF, Format.HTML):
+        text, notices = read_text(path, layout.encoding)
+        grid = _text_grid(text, path.name, found, layout).noting(*notices)
+    elif found in (Format.XLSX, Format.XLS, Format.XLSB, Format.ODS):
+        grid = sheet_grid(_sheet_in(path, found, layout.sheet), path.name, layout)
+    elif found.is_table:
+        from .statistics_files import read_statistics
+
+        grid = read_statistics(path, found, layout)
+    else:
+        raise BlanketError(
+            f"{path.name} is a {found.value}, not a table. Choose one, such as a CSV or Excel file."
+        )
+    return _as_exported(grid)
+
+
+def _text_grid(text: str, source: str, found: Format, layout: Layout) -> Grid:
     if found is Format.ARFF:
         from .arff_file import parse_arff
 
-        return parse_arff(read_text(path), path.name, layout)
-    if found is Format.XLSX:
-        from .xlsx import read_xlsx as read_sheet
-    elif found is Format.XLS:
-        from .xls import read_xls as read_sheet
-    else:
-        raise BlanketError(
-            f"{path.name} is a {found.value}, not a table. Choose a CSV, Excel or ARFF file."
-        )
-    from .workbook import sheet_table
+        return parse_arff(text, source, layout)
+    if found is Format.HTML:
+        return sheet_grid(read_html(text, source, layout.sheet), source, layout)
+    return parse_delimited(text, source, layout)
 
-    return sheet_table(read_sheet(path, layout.sheet), path.name, layout)
+
+def _sheet_in(path: Path, found: Format, wanted: str | None) -> Sheet:
+    from .sheets import ods, xls, xlsb, xlsx
+
+    readers = {Format.XLS: xls.read_xls, Format.XLSB: xlsb.read_xlsb, Format.ODS: ods.read_ods}
+    return readers.get(found, xlsx.read_xlsx)(path, wanted)
+
+
+def _as_exported(grid: Grid) -> Grid:
+    return with_redcap_columns(with_form_columns(grid))
 
 
 def grid_from(data: Any, source: str = "table") -> Grid:

@@ -66,6 +66,10 @@ def mended(
     """The rows as a regular table split by `UNUSED_MARK`, their lines, and what was changed."""
     even = [row for row in sample if len(row) == width]
     worded = [p for p in range(width) if _is_worded([row[p].strip() for row in even], p, width)]
+    # Separators at the ends of some lines make no column that the others could lack.
+    needed = max(
+        (p for row in even for p, cell in enumerate(row, 1) if cell.strip()), default=width
+    )
     text = io.StringIO()
     writer = csv.writer(text, delimiter=UNUSED_MARK, lineterminator="\n")
     lines, stray, short, joined, padding = [], [], [], [], 0
@@ -76,7 +80,7 @@ def mended(
         if len(row) < width:
             padding += width
             limits.check_count(source, padding, limits.MAX_PADDED_CELLS, "cells in uneven rows")
-            if len(row) > 1 or is_code(row[0].strip()):
+            if len(row) < needed and (len(row) > 1 or is_code(row[0].strip())):
                 short.append(line)
         elif "".join(row[width:]).strip():
             joined.append(line)

@@ -134,12 +134,20 @@ def _named_arrays(arrays: dict[Any, Array], matrices: list[Any], source: str) ->
     if "groups" in lists and "keys" not in lists and len(set(lists["groups"])) == len(matrix):
         lists["keys"] = lists.pop("groups")
     notices = (Notice(f"Did not use {listed(unused)} in {source}."),) if unused else ()
-    return Vectors(source, matrix, notices=notices, **lists)
+    return Vectors(
+        source, matrix, lists.get("keys"), lists.get("texts"), lists.get("groups"), notices=notices
+    )
 
 
 def _gensim_vectors(state: dict[str, Any], path: Path, stem: str) -> Vectors:
-    if isinstance(state.get("wv"), Inert):
-        return _gensim_vectors(state["wv"].state, path, f"{stem}.wv")
+    for part in ("dv", "docvecs", "wv"):
+        if isinstance(state.get(part), Inert):
+            return _gensim_vectors(state[part].state, path, f"{stem}.{part}")
+    if "doctags" in state:
+        # gensim 3 lists only the documents whose tags are not their row numbers.
+        matrix = _gensim_array(state, path, stem, "vectors_docs")
+        tags = [*range(len(matrix) - len(state["offset2doctag"])), *state["offset2doctag"]]
+        return Vectors(path.name, matrix, key_texts(tags, path.name))
     keys = next((state[name] for name in _GENSIM_KEYS if state.get(name)), None)
     if keys is None:
         raise BlanketError(f"{path.name} is a gensim file without word vectors.")

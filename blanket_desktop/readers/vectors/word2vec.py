@@ -23,6 +23,9 @@ from ..formats import numeric_tail
 from .matrix import Vectors, check_finite, checked
 
 _BLOCK_BYTES = 1 << 22
+_CUT_LETTER = re.compile(
+    rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$", re.M
+)
 _LONGEST_BINARY_KEY = 2_000
 _WORD = re.compile(rb"(?:[!-~]|[\xc2-\xf4][\x80-\xbf]{1,3}){1,100} ")
 _STAGE = "Reading vectors"
@@ -108,7 +111,7 @@ def _opened(path: Path) -> IO[bytes]:
     with path.open("rb") as file:
         head = file.read(4096)
     if b"\0" in head or (b"\r" in head and b"\n" not in head):
-        return io.BytesIO(read_text(path).encode())
+        return io.BytesIO(read_text(path)[0].encode())
     return path.open("rb")
 
 
@@ -192,7 +195,10 @@ def _parse_carefully(
 
 def _decoded(keys: list[bytes], source: str) -> Strings:
     joined = b"\n".join(keys)
-    return strings(tidy_text(joined.decode(encoding_of(joined, source))).split("\n"))
+    # word2vec cuts long keys off at a count of bytes, even in the middle of a letter.
+    whole = _CUT_LETTER.sub(b"", joined)
+    text = joined.decode(encoding_of(joined if whole.isascii() else whole, source), "replace")
+    return strings(tidy_text(text).split("\n"))
 
 
 def _compare_counts(source: str, claimed: int | None, found: int) -> tuple[Notice, ...]:

@@ -2,13 +2,14 @@
 
 import io
 from collections import defaultdict
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import xlrd
 
-from ...errors import BlanketError
-from .workbook import Sheet, likely_sheet, named_sheet
+from ....errors import BlanketError
+from .workbook import Sheet, chosen_sheet
 
 
 def read_xls(path: Path, wanted: str | None) -> Sheet:
@@ -24,11 +25,7 @@ def read_xls(path: Path, wanted: str | None) -> Sheet:
         ) from error
     names = tuple(book.sheet_names())
     visible = {each.name: each.nrows * each.ncols for each in book.sheets() if not each.visibility}
-    name = (
-        likely_sheet(path.name, visible)
-        if wanted is None
-        else named_sheet(path.name, wanted, names)
-    )
+    name = chosen_sheet(path.name, wanted, names, visible)
     sheet = book.sheet_by_name(name)
     codes = [book.format_map[style.format_key].format_str for style in book.xf_list]
     formats: dict[int, dict[int, str]] = defaultdict(dict)
@@ -39,11 +36,14 @@ def read_xls(path: Path, wanted: str | None) -> Sheet:
             if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
                 formats[place][index] = codes[cell.xf_index] or ""
     merged = [(top, bottom - 1, left) for top, bottom, left, _ in sheet.merged_cells]
-    return Sheet(name, names, rows, formats, merged)
+    hidden = [index for index, row in sheet.rowinfo_map.items() if row.hidden]
+    return Sheet(name, names, rows, formats, merged, hidden)
 
 
 def _value(cell: Any, date_mode: Any) -> object:
     if cell.ctype == xlrd.XL_CELL_DATE:
+        if cell.value < 1:
+            return timedelta(days=cell.value)
         return xlrd.xldate_as_datetime(cell.value, date_mode)
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return xlrd.error_text_from_code[cell.value]

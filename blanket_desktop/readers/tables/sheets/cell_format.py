@@ -5,17 +5,16 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from ...spelling.numbers import plain_number
-from ..files import tidy_text
+from ....spelling.numbers import plain_number
+from ...files import tidy_text
 
 _PIECE = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].|.', re.DOTALL)
 _PLACEHOLDERS = ("0", "#", "?")
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _EXCEL_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def shown(value: object, code: str = "") -> str:
-    """`code` is the cell's number format. Full dates are written year first."""
+    """`code` is the cell's number format. Dates are whole, and written year first."""
     if isinstance(value, str):
         return (value if value.isascii() and value.isprintable() else tidy_text(value)).strip()
     if isinstance(value, bool):
@@ -23,22 +22,19 @@ def shown(value: object, code: str = "") -> str:
     if isinstance(value, int | float):
         return _formatted(float(value), code) if code else plain_number(float(value))
     if isinstance(value, dt.date):
-        return _date(value, code.lower().replace("\\", ""))
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, dt.time):
+        value = dt.datetime.combine(dt.date.min, value) - dt.datetime.min
+    if isinstance(value, dt.timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        clock = f"{minutes // 60:02}:{minutes % 60:02}" + f":{seconds:02}" * bool(seconds)
+        return "-" * (value.days < 0) + clock
     return "" if value is None else str(value)
 
 
 def scale_of(code: str) -> int:
     """A cell that shows 6.5% stores 0.065, and is read as 6.5, as it would be from a CSV file."""
     return 100 if "%" in _sections(code)[0] else 1
-
-
-def _date(value: dt.date, code: str) -> str:
-    # These are the formats that Excel picks when it takes a typed range or code for a date.
-    if code in ("d-mmm", "dd-mmm"):
-        return f"{value.day}-{_MONTHS[value.month - 1]}"
-    if code == "mmm-yy":
-        return f"{_MONTHS[value.month - 1]}-{value.year % 100:02}"
-    return str(value).removesuffix(" 00:00:00")
 
 
 @lru_cache(maxsize=256)

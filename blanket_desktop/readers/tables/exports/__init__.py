@@ -1,0 +1,1 @@
+"""The layouts in which survey tools and other programs export their tables."""

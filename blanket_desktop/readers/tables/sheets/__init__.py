@@ -1,0 +1,1 @@
+"""Spreadsheets: each format gives a `Sheet`, and `workbook` makes a grid of it."""
