@@ -35,10 +35,11 @@ def icd9_vectors() -> Matrix:
     """The sample's MiniLM vectors, 17,553 by 384, of length 1."""
 
     def write(path: Path) -> None:
-        from blanket_desktop.text.minilm import MiniLM
+        from blanket_desktop.models.registry import MINILM
+        from blanket_desktop.text.sentences import SentenceModel
 
         distinct, places = np.unique(icd9_texts(), return_inverse=True)
-        np.save(path, MiniLM().embed(distinct.tolist())[places])
+        np.save(path, SentenceModel(MINILM).embed(distinct.tolist())[places])
 
     return np.load(cached_file("icd9.npy", write))
 

@@ -147,11 +147,12 @@ def _map(ours: bool, _: Path | None) -> Trial:
 
 
 def _our_embedding(_: Path | None) -> Trial:
-    from blanket_desktop.text.minilm import MiniLM
+    from blanket_desktop.models.registry import MINILM
+    from blanket_desktop.text.sentences import SentenceModel
 
     texts = data.icd9_texts()
-    MiniLM().embed(texts[:10])
-    return Trial(lambda: MiniLM().embed(sorted(set(texts))))
+    SentenceModel(MINILM).embed(texts[:10])
+    return Trial(lambda: SentenceModel(MINILM).embed(sorted(set(texts))))
 
 
 def _sentence_model() -> Any:

@@ -1,6 +1,7 @@
-"""FoamTree and the text model: the only things that the app ever fetches, each once."""
+"""FoamTree and the text models: the only things that the app ever fetches, each once."""
 
 import base64
+import errno
 import hashlib
 import os
 import shutil
@@ -10,10 +11,14 @@ import tempfile
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from .errors import BlanketError
 from .locations import data_folder, resource
+from .models.own import own_files, own_model
+from .models.registry import GRAPH_FILE, MINILM, MODELS, TOKENIZER_FILE, TextModel
 from .progress import Progress, silent
 
 FOAMTREE_PACKAGE = "@carrotsearch/foamtree@3.6.1"
@@ -26,17 +31,13 @@ FOAMTREE_TERMS = (
     "not pass it on to others without their written consent (clause 4.b.i)."
 )
 
-MODEL_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-MODEL_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-MODEL_FILE = "onnx/model_quantized.onnx"
-TOKENIZER_FILE = "tokenizer.json"
-MODEL_SHA256 = {
-    TOKENIZER_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    MODEL_FILE: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-}
-
 _NPM_SECONDS = 120
 _LARGEST_SCRIPT = 10_000_000
+_HUB_ANSWERS = {
+    **dict.fromkeys((401, 403, 407), "or this network's proxy refused the request"),
+    404: "does not have it",
+    429: "has had too many requests from this network, so try again in a few minutes",
+}
 
 Files = dict[str, bytes]
 
@@ -50,7 +51,7 @@ class Asset:
     required_files: tuple[str, ...]
     without: str
     remedy: str
-    download: Callable[[Path], Path]
+    download: Callable[[Path, Callable[[float], None]], Path]
     read_copy: Callable[[Path], Files]
 
     def folder(self) -> Path | None:
@@ -70,12 +71,10 @@ class Asset:
                 raise BlanketError("fetching is switched off by BLANKET_OFFLINE")
             progress(stage, 0.0)
             with tempfile.TemporaryDirectory(prefix="blanket-fetch-") as scratch:
-                folder = self.adopt(self.download(Path(scratch)))
+                folder = self.adopt(self.download(Path(scratch), partial(progress, stage)))
         except (BlanketError, OSError) as error:
             cause = str(error).rstrip(".")
-            raise BlanketError(
-                f"Could not fetch {self.title}: {cause}. {self.without} {self.remedy}"
-            ) from error
+            raise BlanketError(f"Could not fetch {self.title}: {cause}. {self.remedy}") from error
         progress(stage, 1.0)
         return folder
 
@@ -84,12 +83,7 @@ class Asset:
         folder = data_folder() / self.name
         try:
             for name, content in self.read_copy(copy).items():
-                target = folder / name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                # A file appears whole or not at all, even if two processes fetch at once.
-                partial = target.with_name(f"{target.name}.{os.getpid()}.part")
-                partial.write_bytes(content)
-                partial.replace(target)
+                write_whole(folder / name, content)
         except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile) as error:
             raise BlanketError(f"“{copy.name}” could not be copied to {folder}: {error}") from error
         return folder
@@ -99,9 +93,39 @@ def may_fetch() -> bool:
     return not os.environ.get("BLANKET_OFFLINE")
 
 
+def write_whole(target: Path, content: bytes) -> None:
+    """The file appears whole or not at all, even if two processes fetch at once."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f"{target.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def text_model_folder() -> Path | None:
-    """The folder that holds `MODEL_FILE` and `TOKENIZER_FILE`; never fetches."""
+    """MiniLM's folder; never fetches."""
     return TEXT_MODEL.folder()
+
+
+def model_asset(model: TextModel) -> Asset:
+    return ASSETS[model.folder_name] if model.files else _model_asset(model)
+
+
+def adopt_own_model(folder: Path) -> TextModel:
+    """Keeps a copy under the model's checksum, by which projects find it if the folder moves."""
+    model = own_model(folder)
+    if not model_asset(model).folder():
+        model_asset(model).adopt(folder)
+    return model
+
+
+def model_graph(model: TextModel, folder: Path) -> bytes:
+    from .models.graph import build_graph
+
+    (weights,) = model.files.keys() - {TOKENIZER_FILE}
+    return build_graph(_find(folder, weights), model)
 
 
 def foamtree_script() -> Path | None:
@@ -110,7 +134,7 @@ def foamtree_script() -> Path | None:
     return None if folder is None else folder / FOAMTREE_FILE
 
 
-def _download_foamtree(scratch: Path) -> Path:
+def _download_foamtree(scratch: Path, _: Callable[[float], None]) -> Path:
     npm = shutil.which("npm")
     if npm is None:
         raise BlanketError("npm, which comes with Node.js, is not installed")
@@ -176,42 +200,97 @@ def _foamtree_candidates(copy: Path) -> Files:
     return {}
 
 
-def _download_model(scratch: Path) -> Path:
+def _download_model(model: TextModel, scratch: Path, report: Callable[[float], None]) -> Path:
+    if not model.files:
+        raise BlanketError("it came from a folder, and is not on this computer")
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-    from huggingface_hub.utils.tqdm import disable_progress_bars
+    from tqdm import tqdm
 
-    disable_progress_bars()
+    arrived = 0.0
+
+    class Meter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, **_: Any) -> None:
+            super().__init__(disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal arrived
+            arrived += n or 0
+            report(min(arrived / 1e6 / model.megabytes, 0.99))
+
+    source: dict[str, Any] = {"repo_id": model.repository, "revision": model.revision}
     try:
         # Offline, this fails at once, where a download would go on trying for half a minute.
-        address = hf_hub_url(MODEL_REPOSITORY, TOKENIZER_FILE, revision=MODEL_REVISION)
-        get_hf_file_metadata(address, token=False)
-        for name in MODEL_SHA256:
+        get_hf_file_metadata(hf_hub_url(filename=TOKENIZER_FILE, **source), token=False)
+        for name in model.files:
             hf_hub_download(
-                MODEL_REPOSITORY, name, revision=MODEL_REVISION, local_dir=scratch, token=False
+                filename=name, local_dir=scratch, token=False, tqdm_class=Meter, **source
             )
     except Exception as error:  # The client passes on its HTTP library's own error types.
-        raise BlanketError("huggingface.co could not be reached") from error
+        raise BlanketError(_hub_failure(error)) from error
     return scratch
 
 
-def _read_model(copy: Path) -> Files:
+def _hub_failure(error: BaseException | None) -> str:
+    while error is not None:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            return "the disk is full"
+        if status := getattr(getattr(error, "response", None), "status_code", None):
+            said = _HUB_ANSWERS.get(status, "has a fault, so try again later")
+            return f"huggingface.co {said} (HTTP {status})"
+        error = error.__cause__
+    return "huggingface.co could not be reached"
+
+
+def _read_model(model: TextModel, copy: Path) -> Files:
     """Only the pinned files will do: saved projects hold vectors made by exactly this model."""
-    files = {}
-    for name, checksum in MODEL_SHA256.items():
-        places = (copy / name, copy / PurePosixPath(name).name)
-        path = next((place for place in places if place.is_file()), None)
-        if path is None:
-            raise BlanketError(f"The folder “{copy.name}” has no {name}.")
-        files[name] = path.read_bytes()
-        if hashlib.sha256(files[name]).hexdigest() != checksum:
-            raise BlanketError(
-                f"“{path.name}” is damaged, or is not from {MODEL_REPOSITORY} at revision "
-                f"{MODEL_REVISION[:7]}."
-            )
-    return files
+    if not model.files:
+        return own_files(copy, model)
+    for name, checksum in model.files.items():
+        with _find(copy, name).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
+                raise BlanketError(
+                    f"“{PurePosixPath(name).name}” is damaged, or is not from {model.repository} "
+                    f"at revision {model.revision[:7]}."
+                )
+    kept = [name for name in _kept_files(model) if name != GRAPH_FILE]
+    files = {name: _find(copy, name).read_bytes() for name in kept}
+    return {GRAPH_FILE: model_graph(model, copy)} | files
+
+
+def _kept_files(model: TextModel) -> tuple[str, ...]:
+    """MiniLM's weights are small, and kept so that its folder can be taken to another computer."""
+    return tuple(model.files) if model.name == MINILM.name else (TOKENIZER_FILE, GRAPH_FILE)
+
+
+def _find(folder: Path, name: str) -> Path:
+    for path in (folder / name, folder / PurePosixPath(name).name):
+        if path.is_file():
+            return path
+    raise BlanketError(f"The folder “{folder.name}” has no {name}.")
+
+
+def _model_asset(model: TextModel) -> Asset:
+    remedy = (
+        f"To add it, fetch it or choose a copy of {model.repository} under Help > Add-ons, or run "
+        f"“blanket setup --embedding {model.name}”."
+    )
+    if not model.files:
+        remedy = (
+            f"To add it, choose the folder “{model.repository}” under Help > Add-ons, or run "
+            "“blanket setup --embedding FOLDER”."
+        )
+    return Asset(
+        name=model.folder_name,
+        title=f"the {model.label} text model",
+        required_files=_kept_files(model),
+        without="Without it, texts are clustered less accurately.",
+        remedy=remedy,
+        download=partial(_download_model, model),
+        read_copy=partial(_read_model, model),
+    )
 
 
 FOAMTREE = Asset(
@@ -227,17 +306,5 @@ FOAMTREE = Asset(
     read_copy=_read_foamtree,
 )
 
-TEXT_MODEL = Asset(
-    name="text-model",
-    title="the text model",
-    required_files=tuple(MODEL_SHA256),
-    without="Without it, texts are clustered with Word2Vec, which is less accurate.",
-    remedy=(
-        "To add it, run “blanket setup” when online, or choose a copy of "
-        f"{MODEL_REPOSITORY} under Help > Add-ons."
-    ),
-    download=_download_model,
-    read_copy=_read_model,
-)
-
-ASSETS = {asset.name: asset for asset in (FOAMTREE, TEXT_MODEL)}
+ASSETS = {asset.name: asset for asset in (FOAMTREE, *map(_model_asset, MODELS.values()))}
+TEXT_MODEL = model_asset(MINILM)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, Self
 
 from .errors import BlanketError
@@ -18,7 +19,8 @@ class Setting:
 
     `kind` is bool, int, float, str or tuple (of names). `choices` maps each allowed value to its
     label. With `allows_auto`, the text "auto" is allowed too. `only_when` is the name of another
-    field and the values of it for which this one has an effect. `is_file` marks a path.
+    field and the values of it for which this one has an effect. `is_file` marks a path. With
+    `or_folder`, a folder's path may stand in place of a choice.
     """
 
     default: Any
@@ -31,6 +33,7 @@ class Setting:
     allows_auto: bool = False
     advanced: bool = False
     is_file: bool = False
+    or_folder: bool = False
     only_when: tuple[str, tuple[Any, ...]] | None = None
 
     def checked(self, value: Any) -> Any:
@@ -39,6 +42,10 @@ class Setting:
             return AUTO
         if self.is_file and isinstance(value, os.PathLike):
             return os.fspath(value)
+        if self.or_folder and isinstance(value, str) and value.lower() in (self.choices or ()):
+            return value.lower()
+        if self.or_folder and _is_path(value):
+            return _as_path(os.fspath(value))
         if not self._allows(value):
             raise BlanketError(f"“{self.label}” must be {self._allowed()}, not {value!r}.")
         return self.kind(value)
@@ -60,11 +67,24 @@ class Setting:
     def _allowed(self) -> str:
         if self.choices is not None:
             words = "one of " + ", ".join(self.choices)
+            words += ", or a folder" if self.or_folder else ""
         else:
             words = _KIND_WORDS[self.kind]
             words += "" if self.minimum is None else f" from {self.minimum:,}"
             words += "" if self.maximum is None else f" up to {self.maximum:,}"
         return f"{words}, or auto" if self.allows_auto else words
+
+
+def _is_path(value: Any) -> bool:
+    """A bare word counts only if there is such a folder, for it may be a misspelt choice."""
+    if not isinstance(value, str):
+        return isinstance(value, os.PathLike)
+    return "/" in value or "\\" in value or (bool(value) and Path(value).is_dir())
+
+
+def _as_path(folder: str) -> str:
+    """So that a saved setting is still taken for a folder where there is none of that name."""
+    return folder if "/" in folder or "\\" in folder else f"./{folder}"
 
 
 _KIND_WORDS: dict[type, str] = {

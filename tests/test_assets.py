@@ -4,6 +4,7 @@ import io
 import subprocess
 import tarfile
 import zipfile
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -11,9 +12,10 @@ import pytest
 from blanket_desktop import assets, cli
 from blanket_desktop.assets import FOAMTREE, TEXT_MODEL
 from blanket_desktop.errors import BlanketError
+from blanket_desktop.models.registry import MINILM
 
 SCRIPT = b"function CarrotSearchFoamTree() { /* a stand-in for the library */ }"
-MODEL = {assets.TOKENIZER_FILE: b"tokens", assets.MODEL_FILE: b"weights"}
+MODEL = dict(zip(MINILM.files, (b"tokens", b"weights"), strict=True))
 
 
 @pytest.fixture(autouse=True)
@@ -22,8 +24,9 @@ def data(tmp_path, monkeypatch):
     monkeypatch.setenv("BLANKET_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.delenv("BLANKET_OFFLINE", raising=False)
     monkeypatch.setattr(assets.shutil, "which", lambda name: None)
-    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in MODEL.items()}
-    monkeypatch.setattr(assets, "MODEL_SHA256", checksums)
+    for name, content in MODEL.items():
+        monkeypatch.setitem(MINILM.files, name, hashlib.sha256(content).hexdigest())
+    monkeypatch.setattr(assets, "model_graph", lambda *_: b"graph")
     return tmp_path / "data"
 
 
@@ -31,10 +34,12 @@ def data(tmp_path, monkeypatch):
 def downloads(monkeypatch):
     asked = []
 
-    def download(repository, name, *, revision, local_dir, token):
-        asked.append((name, revision, token))
-        (local_dir / name).parent.mkdir(exist_ok=True)
-        (local_dir / name).write_bytes(MODEL[name])
+    def download(*, repo_id, filename, revision, local_dir, token, tqdm_class):
+        asked.append((filename, revision, token))
+        (local_dir / filename).parent.mkdir(exist_ok=True)
+        (local_dir / filename).write_bytes(MODEL[filename])
+        with tqdm_class(total=MINILM.megabytes * 1e6) as meter:
+            meter.update(MINILM.megabytes * 1e6 / 4)
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda *_, **__: None)
@@ -59,14 +64,14 @@ def test_the_model_is_fetched_visibly_once_at_its_revision_and_without_a_token(d
     assert assets.text_model_folder() is None
     for _ in range(2):
         folder = TEXT_MODEL.obtain(lambda stage, done: stages.append(done))
-    assert (folder / assets.MODEL_FILE).read_bytes() == b"weights"
-    assert downloads == [(name, assets.MODEL_REVISION, False) for name in MODEL]
-    assert stages == [0, 1]
+    assert (folder / "onnx/model_quantized.onnx").read_bytes() == b"weights"
+    assert downloads == [(name, MINILM.revision, False) for name in MODEL]
+    assert stages == [0, 0.25, 0.5, 1]
 
 
 def test_offline_nothing_is_asked_and_the_message_has_the_remedy(monkeypatch, downloads):
     monkeypatch.setenv("BLANKET_OFFLINE", "1")
-    with pytest.raises(BlanketError, match=r"Word2Vec.*blanket setup"):
+    with pytest.raises(BlanketError, match="blanket setup"):
         TEXT_MODEL.obtain()
     assert downloads == []
 
@@ -79,6 +84,18 @@ def test_without_a_network_no_download_is_begun(monkeypatch, downloads):
     with pytest.raises(BlanketError, match="could not be reached"):
         TEXT_MODEL.obtain()
     assert downloads == []
+
+
+@pytest.mark.parametrize(("status", "cause"), [(403, "refused"), (429, "try again in a few")])
+def test_an_answer_from_the_hub_is_not_called_unreachable(monkeypatch, status, cause):
+    def refuse(*_, **__):
+        error = OSError("refused")
+        error.response = SimpleNamespace(status_code=status)
+        raise RuntimeError("no file") from error
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(BlanketError, match=f"{cause}.*HTTP {status}"):
+        TEXT_MODEL.obtain()
 
 
 def test_a_different_model_is_refused_whole(tmp_path):

@@ -132,6 +132,8 @@ def _parsing(declared: Setting) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction}
     if declared.kind is tuple:
         return {"nargs": "+", "metavar": "NAME"}
+    if declared.or_folder:
+        return {"metavar": "|".join([*(declared.choices or ()), "FOLDER"])}
     if declared.choices is not None:
         return {"choices": list(declared.choices), "type": str.lower}
     if declared.kind is str:

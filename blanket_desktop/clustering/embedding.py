@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints, Matrix
-from ..assets import text_model_folder
 from ..errors import BlanketError
 from ..messages import Notice, counted
+from ..models.own import own_model
+from ..models.registry import MODELS, WORD2VEC
 from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
 from ..settings import AUTO
-from ..text.choice import fit_embedder
+from ..text.base import Embedder
+from ..text.choice import Choice, fit_embedder
 from ..text.counting import numbering
-from ..text.embedder import Embedder
+from ..text.languages import Languages, detect_languages
 from ..text.scripts import plain, words
 from ..text.token_vectors import adopt_word_vectors
 from .items.dataset import Dataset
@@ -41,6 +43,8 @@ class Embedding:
     notices: tuple[Notice, ...] = ()
     recipe: str = ""
     """The settings that shaped the vectors; a run with the same ones need not embed again."""
+    languages: tuple[str, ...] = ()
+    """ISO 639 codes of the texts' languages, commonest first; none if they are not known."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Leaves out `points`, which would double what crosses between processes."""
@@ -60,17 +64,19 @@ class Embedding:
         return unit_rows(vectors) if self.metric == "cosine" else vectors
 
     def embed_texts(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
-        """Vectors for other texts, in this space; zero for a text with nothing known in it."""
-        if self.embedder is None:
-            raise BlanketError("These items were not clustered from texts, so a text has no place.")
+        """Vectors for phrases, in this space; zero for one with nothing known in it.
+
+        It is quick whatever the model: a slow one's vectors are estimated.
+        """
         distinct, places = _distinct_texts(texts)
-        return _spread(self.embedder.embed(distinct, progress), places)
+        return _spread(self._text_embedder().embed_quickly(distinct, progress), places)
 
     def embed_like(self, dataset: Dataset, progress: Progress = silent) -> "Embedding":
         """New items in this space."""
         vectors = dataset.vectors
         if vectors is None:
-            vectors = self.embed_texts(dataset.texts.tolist(), progress)
+            distinct, places = _distinct_texts(dataset.texts.tolist())
+            vectors = _spread(self._text_embedder().embed(distinct, progress), places)
         if vectors.shape[1] != self.vectors.shape[1]:
             raise BlanketError(
                 f"{dataset.source} has {vectors.shape[1]} numbers per item, but the project's "
@@ -78,6 +84,11 @@ class Embedding:
             )
         set_aside = _set_aside(dataset, vectors, self.metric)
         return replace(self, vectors=vectors, set_aside=set_aside, notices=())
+
+    def _text_embedder(self) -> Embedder:
+        if self.embedder is None:
+            raise BlanketError("These items were not clustered from texts, so a text has no place.")
+        return self.embedder
 
 
 def embed_dataset(
@@ -94,33 +105,35 @@ def embed_dataset(
         blank = unmeasured(dataset)
         set_aside = _set_aside(dataset, dataset.vectors, metric) | blank
         return Embedding(dataset.vectors, metric, set_aside, notices=_blank_notices(dataset, blank))
-    if earlier is not None and earlier.recipe == _recipe(settings):
+    recipe = _recipe(settings)
+    if earlier is not None and earlier.recipe == recipe:
         return replace(earlier, metric=metric)
 
     distinct, places = _distinct_texts(dataset.texts.tolist())
     if not distinct:
         raise BlanketError(f"{dataset.source} has no text to cluster. Choose another text column.")
-    embedder, notices = _fitted_embedder(distinct, settings, progress)
-    vectors = _spread(embedder.embed(distinct, progress), places)
-    set_aside = _set_aside(dataset, vectors, metric)
+    languages = detect_languages(distinct)
+    choice = _chosen_embedder(distinct, languages, settings, progress)
+    vectors = _spread(choice.embedder.embed(distinct, progress), places)
     return Embedding(
         vectors,
         metric,
-        set_aside,
-        embedder,
-        tuple(Notice(text, private=False) for text in notices),
-        _recipe(settings),
+        _set_aside(dataset, vectors, metric),
+        choice.embedder,
+        choice.notices,
+        "" if choice.is_stand_in else recipe,
+        languages.codes,
     )
 
 
-def _fitted_embedder(
-    texts: list[str], settings: ClusterSettings, progress: Progress
-) -> tuple[Embedder, list[str]]:
+def _chosen_embedder(
+    texts: list[str], languages: Languages, settings: ClusterSettings, progress: Progress
+) -> Choice:
     if not settings.word_vectors:
-        return fit_embedder(texts, settings.embedding, settings.seed, progress)
+        return fit_embedder(texts, languages, settings.embedding, settings.seed, progress)
     progress("Reading the word vectors", 0.0)
     path = Path(settings.word_vectors)
-    return adopt_word_vectors(texts, *read_word_vectors(path), path.name), []
+    return Choice(adopt_word_vectors(texts, *read_word_vectors(path), path.name))
 
 
 def _blank_notices(dataset: Dataset, unplaced: Collection[int]) -> tuple[Notice, ...]:
@@ -135,10 +148,11 @@ def _blank_notices(dataset: Dataset, unplaced: Collection[int]) -> tuple[Notice,
 def _recipe(settings: ClusterSettings) -> str:
     if settings.word_vectors:
         return f"file {settings.word_vectors}"
-    if settings.embedding == "minilm" and text_model_folder():
-        return "minilm"
-    # A stand-in for the missing model serves only until the model is there.
-    return f"{settings.embedding} trained with seed {settings.seed}"
+    if settings.embedding == WORD2VEC:
+        return f"{WORD2VEC} trained with seed {settings.seed}"
+    if settings.embedding in (AUTO, *MODELS):
+        return settings.embedding
+    return f"model {own_model(Path(settings.embedding)).revision}"
 
 
 def _distinct_texts(texts: Sequence[str]) -> tuple[list[str], Ints]:

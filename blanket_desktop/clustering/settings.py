@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..models.registry import MODELS, WORD2VEC
 from ..settings import AUTO, Settings, setting
 from .algorithms import ALGORITHMS
 
@@ -49,11 +50,17 @@ class ClusterSettings(Settings):
         maximum=20,
     )
     embedding: str = setting(
-        "minilm",
+        AUTO,
         "Text model",
-        "MiniLM knows English and is the more accurate. Word2Vec learns from your texts alone, in "
-        "any language, and needs thousands of them.",
-        choices={"minilm": "MiniLM", "word2vec": "Word2Vec"},
+        "Auto takes MiniLM for English, and the multilingual model if the texts are in other "
+        "languages. Thorough is slower, and better on English clinical terms. Word2Vec learns from "
+        "your texts alone, and needs thousands. A sentence-transformers folder also works.",
+        choices={
+            AUTO: "Auto",
+            **{name: model.choice for name, model in MODELS.items()},
+            WORD2VEC: "Word2Vec",
+        },
+        or_folder=True,
         advanced=True,
     )
     word_vectors: str = setting(

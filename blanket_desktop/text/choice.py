@@ -1,46 +1,99 @@
 """Choosing and fitting the embedder for a set of texts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from ..assets import TEXT_MODEL
+from ..assets import adopt_own_model, model_asset
 from ..errors import BlanketError
+from ..messages import Notice
+from ..models.registry import MINILM, MODELS, MULTILINGUAL, WORD2VEC, TextModel
 from ..progress import Progress
-from .embedder import ByScript, Embedder
-from .minilm import MiniLM
+from ..settings import AUTO
+from .base import Embedder
+from .embedder import ByScript, Joined
+from .languages import Languages
 from .scripts import is_latin
+from .sentences import SentenceModel
 from .token_vectors import fit_pieces, train_word2vec
+
+_JOINED_DIMENSIONS = 128
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A stand-in for a missing model serves only until the model is there."""
+
+    embedder: Embedder
+    notices: tuple[Notice, ...] = ()
+    is_stand_in: bool = False
+
+    def noting(self, text: str, option: str = "") -> "Choice":
+        return replace(self, notices=(Notice(text, option, private=False), *self.notices))
 
 
 def fit_embedder(
-    texts: Sequence[str], method: str, seed: int, progress: Progress
-) -> tuple[Embedder, list[str]]:
-    """The embedder for these distinct, plain texts, with notices if it is not the one asked for."""
-    if method == "word2vec":
-        return train_word2vec(texts, seed, progress), []
+    texts: Sequence[str], languages: Languages, method: str, seed: int, progress: Progress
+) -> Choice:
+    """The embedder for these distinct, plain texts. `method` is the setting's value."""
+    if method == WORD2VEC:
+        return Choice(train_word2vec(texts, seed, progress))
+    if method == AUTO:
+        model = MULTILINGUAL if languages.are_foreign else MINILM
+    else:
+        model = MODELS.get(method) or adopt_own_model(Path(method))
+    choice = _fit(model, texts, languages, seed, progress)
+    if choice.is_stand_in or not languages.foreign_share:
+        return choice
+    if method == AUTO and model is MULTILINGUAL:
+        return choice.noting(
+            f"The texts are {'' if languages.are_one else 'partly '}in another language than "
+            "English, so the multilingual text model read them."
+        )
+    if model.english_only and (languages.are_foreign or all(map(is_latin, texts))):
+        return choice.noting(
+            f"{'Many' if languages.foreign_share > 0.25 else 'Some'} of the texts are not in "
+            f"English, which is all that {model.label} knows. The multilingual text model would "
+            "group them by subject.",
+            "embedding",
+        )
+    return choice
 
-    unreadable = [text for text in texts if not is_latin(text)]
-    if not unreadable:
-        return _minilm_or_word2vec(texts, seed, progress)
-    progress("Learning word pieces", 0.0)
-    by_pieces = "MiniLM cannot read, so they were compared by {}"
+
+def _fit(
+    model: TextModel, texts: Sequence[str], languages: Languages, seed: int, progress: Progress
+) -> Choice:
+    unreadable = [text for text in texts if not is_latin(text)] if model.english_only else []
+    apart = f"in a script that {model.label} cannot read, so they were compared by word pieces"
     # Where other scripts prevail, one space serves best: Latin terms are shared with the rest.
     if 2 * len(unreadable) > len(texts):
-        other = fit_pieces(texts, seed)
-        return other, [f"The texts are in a script that {by_pieces.format(other.description)}."]
-    other = fit_pieces(unreadable, seed)
-    latin, notices = _minilm_or_word2vec(list(filter(is_latin, texts)), seed, progress)
-    notices.append(
-        f"{len(unreadable):,} of the texts are in a script that "
-        f"{by_pieces.format(other.description)}, apart from the rest."
-    )
-    return ByScript(latin, other), notices
-
-
-def _minilm_or_word2vec(
-    texts: Sequence[str], seed: int, progress: Progress
-) -> tuple[Embedder, list[str]]:
+        return Choice(fit_pieces(texts, progress)).noting(f"The texts are {apart}.")
+    if unreadable:
+        latin = _fit(model, list(filter(is_latin, texts)), languages, seed, progress)
+        both = ByScript(latin.embedder, fit_pieces(unreadable, progress))
+        return replace(latin, embedder=both).noting(
+            f"{len(unreadable):,} of the texts are {apart}, apart from the rest.", "embedding"
+        )
     try:
-        TEXT_MODEL.obtain(progress)
+        model_asset(model).obtain(progress)
     except BlanketError as missing:
-        return train_word2vec(texts, seed, progress), [str(missing)]
-    return MiniLM(), []
+        choice, used = _stand_in(model, texts, languages, seed, progress)
+        return replace(choice, is_stand_in=True).noting(
+            f"{missing} Meanwhile the texts were compared by {used}, which is less accurate."
+        )
+    choice = Choice(SentenceModel(model))
+    if model is MULTILINGUAL and languages.are_foreign and languages.are_one:
+        pieces = fit_pieces(texts, progress, _JOINED_DIMENSIONS)
+        return replace(choice, embedder=Joined(choice.embedder, pieces))
+    return choice
+
+
+def _stand_in(
+    missing: TextModel, texts: Sequence[str], languages: Languages, seed: int, progress: Progress
+) -> tuple[Choice, str]:
+    if languages.are_foreign and (languages.are_one or languages.foreign_share > 0.5):
+        return Choice(fit_pieces(texts, progress)), "their words and word pieces"
+    if missing is MINILM:
+        return Choice(train_word2vec(texts, seed, progress)), "Word2Vec"
+    choice = _fit(MINILM, texts, languages, seed, progress)
+    return choice, choice.embedder.description

@@ -1,33 +1,54 @@
-"""What every way of turning texts into vectors offers."""
+"""Embedders made of two others, and any embedder from its saved state."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Matrix, State
+from ..arrays import Array, Floats, Matrix, State
+from ..models.registry import Likeness
+from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
-from .minilm import MiniLM
+from .base import Embedder
 from .scripts import is_latin
+from .sentences import SentenceModel
 from .token_vectors import TokenVectors
 
-
-@runtime_checkable
-class Embedder(Protocol):
-    @property
-    def description(self) -> str:
-        """The method, as a phrase for reports."""
-
-    def embed(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
-        """A row per text, of length 1, or zero where it knows nothing in the text."""
-
-    def state(self) -> State:
-        """JSON-able facts and plain arrays, from which `restore_embedder` makes it again."""
+_PIECES_WEIGHT = 0.7
+# Word pieces add little to the likeness of two texts, but do add to their vectors' lengths.
+_JOINED_LIKENESS = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class ByScript:
+class Joined(Embedder):
+    """For a file in one language, whose own terms the multilingual model knows only roughly."""
+
+    meaning: Embedder
+    pieces: Embedder
+
+    @property
+    def description(self) -> str:
+        return f"{self.meaning.description}, joined with {self.pieces.description}"
+
+    @property
+    def likeness(self) -> Likeness | None:
+        own = self.meaning.likeness
+        return own and Likeness(*(_JOINED_LIKENESS * similarity for similarity in own))
+
+    def embed(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+        meanings = self.meaning.embed(texts, progress)
+        return unit_rows(np.hstack([meanings, _PIECES_WEIGHT * self.pieces.embed(texts)]))
+
+    def unreadable(self, texts: Sequence[str]) -> Floats:
+        return self.meaning.unreadable(texts)
+
+    def state(self) -> State:
+        return _state_of("joined", meaning=self.meaning, pieces=self.pieces)
+
+
+@dataclass(frozen=True, eq=False)
+class ByScript(Embedder):
     """For a file in which only some texts are in Latin letters: each kind gets its own columns."""
 
     latin: Embedder
@@ -37,20 +58,38 @@ class ByScript:
     def description(self) -> str:
         return f"{self.latin.description}, and for other scripts {self.other.description}"
 
+    @property
+    def likeness(self) -> Likeness | None:
+        return self.latin.likeness
+
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
-        readable = [is_latin(text) for text in texts]
-        pairs = list(zip(texts, readable, strict=True))
-        latin = self.latin.embed([text if flag else "" for text, flag in pairs], progress)
-        other = self.other.embed(["" if flag else text for text, flag in pairs], progress)
-        return np.hstack([latin, other])
+        latin, other = _by_script(texts)
+        return np.hstack([self.latin.embed(latin, progress), self.other.embed(other, progress)])
+
+    def embed_quickly(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+        latin, other = _by_script(texts)
+        return np.hstack([self.latin.embed_quickly(latin, progress), self.other.embed(other)])
+
+    def unreadable(self, texts: Sequence[str]) -> Floats:
+        latin, other = _by_script(texts)
+        return self.latin.unreadable(latin) + self.other.unreadable(other)
 
     def state(self) -> State:
-        facts: dict[str, Any] = {"method": "by_script"}
-        arrays: dict[str, Array] = {}
-        for part, embedder in (("latin", self.latin), ("other", self.other)):
-            facts[part], own = embedder.state()
-            arrays |= {f"{part}.{name}": array for name, array in own.items()}
-        return facts, arrays
+        return _state_of("by_script", latin=self.latin, other=self.other)
+
+
+def _by_script(texts: Sequence[str]) -> tuple[list[str], list[str]]:
+    latin = [text if is_latin(text) else "" for text in texts]
+    return latin, ["" if kept else text for text, kept in zip(texts, latin, strict=True)]
+
+
+def _state_of(method: str, **parts: Embedder) -> State:
+    facts: dict[str, Any] = {"method": method}
+    arrays: dict[str, Array] = {}
+    for part, embedder in parts.items():
+        facts[part], own = embedder.state()
+        arrays |= {f"{part}.{name}": array for name, array in own.items()}
+    return facts, arrays
 
 
 def restore_embedder(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Embedder:
@@ -67,8 +106,8 @@ def restore_embedder(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> E
     match facts["method"]:
         case "by_script":
             return ByScript(part("latin"), part("other"))
-        case "minilm":
-            return MiniLM()
+        case "joined":
+            return Joined(part("meaning"), part("pieces"))
         case "token_vectors":
             return TokenVectors.restore(facts, arrays)
-    raise ValueError("unknown embedding method")
+    return SentenceModel.restore(facts)

@@ -9,9 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Array, Matrix, State, Strings
+from ..arrays import Array, Floats, Matrix, State, Strings
 from ..numerics.rows import unit_rows
+from ..parallel import blocks
 from ..progress import Progress, silent
+from .base import Embedder
 from .counting import count_table, number_tokens, numbering
 from .scripts import pieces, words
 
@@ -21,27 +23,42 @@ _EPOCHS = 20
 _TRAINING_TOKENS = 20_000_000
 _RARE_SHARE = 3e-3
 _MOST_PIECES = 100_000
+_MOST_TEXTS = 20_000
 _SPARE_WORDS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class TokenVectors:
+class TokenVectors(Embedder):
     """`vectors` has a row per token, already scaled by the token's weight."""
 
-    description: str
+    method: str
     splitter: str
     tokens: Strings
     vectors: Matrix
     centre: Matrix
+
+    @property
+    def description(self) -> str:
+        return self.method
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return numbering(self.tokens.tolist())
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
-        token_lists = [_SPLITTERS[self.splitter](text) for text in texts]
-        sums = unit_rows(_counts(token_lists, self._numbers) @ self.vectors)
-        return unit_rows((sums - self.centre) * sums.any(axis=1, keepdims=True))
+        vectors = np.empty((len(texts), len(self.centre)), dtype=np.float32)
+        for rows in blocks(len(texts), _MOST_TEXTS):
+            token_lists = [_SPLITTERS[self.splitter](text) for text in texts[rows]]
+            sums = unit_rows(_counts(token_lists, self._numbers) @ self.vectors)
+            vectors[rows] = unit_rows((sums - self.centre) * sums.any(axis=1, keepdims=True))
+        return vectors
+
+    def unreadable(self, texts: Sequence[str]) -> Floats:
+        def unknown_share(tokens: list[str]) -> float:
+            unknown = sum(len(token) for token in tokens if token not in self._numbers)
+            return unknown / max(sum(map(len, tokens)), 1)
+
+        return np.array([unknown_share(_SPLITTERS[self.splitter](text)) for text in texts])
 
     def state(self) -> State:
         facts = {
@@ -96,18 +113,22 @@ def adopt_word_vectors(
     return _weighted(f"word vectors from {source}", sentences, list(row_of), kept)
 
 
-def fit_pieces(texts: Sequence[str], seed: int) -> TokenVectors:
+def fit_pieces(
+    texts: Sequence[str], progress: Progress, dimensions: int = 2 * _DIMENSIONS
+) -> TokenVectors:
     """Latent semantic analysis of word pieces, which works in any script and on few texts."""
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
+    progress("Learning word pieces", 0.0)
+    texts = texts[:: len(texts) // _MOST_TEXTS + 1]
     piece_lists = [pieces(text) for text in texts]
     frequent = Counter(chain.from_iterable(piece_lists)).most_common(_MOST_PIECES)
     tokens = [token for token, _ in frequent]
     counts = _counts(piece_lists, numbering(tokens))
     rarity = np.log1p(len(texts) / np.bincount(counts.indices)).astype(np.float32)
-    rank = min(2 * _DIMENSIONS, *counts.shape)
-    axes = randomized_svd(normalize(counts * rarity), rank, n_iter=3, random_state=seed)[2]
+    rank = min(dimensions, *counts.shape)
+    axes = randomized_svd(normalize(counts * rarity), rank, n_iter=3, random_state=0)[2]
     vectors = (axes.T * rarity[:, None]).astype(np.float32)
     return _centred("latent semantic analysis of word pieces", "pieces", tokens, vectors, counts)
 

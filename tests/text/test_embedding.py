@@ -10,8 +10,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import blanket_desktop as blanket
+from blanket_desktop.models.registry import MINILM
 from blanket_desktop.text.embedder import restore_embedder
-from blanket_desktop.text.minilm import MiniLM
+from blanket_desktop.text.sentences import SentenceModel
 
 
 def topics(*vocabularies, joint=" "):
@@ -49,7 +50,7 @@ def test_texts_are_clustered_by_their_content(corpus, embedding):
 
 
 def test_a_few_unreadable_texts_among_english_ones_keep_their_content():
-    result = blanket.cluster(ENGLISH[0] + RUSSIAN[0][2:], clusters=4)
+    result = blanket.cluster(ENGLISH[0] + RUSSIAN[0][2:], clusters=4, embedding="minilm")
     truth = [*ENGLISH[1], *(RUSSIAN[1][2:] + 2)]
     assert adjusted_rand_score(result.tree.labels(1), truth) == 1
     assert any(notice.startswith("38 of the texts") for notice in result.notices)
@@ -90,7 +91,7 @@ def test_one_text_many_times_is_one_leaf(embedding):
 def test_minilm_knows_synonyms_and_reads_long_texts_to_the_end():
     opening = "the patient was seen today and " * 60
     texts = ["heart attack", "myocardial infarction", "ingrown toenail"]
-    vectors = MiniLM().embed(
+    vectors = SentenceModel(MINILM).embed(
         [*texts, opening + "heart attack " * 90, opening + "ingrown toenail " * 90]
     )
     likeness = vectors @ vectors.T
@@ -120,7 +121,7 @@ def test_without_the_model_word2vec_stands_in_and_says_so(tmp_path, monkeypatch)
 
 def test_changing_a_clustering_setting_does_not_embed_again(monkeypatch):
     first = blanket.cluster(ENGLISH[0], clusters=2)
-    monkeypatch.delattr(MiniLM, "embed")
+    monkeypatch.delattr(SentenceModel, "embed")
     second = blanket.cluster(first, algorithm="birch", metric="euclidean", seed=3)
     assert second.embedding.vectors is first.embedding.vectors
     assert second.settings.clusters == 2

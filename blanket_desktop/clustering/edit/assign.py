@@ -15,9 +15,7 @@ from ...numerics.neighbours import EXACT_GRAPH_ROWS, nearest, nearest_in_cells
 from ...numerics.rows import distinct_rows
 from ...parallel import blocks
 from ...progress import Progress, silent
-from ...text.minilm import MiniLM
-from ...text.scripts import is_latin, pieces, plain, words
-from ...text.token_vectors import TokenVectors
+from ...text.scripts import plain
 from ..items.dataset import Dataset
 from ..items.empty_rows import NO_MEASUREMENTS, blank_cells, empty_rows
 from ..result import Clustering
@@ -31,9 +29,6 @@ _USUAL_SHARE = 0.98
 _GAP_SAMPLE = 2_000
 _MOST_UNKNOWN = 2 / 3
 _MOST_BLANK = 1 / 2
-# MiniLM's distances mean the same in every project, however repetitive or varied its texts are.
-# These are the cosine similarities 0.7, of rewordings, and 0.25, of unrelated texts.
-_MINILM_ALIKE, _MINILM_UNLIKE = 0.6**0.5, 1.5**0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,10 +114,7 @@ def _located(
 
 
 def _copied_items(result: Clustering, known: Ints, dataset: Dataset) -> Ints:
-    """For each new item, a known item with the same content, at best the same key too, or -1.
-
-    Texts are compared as texts, because MiniLM's vector for one varies a little with its batch.
-    """
+    """For each new item, a known item with the same content, at best the same key too, or -1."""
     old = result.dataset
     contents: Sequence[Hashable]
     if old.vectors is None or dataset.vectors is None:
@@ -166,26 +158,18 @@ def _gaps(result: Clustering, points: Matrix) -> tuple[float, float]:
     gaps = nearest(points[:: len(points) // _GAP_SAMPLE + 1], points, 2)[1][:, -1]
     usual, widest = np.quantile(gaps, [0.5, _USUAL_SHARE], method="higher").tolist()
     widest = max(widest, 1e-30)
-    if isinstance(result.embedding.embedder, MiniLM):
-        widest = min(max(widest, _MINILM_ALIKE), _MINILM_UNLIKE)
+    # A sentence model's distances mean the same however repetitive or varied the texts are.
+    if likeness := result.embedding.embedder and result.embedding.embedder.likeness:
+        widest = min(max(widest, (2 - 2 * likeness.alike) ** 0.5), (2 - 2 * likeness.unlike) ** 0.5)
     return min(usual, widest / 1.1), widest
 
 
 def _unknown_wording(result: Clustering, texts: Strings) -> Floats:
     """Above 1 for a text that the model mostly cannot read, so that chance would place it."""
     embedder = result.embedding.embedder
-    if isinstance(embedder, MiniLM):
-        return np.array([0.0 if is_latin(text) else np.inf for text in texts])
-    if not isinstance(embedder, TokenVectors):
+    if embedder is None:
         return np.zeros(len(texts))
-    split, vocabulary = pieces if embedder.splitter == "pieces" else words, set(embedder.tokens)
-
-    def unknown_share(text: str) -> float:
-        tokens = split(plain(text))
-        unknown = sum(len(token) for token in tokens if token not in vocabulary)
-        return unknown / max(sum(map(len, tokens)), 1)
-
-    return np.array([unknown_share(text) / _MOST_UNKNOWN for text in texts])
+    return embedder.unreadable([plain(text) for text in texts]) / _MOST_UNKNOWN
 
 
 def _agreement(tree: Tree, leaves: Ints, distances: Matrix) -> Floats:
