@@ -13,6 +13,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 
 from blanket_desktop.assets import ASSETS
+from blanket_desktop.locations import resource
 from ui.app import create_application
 from ui.shell.window import MainWindow
 from ui.widgets.theme import apply_theme
@@ -61,12 +62,18 @@ def clustering_scenes(window: MainWindow) -> Iterator[str]:
     tab.compare()
     wait(lambda: not tab.is_running())
     yield "clustering-compare"
+    tab.open_file(resource("samples", "pima_diabetes.arff"))
+    wait(tab.can_run)
+    tab.columns.list.select("pres")
+    yield "columns"
 
 
 def diabetes_scenes(window: MainWindow) -> Iterator[str]:
     pages = run_example(window, "diabetes").pages
     pages.open_page("results")
     yield "diabetes"
+    pages.open_page("columns").list.select("class")
+    yield "diabetes-columns"
     for name in ("check", "filters", "risk"):
         pages.open_page(name)
         yield f"diabetes-{name}"

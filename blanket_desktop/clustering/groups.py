@@ -1,26 +1,17 @@
 """How the user's groups are spread over a tree, and the colours that follow from that."""
 
-import colorsys
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Ints
+from .colours import GREY, fresh_palette, group_colours, node_colours
 from .items.dataset import Dataset
-from .tree import ROOT, Tree
-
-GREY = "#9aa0a6"
+from .tree import Tree
 
 _NAMED_GROUPS = 3
 _NAMED_SHARE = 0.6
-
-
-def group_colours(count: int) -> list[str]:
-    """Evenly spaced hues; neighbours alternate in lightness, so that many stay distinct."""
-    lightness = (0.62, 0.46) if count > 8 else (0.56, 0.56)
-    shades = (colorsys.hls_to_rgb(at / count, lightness[at % 2], 0.58) for at in range(count))
-    return ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,18 +45,10 @@ class GroupSummary:
         return " / ".join(self.dataset.group_names[group] for group in self.leading(node))
 
     @cached_property
-    def cluster_colours(self) -> list[str]:
-        """Per node, the colour of its top-level cluster."""
-        tree = self.tree
-        top = tree.ancestors_at(1)
-        palette = np.array([*group_colours(len(tree.children(ROOT))), GREY], dtype=object)
-        return list(palette[np.where((top == ROOT) | tree.unclustered[top], -1, tree.rank[top])])
-
-    @cached_property
     def colours(self) -> list[str]:
         """Per node, its prevailing group's colour; with no groups, its top-level cluster's."""
         if not self.dataset.group_names:
-            return self.cluster_colours
+            return node_colours(self.tree, fresh_palette(self.tree))
         palette = np.array([*group_colours(len(self.dataset.group_names)), GREY], dtype=object)
         return list(palette[self.prevailing])
 

@@ -55,7 +55,8 @@ def match(table: Table, earlier: Variable) -> Variable | None:
             f"{table.source} has two columns for {earlier.label}: {quoted(found[0])} and "
             f"{quoted(found[1])}. Remove or rename one."
         )
-    missing = (*earlier.missing, *table.guidance.missing)
+    said = table.guidance.columns.get(table[found[0]].column) if found else None
+    missing = (*earlier.missing, *table.guidance.missing, *((said and said.missing) or ()))
     if found:
         own = table[found[0]]
         return replace(earlier, name=own.name, source=own.source, part=own.part, missing=missing)
@@ -82,6 +83,8 @@ def with_new_codes(
     values = table.numbers_in(matched).values
     found = missing_codes(matched.name, values, np.linspace(*reach, 50))
     found = [code for code in found if (values == code).sum() >= fewest]
+    if (said := table.guidance.columns.get(matched.column)) and said.missing is not None:
+        declared, found = (), []
     codes = [code for code in found if table.guidance.may_blank(plain_number(code))]
     spelled = list(map(plain_number, codes))
     cells = counted(int(np.isin(values, codes).sum()), "cell")

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import blanket_desktop as blanket
+from blanket_desktop.clustering.colours import group_colours
 from blanket_desktop.clustering.describe.explore import keywords
 from blanket_desktop.clustering.edit.edits import rename
-from blanket_desktop.clustering.groups import group_colours
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.exports.report import report_html
 from tests.projects import (

@@ -14,14 +14,14 @@ from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.settings import AUTO
 
+from ..frame.waiting import wait_for
 from ..widgets import dialogs
+from ..widgets.layouts import column
 from ..widgets.plain import label
 from ..workers.task import Task
-from ..workers.waiting import wait_for
 from .parts.cluster_tree import ClusterList
-from .parts.layouts import column
+from .parts.item_text import shortened
 from .session import Change, Selection, Session
-from .wording import shortened
 
 _LONGEST_NAME = 60
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
@@ -47,7 +47,7 @@ def choose_cluster(parent: QWidget, session: Session, prompt: str) -> int | None
 class Corrections(QObject):
     """`actions` finds a command by its plain name. While `locked`, edits are refused."""
 
-    failed = Signal(str)
+    failed = Signal(object)
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
@@ -102,7 +102,7 @@ class Corrections(QObject):
         try:
             self._session.apply(wait_for(self._widget, "Changing the clusters…", edited))
         except BlanketError as error:
-            self.failed.emit(str(error))
+            self.failed.emit(error)
             return
         done = self._session.result.edits
         self._session.tell(

@@ -4,8 +4,8 @@ from math import ceil
 
 from PySide6.QtGui import QImage
 
-from ..shell.exporting import Exporter
-from ..shell.tab import Declined, Tab
+from ..frame.exporting import Exporter
+from ..frame.tab import Declined, Tab
 from ..widgets import dialogs
 from .workspace import Workspace
 

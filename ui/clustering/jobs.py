@@ -2,17 +2,13 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from pathlib import Path
-from time import perf_counter
 
 from blanket_desktop.clustering.build.compare import Comparison, compare_algorithms
 from blanket_desktop.clustering.build.layout import map_positions, pca_positions
-from blanket_desktop.clustering.build.run import check_memory, run_clustering
-from blanket_desktop.clustering.edit.assign import Assignment, assign
+from blanket_desktop.clustering.build.run import Run, check_memory
 from blanket_desktop.clustering.edit.review import Review, Reviewer
 from blanket_desktop.clustering.embedding import Embedding, embed_dataset
 from blanket_desktop.clustering.items.dataset import Dataset
-from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.progress import Progress
@@ -25,13 +21,11 @@ def cluster(
 ) -> Generator[Known | Clustering, None, None]:
     """Yields whatever is ready: the vectors, their outline, the tree, and last the map."""
     check_memory(dataset, settings)
-    started = perf_counter()
-    known = _embedded(dataset, settings, known, progress)
-    embedding_time = perf_counter() - started
-    yield known
-    result = run_clustering(dataset, settings, progress, known.embedding)
+    run = Run(dataset, settings, progress, known.embedding if known else None)
+    yield (known := _knowing(run.embedding, dataset, known))
+    result = run.finish(settings)
     yield (known := _outlined(known, result.embedding))
-    yield replace(result, seconds={**result.seconds, "embed": embedding_time})
+    yield result
     yield _mapped(known, settings.seed, progress)
 
 
@@ -39,7 +33,8 @@ def compare(
     dataset: Dataset, settings: ClusterSettings, known: Known | None, progress: Progress
 ) -> Generator[Known | Comparison, None, None]:
     check_memory(dataset, replace(settings, algorithm="kmeans"))
-    yield (known := _embedded(dataset, settings, known, progress))
+    embedding = embed_dataset(dataset, settings, progress, known.embedding if known else None)
+    yield (known := _knowing(embedding, dataset, known))
     comparison = compare_algorithms(dataset, settings, progress, known.embedding)
     yield (known := _outlined(known, comparison.best.embedding))
     yield comparison
@@ -51,20 +46,13 @@ def draw_map(known: Known, seed: int, progress: Progress) -> Generator[Known, No
     yield _mapped(known, seed, progress)
 
 
-def assign_file(result: Clustering, path: Path, progress: Progress) -> Assignment:
-    return assign(result, load_dataset(path, like=result.dataset, progress=progress), progress)
-
-
 def first_review(result: Clustering) -> tuple[Reviewer, Review]:
     """The reviewer comes back too, as it now knows every item's neighbours."""
     reviewer = Reviewer(result.embedding)
     return reviewer, reviewer.review(result)
 
 
-def _embedded(
-    dataset: Dataset, settings: ClusterSettings, known: Known | None, progress: Progress
-) -> Known:
-    embedding = embed_dataset(dataset, settings, progress, known.embedding if known else None)
+def _knowing(embedding: Embedding, dataset: Dataset, known: Known | None) -> Known:
     return known if known and known.fits(embedding) else Known(dataset, embedding)
 
 

@@ -1,23 +1,15 @@
-"""The ICD-9 example, run through the tab as a user would run it."""
+"""Whether the views really drew the ICD-9 example."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.errors import BlanketError
 
-from ..shell.tab import CheckStep
-
-if TYPE_CHECKING:
-    from .tab import ClusteringTab
+from ..frame.tab import CheckStep
+from .workspace import Workspace
 
 
-def check_example(tab: "ClusteringTab") -> Iterator[CheckStep]:
-    tab.open_example()
-    yield tab.can_run
-    tab.run()
-    yield lambda: tab.can_save() and not tab.is_running()
-    workspace = tab.workspace
+def check_views(workspace: Workspace) -> Iterator[CheckStep]:
     result, treemap = workspace.session.result, workspace.treemap.view
     tree, embedder = result.tree, result.embedding.embedder
     assert embedder is not None

@@ -7,12 +7,15 @@ from enum import Flag, auto
 import numpy as np
 
 from blanket_desktop.arrays import Ints, Matrix
-from blanket_desktop.clustering.edit.edits import follow
+from blanket_desktop.clustering.colours import carried_palette
+from blanket_desktop.clustering.edit.edits import follow, regroup
 from blanket_desktop.clustering.edit.history import History
+from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT, Tree
 
-from .colouring import Colouring, carried_palette
+from .colouring import Colouring
+from .known import Known, differs_only_in_groups, same_items
 
 
 class Change(Flag):
@@ -81,6 +84,8 @@ class Session:
         self.selection = Selection()
         self.chooser: object = None
         self.news = ""
+        self.known: Known | None = None
+        self._being_saved: History | None = None
         self._before: Clustering | None = None
         # By the number of edits, so that undo and redo bring back the colours too.
         self._palettes: dict[int, list[str]] = {}
@@ -97,7 +102,66 @@ class Session:
     def positions(self) -> Matrix | None:
         return self.outline if self.result.positions is None else self.result.positions
 
-    def open(self, result: Clustering, outline: Matrix | None, *, saved: bool = False) -> None:
+    @property
+    def is_modified(self) -> bool:
+        return self.has_result and self.history.modified
+
+    def shows(self, dataset: Dataset) -> bool:
+        return self.has_result and same_items(self.result.dataset, dataset)
+
+    def was_regrouped_as(self, dataset: Dataset) -> bool:
+        edits = self.result.edits
+        return (
+            bool(edits)
+            and edits[-1].action == "regroup"
+            and self.result.dataset.keys is dataset.keys
+        )
+
+    def known_of(self, dataset: Dataset) -> Known | None:
+        return self.known if self.known and same_items(self.known.dataset, dataset) else None
+
+    def learn(self, known: Known) -> None:
+        self.known = known
+        if self.has_result and known.fits(self.result.embedding):
+            self.add_places(known.outline, known.positions)
+
+    def known_for(self, result: Clustering) -> Known:
+        if self.known is None or not self.known.fits(result.embedding):
+            self.known = Known(result.dataset, result.embedding, positions=result.positions)
+        return self.known
+
+    def begin_save(self) -> Clustering:
+        self._being_saved = self.history
+        return self.result
+
+    def end_save(self) -> bool:
+        """False if a run ended meanwhile: its result is not the one in the file."""
+        saved, self._being_saved = self._being_saved, None
+        if saved is self.history:
+            saved.mark_saved()
+        return saved is self.history
+
+    def regroup(self, dataset: Dataset, *, has_file: bool) -> bool:
+        """If only the groups have changed, give them to the result, and say so."""
+        result = self.result
+        if not differs_only_in_groups(result.dataset, dataset):
+            return False
+        if (regrouped := regroup(result, dataset)) is result:
+            return False
+        if result.edits or has_file or self.history.can_redo:
+            self.select(Selection())
+            self.apply(regrouped)
+            self.tell(regrouped.edits[-1].done)
+        else:  # With no work in it, the result gains nothing that must be saved.
+            self.open(replace(regrouped, edits=()))
+        return True
+
+    def open(self, result: Clustering, *, saved: bool = False) -> None:
+        """With whatever is known of its map."""
+        known = self.known_for(result)
+        outline = known.outline
+        if result.positions is None:
+            result = replace(result, positions=known.positions)
         by_group = self.has_result and self.colouring.by_group
         self.history, self.outline, self.has_result = History(result, saved), outline, True
         self.selection, self.chooser, self._before = Selection(), None, None

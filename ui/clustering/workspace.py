@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QWidget
 
 from ..widgets.banner import Banner
+from ..widgets.layouts import column, row, split
 from .corrections import Corrections
 from .panels.assign_panel import AssignPanel
 from .panels.compare_panel import ComparePanel
@@ -17,7 +18,6 @@ from .panels.quality import QualityPanel
 from .panels.review_panel import ReviewPanel
 from .panels.treemap_panel import TreemapPanel
 from .parts.cluster_tree import ClusterTree
-from .parts.layouts import column, row, split
 from .session import Change, Session
 
 _NEWS_WIDTH, _NEWS_GAP = 490, 8
@@ -32,11 +32,11 @@ def _menu_button(text: str, menu: QMenu) -> QPushButton:
 
 
 class Workspace(QWidget):
-    failed = Signal(str)
+    failed = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        session = self.session = Session()
+        self.session = session
         self.corrections = Corrections(session, self)
         self.treemap = TreemapPanel(session)
         self.map = MapPanel(session)

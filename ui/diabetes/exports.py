@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..shell.tab import Tab
+from ..frame.tab import Tab
 from ..widgets import dialogs
 from .pages import Pages
 from .session import Session

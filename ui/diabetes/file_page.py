@@ -2,21 +2,21 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from blanket_desktop.arrays import Floats
 from blanket_desktop.diabetes.risk.model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
 from blanket_desktop.diabetes.risk.scoring import Scoring
+from blanket_desktop.diabetes.wording import scoring_summary
 
-from ..inputs.picker import TablePicker
-from ..inputs.wording import for_the_window
+from ..columns.offer_box import OfferBox
+from ..columns.offers import offer_for
+from ..columns.view import ColumnsDialog
+from ..inputs.picker import Picker
+from ..inputs.source import Source
 from ..widgets.banner import Banner
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable, TableColumn
-from ..workers.task import Task
-from . import jobs
-from .choice import Choice
-from .outcome_form import OUTCOME_HELP, POSITIVE_HELP
 from .parts import Card
 
 _OTHER_COLUMNS_SHOWN = 3
@@ -30,9 +30,11 @@ class FilePage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.scoring: Scoring | None = None
-        self._model: RiskModel | None = None
-        self._task = Task(self)
-        self.picker = TablePicker()
+        self.source = Source(self, f"{__package__}.jobs:read_new_patients")
+        self.picker = Picker(self.source)
+        self.dialog = ColumnsDialog(self, self.source)
+        self.columns_button = button("Columns…", self.dialog.show)
+        self.picker.buttons.insertWidget(2, self.columns_button)
         self.needs = label()
         self.origin = label(role="muted")
         self.banner = Banner()
@@ -42,9 +44,10 @@ class FilePage(QWidget):
         self.table = ArrayTable()
         self.table.setAccessibleName("Risk of each patient")
         self.export_button = button("Save the risks…", self.export_requested.emit, primary=True)
-        choices = QGridLayout()
-        self.outcome = Choice(choices, "Outcome", OUTCOME_HELP, nothing="None")
-        self.positive = Choice(choices, "Positive value", POSITIVE_HELP)
+        choices = QFormLayout()
+        self.outcome, self.positive = OfferBox(self.source), OfferBox(self.source)
+        for box in (self.outcome, self.positive):
+            choices.addRow(box.caption, box)
 
         patients, outcomes, self._answer = Card(), Card(), Card(leading=True)
         patients.body.addWidget(label("New patients", "heading"))
@@ -74,59 +77,41 @@ class FilePage(QWidget):
         column.addWidget(self._answer)
         column.addWidget(self.table, 1)
         column.addLayout(bottom)
-        self.picker.loaded.connect(lambda: self._score())
-        self.outcome.activated.connect(lambda: self._score(self.outcome.currentData() or ""))
-        self.positive.activated.connect(
-            lambda: self._score(self.outcome.currentData(), self.positive.currentData())
-        )
-        self._clear()
+        self.source.changed.connect(self._follow)
+        self.source.failed.connect(self.banner.show_error)
+        self._follow()
 
     def show_model(self, model: RiskModel) -> None:
-        self._model = model
         names = ", ".join(predictor.name for predictor in model.predictors)
         self.needs.setText(f"The table needs these columns, in any order: {names}.")
         self.origin.setText(model.origin)
-        before = self.scoring
-        if before and before.model.equation is model.equation:
-            self._score(before.outcome or "", before.positive)
+        self.source.context = model
+        self.source.refresh()
+
+    def _follow(self) -> None:
+        reading, scoring = self.source.reading, self.source.result
+        self.scoring = scoring if scoring and scoring.model is self.source.context else None
+        problem = reading and reading.problem
+        self.banner.show_notice(problem.message if problem else "", ("Columns…", self.dialog.show))
+        self.columns_button.setEnabled(reading is not None)
+        self.export_button.setEnabled(self.scoring is not None)
+        self.needs.setVisible(not (reading and reading.result))
+        self._answer.setVisible(self.scoring is not None)
+        if not self.source.busy:
+            for option, box in (("outcome_column", self.outcome), ("positive", self.positive)):
+                box.show_offer(offer_for(reading, option) if reading else None)
+        if self.scoring:
+            self._show_scoring(self.scoring)
         else:
-            self._score()
+            self.notices.clear()
+            self.table.set_columns([])
 
-    def _score(self, outcome: str | None = None, positive: str | None = None) -> None:
-        self._clear()
-        if self.picker.table is not None:
-            self._task.start(
-                jobs.score,
-                self._model,
-                self.picker.table,
-                outcome,
-                positive,
-                on_done=lambda answer: self._show_scoring(*answer),
-                on_failed=lambda message: self.banner.show_error(for_the_window(message)),
-            )
-
-    def _clear(self) -> None:
-        self.scoring = None
-        self.needs.show()
-        self._answer.hide()
-        self.export_button.setEnabled(False)
-        for shown in (self.banner, self.summary, self.notices):
-            shown.clear()
-        for choice in (self.outcome, self.positive):
-            choice.offer([], None)
-        self.table.set_columns([])
-
-    def _show_scoring(self, scoring: Scoring, offer: jobs.OutcomeOffer, lines: list[str]) -> None:
-        self.scoring = scoring
-        self.export_button.setEnabled(True)
-        self.outcome.offer(offer.columns, scoring.outcome)
-        self.positive.offer(offer.values, offer.positive)
-        self.needs.hide()
-        self._answer.show()
-        self.counts.setText(lines[0])
-        self.summary.setText("\n".join(lines[1:]))
-        self.summary.setVisible(len(lines) > 1)
-        self.notices.setText(for_the_window("\n".join(scoring.notices)))
+    def _show_scoring(self, scoring: Scoring) -> None:
+        first, *lines = scoring_summary(scoring)
+        self.counts.setText(first)
+        self.summary.setText("\n".join(lines))
+        self.summary.setVisible(bool(lines))
+        self.notices.setText("\n".join(notice.text for notice in scoring.notices))
         risks, table = scoring.risks, scoring.table
         others = scoring.others[:_OTHER_COLUMNS_SHOWN]
         self.table.set_columns(

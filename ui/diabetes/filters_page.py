@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from blanket_desktop.arrays import Array
-from blanket_desktop.clustering.groups import group_colours
+from blanket_desktop.clustering.colours import group_colours
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.analysis import Analysis
 from blanket_desktop.diabetes.learners import z_scored
@@ -103,9 +103,9 @@ class FiltersPage(QSplitter):
             return TableColumn(title, values, ".2f", help)
 
         columns = [TableColumn("Row", cohort.rows + 1, help="The row of the table, from 1")]
-        if cohort.id_column:
+        if cohort.roles.key:
             columns.append(
-                TableColumn("Patient", cohort.table.texts(cohort.id_column)[cohort.rows])
+                TableColumn("Patient", cohort.table.texts(cohort.roles.key)[cohort.rows])
             )
         columns += [
             TableColumn("Outcome", cohort.labels, lambda label: cohort.outcome.names[int(label)]),

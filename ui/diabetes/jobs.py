@@ -4,64 +4,85 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from blanket_desktop.diabetes.spelling import read_answers
-
-from blanket_desktop.data.roles import Roles
+from blanket_desktop.data.guess import as_category
+from blanket_desktop.data.roles import Role, Roles
 from blanket_desktop.data.table import Table
 from blanket_desktop.diabetes.analysis import Analysis, add_extras, analyse
 from blanket_desktop.diabetes.cohort.build import Cohort, build_cohort
 from blanket_desktop.diabetes.cohort.check import DataCheck, check_data
-from blanket_desktop.diabetes.cohort.roles import (
-    choose_roles,
-    glance_at,
-    guess_positive,
-    two_valued,
-)
+from blanket_desktop.diabetes.cohort.outcome import two_valued
+from blanket_desktop.diabetes.cohort.roles import find_roles
 from blanket_desktop.diabetes.risk.model import RiskModel
-from blanket_desktop.diabetes.risk.scoring import Scoring, score_table
+from blanket_desktop.diabetes.risk.scoring import score_table
 from blanket_desktop.diabetes.settings import DiabetesSettings
-from blanket_desktop.diabetes.wording import scoring_summary
 from blanket_desktop.errors import BlanketError
+from blanket_desktop.messages import Notice, counted
 from blanket_desktop.progress import Progress
 from blanket_desktop.storage.analysis import open_diabetes_analysis
 
+from ..inputs.reading import Reading, Request, read_table, stored_reading
 
-@dataclass(frozen=True)
-class OutcomeOffer:
-    """The columns that could be the outcome, the chosen one's values, and the positive of those."""
-
-    columns: list[str]
-    values: list[str]
-    positive: str | None
+_USES: dict[Role, str] = {
+    "input": "Predictor",
+    "outcome": "Outcome",
+    "key": "Patient ID",
+    "unused": "Not used",
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
-    """A table as understood so far. While there is a `problem`, there is no cohort or check."""
-
-    table: Table
-    roles: Roles
-    offer: OutcomeOffer
-    cohort: Cohort | None = None
-    check: DataCheck | None = None
-    problem: str = ""
+class Patients:
+    cohort: Cohort
+    check: DataCheck
 
 
-def prepare(table: Table, roles: Roles | None = None, cohort: Cohort | None = None) -> Prepared:
-    roles = roles or choose_roles(table)
-    offer = _outcome_offer(table, roles.outcome, roles.positive)
-    roles = replace(roles, positive=offer.positive)
+def read_patients(request: Request, earlier: Reading | None, _: None) -> Reading:
+    reading = read_table(request, earlier)
+    if (table := reading.table) is None:
+        return reading
+    choices = reading.request.choices
+    roles = Roles(choices.key, outcome=choices.outcome)
     try:
-        cohort = cohort or build_cohort(table, roles)
-    except BlanketError as problem:
-        return Prepared(table, roles, offer, problem=str(problem))
-    return Prepared(table, roles, offer, cohort, check_data(cohort))
+        roles = find_roles(table, choices)
+        if roles.outcome in (*choices.added, *choices.ignored):
+            roles = replace(roles, outcome=None, positive=None)
+        if reading.problem is None:
+            return _with_patients(reading, build_cohort(table, roles))
+    except BlanketError as error:
+        reading = replace(reading, problem=reading.problem or error)
+    return _offering(reading, table, roles)
 
 
-def reopen(path: Path) -> tuple[Prepared, Analysis]:
+def read_new_patients(
+    request: Request, earlier: Reading | None, model: RiskModel | None
+) -> Reading:
+    """Its result is a `Scoring`."""
+    reading = replace(read_table(request, earlier), follows=True, uses=_USES)
+    table, choices = reading.table, reading.request.choices
+    if table is None or model is None or reading.problem:
+        return reading
+    try:
+        scoring = score_table(model, table, choices.outcome, choices.positive)
+    except BlanketError as error:
+        roles, others = Roles(outcome=choices.outcome), set(table.variables)
+        reading = replace(reading, problem=error)
+    else:
+        others = set(scoring.others)
+        inputs = tuple(name for name in table.variables if name not in others)
+        roles = Roles(outcome=scoring.outcome, positive=scoring.positive, inputs=inputs)
+        summary = counted(len(table), "row")
+        reading = replace(reading, result=scoring, notices=scoring.notices, summary=summary)
+    candidates = {
+        "outcome_column": ["", *(name for name in two_valued(table) if name in others)],
+        "positive": _two_answers(table, roles.outcome),
+    }
+    return replace(reading, roles=roles, candidates=candidates)
+
+
+def reopen(path: Path) -> tuple[Reading, Analysis]:
     analysis = open_diabetes_analysis(path)
     cohort = analysis.cohort
-    return prepare(cohort.table, cohort.roles, cohort), analysis
+    return _with_patients(stored_reading(cohort.table, cohort.roles), cohort), analysis
 
 
 def run(
@@ -73,20 +94,26 @@ def run(
     return add_extras(analysis, progress)
 
 
-def score(
-    model: RiskModel, table: Table, outcome: str | None, positive: str | None
-) -> tuple[Scoring, OutcomeOffer, list[str]]:
-    scoring = score_table(model, table, outcome, positive)
-    offer = _outcome_offer(table, scoring.outcome, scoring.positive)
-    columns = [column for column in offer.columns if column in scoring.others]
-    return scoring, replace(offer, columns=columns), scoring_summary(scoring)
+def _with_patients(reading: Reading, cohort: Cohort) -> Reading:
+    summary = f"{counted(len(cohort), 'row')}, {counted(len(cohort.predictors), 'predictor')}"
+    patients = Patients(cohort, check_data(cohort))
+    alerts = (Notice(f"⚠ {text}") for text in (*patients.check.warnings, *patients.check.queries))
+    reading = replace(reading, result=patients, notices=(*alerts, *cohort.notices), summary=summary)
+    return _offering(reading, cohort.table, cohort.roles)
 
 
-def _outcome_offer(table: Table, outcome: str | None, positive: str | None) -> OutcomeOffer:
-    fitting = {*two_valued(glance_at(table)), outcome}
-    columns = [column for column in table.columns if column in fitting]
-    if outcome is None:
-        return OutcomeOffer(columns, [], None)
-    answers = read_answers(table, outcome)
-    values = answers.spellings if len(answers.keys) == 2 else []
-    return OutcomeOffer(columns, values, answers.spelling_of(positive) or guess_positive(answers))
+def _offering(reading: Reading, table: Table, roles: Roles) -> Reading:
+    # A category of more levels can be the outcome once some are merged.
+    graded = [name for name, each in table.variables.items() if each.kind == "category"]
+    candidates = {
+        "outcome_column": list(dict.fromkeys([*two_valued(table), *graded]))
+        or list(table.variables),
+        "positive": _two_answers(table, roles.outcome),
+        "id_column": ["", *(name for name in table.grid.columns if name != roles.outcome)],
+    }
+    return replace(reading, roles=roles, uses=_USES, candidates=candidates)
+
+
+def _two_answers(table: Table, outcome: str | None) -> tuple[str, ...]:
+    levels = as_category(table, outcome).levels if outcome else ()
+    return levels if len(levels) <= 2 else ()

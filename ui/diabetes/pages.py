@@ -15,11 +15,12 @@ class _Page(NamedTuple):
 
     title: str
     subject: str
-    module: str
-    widget: str
+    module: str = ""
+    widget: str = ""
 
 
 _PAGES = {
+    "columns": _Page("Columns", "table"),
     "check": _Page("Data check", "data", "check_page", "CheckPage"),
     "results": _Page("Results", "analysis", "result_pages", "ResultsPage"),
     "filters": _Page("Filters", "analysis", "filters_page", "FiltersPage"),
@@ -33,9 +34,9 @@ _PAGES = {
 class Pages(QTabWidget):
     page_built = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, columns: QWidget) -> None:
         super().__init__()
-        self.built: dict[str, Any] = {}
+        self.built: dict[str, Any] = {"columns": columns}
         self.status = Status(session)
         self._session = session
         self._shown: dict[str, object] = {}
@@ -46,6 +47,7 @@ class Pages(QTabWidget):
             column.setSpacing(0)
             column.addStretch()
             self.addTab(holder, page.title)
+        self._columns["columns"].addWidget(columns, 1)
         self.currentChanged.connect(self._refresh)
         session.subscribe(self._follow)
 
@@ -64,12 +66,20 @@ class Pages(QTabWidget):
 
     def _subject(self, page: _Page) -> object:
         session = self._session
-        subjects = {"data": session.prepared, "analysis": session.analysis, "model": session.model}
+        subjects = {
+            "table": session.reading,
+            "data": session.reading and session.reading.result,
+            "analysis": session.analysis,
+            "model": session.model,
+        }
         return subjects[page.subject]
 
     def _follow(self) -> None:
         # The pages of an out-of-date model stay within reach, to say why they give no risks.
-        usable = [bool(self._session.analysis or self._subject(page)) for page in _PAGES.values()]
+        usable = [
+            bool(self._subject(page) or (page.subject == "model" and self._session.analysis))
+            for page in _PAGES.values()
+        ]
         if not any(usable):
             return
         for place, is_usable in enumerate(usable):
@@ -90,7 +100,7 @@ class Pages(QTabWidget):
         self.status.show_for(page.subject)
         if name in self.built:
             self.built[name].setVisible(subject is not None)
-        if subject is None or subject is self._shown.get(name):
+        if subject is None or not page.module or subject is self._shown.get(name):
             return
         if name not in self.built:
             self.built[name] = getattr(import_module(f".{page.module}", __package__), page.widget)()

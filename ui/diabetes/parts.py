@@ -1,7 +1,7 @@
 """Small pieces that several pages of the Diabetes tab share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHeaderView, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QScrollArea, QVBoxLayout, QWidget
 
 from blanket_desktop.diabetes.wording import TextTable
 
@@ -69,10 +69,3 @@ class FigureTable(ArrayTable):
         widths = [self.sizeHintForColumn(place) for place in range(len(table.header))]
         shared = [width for place, width in enumerate(widths) if place not in fitted]
         self.setMinimumWidth(sum(widths) - sum(shared) + max(shared) * len(shared))
-
-
-def empty_layout(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()

@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from blanket_desktop.inputs.spelling import readings
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
@@ -10,12 +9,13 @@ from blanket_desktop.diabetes.cohort.measures import is_two_hour_glucose
 from blanket_desktop.diabetes.cohort.pooling import POOL
 from blanket_desktop.diabetes.risk.model import RiskModel
 from blanket_desktop.diabetes.risk.scoring import PatientRisk, patient_risk
-from blanket_desktop.spelling.numbers import plain_number
+from blanket_desktop.spelling.numbers import plain_number, quantity
 
 from ..widgets.editors import Editor
+from ..widgets.layouts import empty_layout
 from ..widgets.plain import button, label
 from .bars import PushBars
-from .parts import Card, ScrollingPage, empty_layout
+from .parts import Card, ScrollingPage
 
 _TYPING_PAUSE = 350
 _MOST_PUSHES = 12
@@ -170,7 +170,8 @@ class PatientPage(ScrollingPage):
 
 def _meanings(text: str, low: float, high: float) -> list[float]:
     """1,200 may be 1.2 or 1200; the model's range decides if it can. A point is a decimal point."""
-    found = readings(text)
+    written = quantity(text)
+    found = written.readings if written and not (written.unit or written.bound) else {}
     if "," not in text and "." in found:
         return [found["."]]
     values = sorted(set(found.values()))

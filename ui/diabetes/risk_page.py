@@ -10,10 +10,11 @@ from blanket_desktop.diabetes.analysis import Analysis
 from blanket_desktop.diabetes.charts import Chart, risk_charts
 from blanket_desktop.diabetes.settings import RISK_MODELS
 
+from ..widgets.layouts import empty_layout
 from ..widgets.plain import label
 from ..widgets.plot import Plot
 from ..widgets.theme import colours
-from .parts import Card, FigureTable, ScrollingPage, empty_layout
+from .parts import Card, FigureTable, ScrollingPage
 
 
 class ChartCard(Card):

@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING
 
 from blanket_desktop.diabetes.settings import DiabetesSettings
 
+from ..inputs.reading import Reading
+
 if TYPE_CHECKING:
-    from blanket_desktop.data.roles import Roles
     from blanket_desktop.diabetes.analysis import Analysis
     from blanket_desktop.diabetes.risk.model import RiskModel
-
-    from .jobs import Prepared
 
 
 @dataclass(frozen=True)
 class Basis:
     """What an analysis is made from, as the forms showed it."""
 
-    prepared: "Prepared"
+    reading: Reading
     settings: DiabetesSettings
 
 
@@ -37,9 +36,8 @@ class Session:
     """
 
     def __init__(self) -> None:
-        self.prepared: Prepared | None = None
-        self.roles: Roles | None = None
-        """As last chosen: ahead of `prepared` while the table is being prepared again."""
+        self.reading: Reading | None = None
+        self._data: object = None
         self.settings = DiabetesSettings()
         self.analysis: Analysis | None = None
         self.opened: OpenedModel | None = None
@@ -58,11 +56,11 @@ class Session:
             return None
         now = self.settings
         settings = replace(self._basis.settings, threshold=now.threshold, population=now.population)
-        return Basis(self._basis.prepared, settings)
+        return Basis(self._basis.reading, settings)
 
     @property
-    def roles_changed(self) -> bool:
-        return self._basis is not None and self.roles != self._basis.prepared.roles
+    def data_changed(self) -> bool:
+        return self._basis is not None and self._data != self._basis.reading.meaning
 
     @property
     def settings_changed(self) -> list[str]:
@@ -71,7 +69,7 @@ class Session:
 
     @property
     def is_stale(self) -> bool:
-        return self.roles_changed or bool(self.settings_changed)
+        return self.data_changed or bool(self.settings_changed)
 
     @property
     def current(self) -> "Analysis | None":
@@ -89,13 +87,13 @@ class Session:
     def work(self) -> tuple[object, ...]:
         """Equal for two states if going from one to the other loses nothing."""
         if (analysis := self.analysis) is None:
-            return self.roles, self.settings.population
+            return self._data, self.settings.population
         extras = bool(analysis.comparison), analysis.learner_hardness is not None
-        return self.roles, self.settings, analysis.validation, extras
+        return self._data, self.settings, analysis.validation, extras
 
     @property
     def is_modified(self) -> bool:
-        return self.prepared is not None and self.work != self._saved
+        return self.reading is not None and self.work != self._saved
 
     def mark_saved(self, work: tuple[object, ...]) -> None:
         """`work` is from when the save began: more results may have arrived since."""
@@ -103,20 +101,18 @@ class Session:
 
     def open(self, basis: Basis, analysis: "Analysis | None" = None) -> None:
         """A new table, or a saved project."""
-        self.prepared, self.roles = basis.prepared, basis.prepared.roles
+        self.reading, self._data = basis.reading, basis.reading.meaning
         self.settings, self.analysis = basis.settings, analysis
         self._basis = basis if analysis else None
         self.uses_opened = self.uses_opened and analysis is None
         self._saved = self.work
         self._announce()
 
-    def choose_roles(self, roles: "Roles") -> None:
-        self.roles = roles
+    def follow(self, reading: Reading, request: object) -> None:
+        """A `request` that is ahead of the reading is a change, whatever it turns out to mean."""
+        self.reading = reading
+        self._data = reading.meaning if request == reading.request else request
         self._announce()
-
-    def take_prepared(self, prepared: "Prepared") -> None:
-        self.prepared = prepared
-        self.choose_roles(prepared.roles)
 
     def choose_settings(self, settings: DiabetesSettings) -> None:
         before, self.settings = self.settings, settings

@@ -50,10 +50,10 @@ def _whose_model(session: Session, subject: str) -> str:
     if session.opened is None:
         return ""
     opened = f"the opened model “{session.opened.path.name}”"
-    if session.prepared is None or (subject == "model" and session.uses_opened):
+    if session.reading is None or (subject == "model" and session.uses_opened):
         return f"This page uses {opened}."
-    table = f"“{session.prepared.table.source}”"
-    shown = f"your table {table}" if subject == "data" else f"your model, from {table}"
+    table = f"“{session.reading.name}”"
+    shown = f"your table {table}" if subject in ("table", "data") else f"your model, from {table}"
     if session.uses_opened:
         return f"This page shows {shown}. One patient and Score a file use {opened}."
     return f"This page shows {shown}. The opened model “{session.opened.path.name}” is not in use."
@@ -61,7 +61,7 @@ def _whose_model(session: Session, subject: str) -> str:
 
 def _out_of_date(session: Session, subject: str) -> str:
     declared = session.settings.declared()
-    changes = ["how the columns are used"] if session.roles_changed else []
+    changes = ["the columns or rows"] if session.data_changed else []
     changes += [f"“{declared[name].label}”" for name in session.settings_changed]
     withheld = "Your model gives no risks" if subject == "model" else "Nothing is saved or exported"
     return (

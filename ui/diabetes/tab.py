@@ -8,15 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QMenu,
-    QPushButton,
-    QSplitter,
-    QStackedWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from blanket_desktop.diabetes.settings import DiabetesSettings
 from blanket_desktop.errors import BlanketError
@@ -24,47 +16,39 @@ from blanket_desktop.locations import resource
 from blanket_desktop.origin import Origin
 from blanket_desktop.settings import AUTO
 
-from ..inputs.picker import TablePicker
-from ..inputs.wording import for_the_window
-from ..shell.exporting import Exporter
-from ..shell.tab import PROJECT_SUFFIX, CheckStep, Tab
+from ..frame.data_tab import DataTab
+from ..frame.exporting import Exporter
+from ..frame.tab import PROJECT_SUFFIX, CheckStep
+from ..inputs.reading import Reading
 from ..widgets import dialogs
 from ..widgets.empty_state import EmptyState
-from ..widgets.run_bar import RunBar
-from ..widgets.sections import Section, side_panel
-from ..widgets.settings_form import SettingsForm
-from ..workers.process import Worker
 from ..workers.task import Task
 from .exports import analysis_to_export
-from .outcome_form import OutcomeForm
 from .pages import Pages
 from .session import Basis, Session
 
 if TYPE_CHECKING:
-    from blanket_desktop.data.roles import Roles
     from blanket_desktop.diabetes.analysis import Analysis
     from blanket_desktop.diabetes.risk.model import RiskModel
-
-    from .jobs import Prepared
 
 # Named as text, so that the window does not import the engine before it has data.
 _JOBS = f"{__package__}.jobs"
 
 
-class DiabetesTab(Tab):
+class DiabetesTab(DataTab):
     """It starts the jobs, and hands their answers and the user's choices to the session."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(
+            f"{_JOBS}:read_patients",
+            DiabetesSettings,
+            "Patients",
+            preload=("sklearn.tree", "sklearn.svm"),
+        )
         self.session = Session()
         self._saving = self.session.work
-        self._worker = Worker(self, preload=(_JOBS, "sklearn.tree", "sklearn.svm"))
         self._task, self._model_task = Task(self), Task(self)
-        self.picker = TablePicker()
-        self.outcome_form = OutcomeForm()
-        self.form = SettingsForm(DiabetesSettings)
-        self.run_bar = RunBar(self._worker)
-        self.pages = Pages(self.session)
+        self.pages = Pages(self.session, self.columns)
         self.exports = Exporter(
             self, "Analysis", lambda: analysis_to_export(self, self.session, self.pages)
         )
@@ -79,22 +63,25 @@ class DiabetesTab(Tab):
                 ("Open a risk model…", self._choose_model),
             ],
         )
-        self._views = QStackedWidget()
-        self._lay_out()
+        self._export_button = QPushButton("Export")
+        menu = QMenu(self._export_button)
+        menu.addActions(self.export_actions())
+        self._export_button.setMenu(menu)
+        self.pages.setCornerWidget(self._export_button)
+        self.views.setContentsMargins(0, 4, 6, 0)
+        self.views.addWidget(self.welcome)
+        self.views.addWidget(self.pages)
 
         self.session.subscribe(self._refresh)
-        self.picker.may_replace = self.confirm_discard
-        self.picker.loaded.connect(self._take_table)
-        self.picker.file_used.connect(self.file_used)
-        self.outcome_form.roles_chosen.connect(self._correct_roles)
-        self.run_bar.run_requested.connect(self.run)
+        self.source.may_replace = self.confirm_discard
+        self.source.opened.connect(self._take_table)
+        self.source.changed.connect(self._follow_source)
         self.form.changed.connect(lambda: self.session.choose_settings(self.form.settings()))
         self.pages.status.run_requested.connect(self.run)
         self.pages.status.revert_requested.connect(self._revert)
-        self._worker.busy_changed.connect(self._refresh)
+        self.worker.busy_changed.connect(self._refresh)
         self.pages.page_built.connect(self._connect_page)
         self._task.busy_changed.connect(self._refresh)
-        self.picker.busy_changed.connect(self._refresh)
         self._refresh()
 
     @property
@@ -102,25 +89,30 @@ class DiabetesTab(Tab):
         return self.session.analysis
 
     def input_paths(self) -> list[Path]:
-        scored = self.pages.built["file"].picker.inputs if "file" in self.pages.built else ()
         opened = self.session.opened
-        return [*self.picker.inputs, *scored, *([opened.path] if opened else [])]
+        return [*super().input_paths(), *([opened.path] if opened else [])]
 
     def origins(self) -> tuple[Origin, ...]:
-        return self.session.prepared.table.origins if self.session.prepared else ()
+        reading = self.session.reading
+        return reading.table.origins if reading and reading.table else ()
 
     def open_file(self, path: Path) -> None:
         self.banner.clear()
         if path.suffix.lower() == PROJECT_SUFFIX:
             # Asked before reading, since the answer may be to save into this very file.
             if self.confirm_discard():
-                self._start("reopen", path, then=lambda saved: self._take_project(path, *saved))
+                self._task.start(
+                    f"{_JOBS}:reopen",
+                    path,
+                    on_done=partial(self._take_project, path),
+                    on_failed=self.banner.show_error,
+                )
         elif path.suffix.lower() == ".json":
             self._model_task.start(
                 "blanket_desktop.storage.model:load_risk_model",
                 path,
                 on_done=partial(self._take_model, path),
-                on_failed=self._show_problem,
+                on_failed=self.banner.show_error,
             )
         else:
             self.picker.open(path)
@@ -128,28 +120,24 @@ class DiabetesTab(Tab):
     def open_example(self) -> None:
         self.open_file(resource("samples", "pima_diabetes.arff"))
 
-    def paste_table(self) -> None:
-        self.picker.paste()
-
     def can_run(self) -> bool:
-        is_reading = self.picker.busy or self._task.busy
-        return bool(self.session.prepared and self.session.prepared.cohort) and not is_reading
+        return super().can_run() and not self._task.busy
 
     def run(self) -> None:
         if (
-            (prepared := self.session.prepared)
+            (reading := self.source.reading)
             and self.can_run()
             and self.confirm_inputs(self.origins())
         ):
             self.banner.clear()
-            basis = Basis(prepared, self.session.settings)
-            self._worker.start(
+            basis = Basis(reading, self.session.settings)
+            self.worker.start(
                 f"{_JOBS}:run",
-                prepared.cohort,
+                reading.result.cohort,
                 basis.settings,
                 on_partial=partial(self._take_analysis, basis),
                 on_done=self.session.take_extras,
-                on_failed=self._show_problem,
+                on_failed=self.banner.show_error,
             )
 
     def can_save(self) -> bool:
@@ -181,8 +169,8 @@ class DiabetesTab(Tab):
         self.session.mark_saved(self._saving)
 
     def suggested_name(self) -> str:
-        prepared = self.session.prepared
-        return Path(prepared.table.source).stem if prepared else "patients"
+        reading = self.session.reading
+        return Path(reading.name).stem if reading else "patients"
 
     def export_actions(self) -> list[QAction]:
         return list(self.exports.actions.values())
@@ -205,60 +193,20 @@ class DiabetesTab(Tab):
         yield lambda: form.figure.text().endswith("%")
         yield f"Pima: a two-hour glucose of 150 mg/dL gives a risk of {form.figure.text()}"
 
-    def _lay_out(self) -> None:
-        data, settings = Section("Patients"), Section("Settings")
-        data.body.addWidget(self.picker)
-        settings.body.addWidget(self.form)
-        self._export_button = QPushButton("Export")
-        menu = QMenu(self._export_button)
-        menu.addActions(self.export_actions())
-        self._export_button.setMenu(menu)
-        self.pages.setCornerWidget(self._export_button)
-        self._views.addWidget(self.welcome)
-        self._views.addWidget(self.pages)
-        column = QVBoxLayout(right := QWidget())
-        column.setContentsMargins(0, 4, 6, 0)
-        column.addWidget(self.banner)
-        column.addWidget(self._views, 1)
-        splitter = QSplitter(childrenCollapsible=False)
-        splitter.setObjectName("columns")
-        splitter.addWidget(side_panel(data, self.outcome_form, settings, footer=self.run_bar))
-        splitter.addWidget(right)
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([310, 1050])
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter)
-
     def _connect_page(self, name: str) -> None:
         page = self.pages.built[name]
-        if name == "check":
-            page.roles_chosen.connect(self._correct_roles)
-        elif name == "risk":
+        if name == "risk":
             page.threshold_chosen.connect(self._set_threshold)
         elif name == "file":
             page.export_requested.connect(
                 lambda: self.exports.offer("Scoring", page.scoring, page.scoring.table.origins)
             )
 
-    def _start(self, job: str, *arguments: object, then: Callable[..., object]) -> None:
-        def fail(message: str) -> None:
-            if prepared := self.session.prepared:
-                self._take_prepared(prepared)  # Drops a choice of roles that never took effect.
-            self._show_problem(message)
-
-        self._task.start(f"{_JOBS}:{job}", *arguments, on_done=then, on_failed=fail)
-
-    def _show_problem(self, message: str) -> None:
-        self.banner.show_error(for_the_window(message))
-
     def _refresh(self) -> None:
         session = self.session
-        is_empty = session.prepared is None and session.opened is None
-        self._views.setCurrentWidget(self.welcome if is_empty else self.pages)
-        self.outcome_form.setVisible(session.prepared is not None)
-        self.run_bar.set_can_run(self.can_run())
-        self.pages.status.run_button.setEnabled(self.run_bar.run_button.isEnabled())
+        is_empty = session.reading is None and session.opened is None
+        self.views.setCurrentWidget(self.welcome if is_empty else self.pages)
+        self.pages.status.run_button.setEnabled(self.can_run() and not self.worker.busy)
         self._export_button.setEnabled(self.can_save())
         for action in self.export_actions():
             action.setEnabled(self.session.current is not None)
@@ -273,54 +221,42 @@ class DiabetesTab(Tab):
         if path := dialogs.choose_file(self, "Open a risk model", "Risk models (*.json)"):
             self.open_file(path)
 
-    def _take_table(self, table: object) -> None:
-        def take(prepared: "Prepared") -> None:
-            settings = self.session.settings
-            if self.session.prepared:
-                # These two describe the last table, and would mislead about this one.
-                settings = replace(settings, population="", threshold=AUTO)
-            self._open(None, Basis(prepared, settings), None)
+    def _take_table(self, reading: Reading) -> None:
+        settings = self.session.settings
+        if self.session.reading:
+            # These two describe the last table, and would mislead about this one.
+            settings = replace(settings, population="", threshold=AUTO)
+        self._open(None, Basis(reading, settings), None)
 
-        self._start("prepare", table, then=take)
-
-    def _take_project(self, path: Path, prepared: "Prepared", analysis: "Analysis") -> None:
-        self.picker.show_table(prepared.table)
-        self._open(path, Basis(prepared, analysis.settings), analysis)
+    def _take_project(self, path: Path, saved: tuple[Reading, "Analysis"]) -> None:
+        reading, analysis = saved
+        self._open(path, Basis(reading, analysis.settings), analysis)
+        self.source.adopt(reading)
         self.file_used.emit(path)
 
     def _open(self, path: Path | None, basis: Basis, analysis: "Analysis | None") -> None:
-        self._worker.cancel()
+        self.worker.cancel()
         self.project_path = path
         with QSignalBlocker(self.form):
             self.form.set_settings(basis.settings)
-            self._show_prepared(basis.prepared)
+            self._offer_attributes(basis.reading)
         # The form rounds numbers and orders names, which must not count as a change.
         self.session.open(replace(basis, settings=self.form.settings()), analysis)
-        self.pages.open_page("results" if analysis else "check")
+        self.pages.open_page("results" if analysis else "columns")
 
-    def _correct_roles(self, roles: "Roles") -> None:
-        prepared = self.session.prepared
-        # The picker is ahead of the session while a new table is being prepared.
-        if prepared and prepared.table is self.picker.table and roles != self.session.roles:
-            self._start("prepare", prepared.table, roles, then=self._take_prepared)
-            self.session.choose_roles(roles)
+    def _follow_source(self) -> None:
+        if reading := self.source.reading:
+            if reading is not self.session.reading:
+                self._offer_attributes(reading)
+            self.session.follow(reading, self.source.request)
 
-    def _take_prepared(self, prepared: "Prepared") -> None:
-        self._show_prepared(prepared)
-        self.session.take_prepared(prepared)
-
-    def _show_prepared(self, prepared: "Prepared") -> None:
-        self.outcome_form.show_data(prepared)
-        if prepared.cohort:
-            self.form.offer_names("attributes", [each.name for each in prepared.cohort.predictors])
-        self.banner.clear()
-        if prepared.problem:
-            self._show_problem(prepared.problem)
+    def _offer_attributes(self, reading: Reading) -> None:
+        if reading.result:
+            self.form.offer_names("attributes", reading.result.cohort.roles.inputs)
 
     def _revert(self) -> None:
-        if (basis := self.session.basis) and basis.prepared.table is self.picker.table:
-            self._task.cancel()
-            self._take_prepared(basis.prepared)
+        if basis := self.session.basis:
+            self.source.adopt(basis.reading)
             self.form.set_settings(basis.settings)
 
     def _take_model(self, path: Path, model: "RiskModel") -> None:
@@ -331,7 +267,7 @@ class DiabetesTab(Tab):
 
     def _take_analysis(self, basis: Basis, analysis: "Analysis") -> None:
         self.session.take_analysis(basis, analysis)
-        if self.pages.current_name == "check" and not self.session.is_stale:
+        if self.pages.current_name in ("columns", "check") and not self.session.is_stale:
             self.pages.open_page("results")
 
     def _set_threshold(self, threshold: float) -> None:

@@ -1,1 +1,1 @@
-"""Choosing a data file, and seeing and correcting what was understood."""
+"""Choosing a data file, and reading it away from the window."""

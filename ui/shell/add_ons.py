@@ -51,7 +51,9 @@ class AddOns(QObject):
         worker.start(
             asset.obtain,
             on_done=lambda _: self._announce(asset, banner),
-            on_failed=self._explain if banner is self._banner else banner.show_error,
+            on_failed=lambda error: (
+                self._explain if banner is self._banner else banner.show_error
+            )(error.message),
         )
         banner.show_notice(f"Fetching {asset.title}, just once. None of your data is sent.")
 
@@ -65,7 +67,7 @@ class AddOns(QObject):
         try:
             asset.adopt(copy)
         except BlanketError as error:
-            banner.show_error(str(error))
+            banner.show_error(error)
         else:
             self._announce(asset, banner)
 

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from ..frame.tab import PROJECT_FILTER, Tab
 from ..widgets import dialogs
 from ..widgets.plain import menu_text
 from ..widgets.theme import THEMES, choose_theme, chosen_theme
 from . import about
 from .manual import show_manual
-from .pages import Pages
 from .recent import clear_recent, recent_files
-from .tab import PROJECT_FILTER, Tab
+from .tabs import Pages
 
 Key = QKeySequence.StandardKey
 Command = Callable[..., object]

@@ -13,13 +13,13 @@ from blanket_desktop import __version__
 from blanket_desktop.assets import ASSETS
 from blanket_desktop.errors import BlanketError
 
+from ..frame.tab import CheckStep
 from ..log import log
 from ..widgets.graphics import has_opengl
 from ..workers.job import Failure
 from .about import TextDialog
 from .manual import manual_pages
-from .pages import Page, Pages
-from .tab import CheckStep
+from .tabs import Page, Pages
 
 _PATIENCE_SECONDS = 600
 _POLL_MILLISECONDS = 50
@@ -89,7 +89,7 @@ class SelfCheck(QObject):
             failure = Failure.of(error)
             log.error("Self-check, %s: %s", title, failure.log_entry)
             self.problems += 1
-            self.found.emit(f"  PROBLEM: {failure.message}")
+            self.found.emit(f"  PROBLEM: {failure.error}")
             if tab := self._pages.tab:
                 tab.banner.clear()
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from blanket_desktop.errors import BlanketError
 
+from ..frame.tab import PROJECT_SUFFIX, Tab
 from ..inputs.file_row import dropped_path
 from ..log import log
 from ..preferences import preferences
@@ -21,9 +22,8 @@ from ..workers.job import Failure
 from ..workers.runner import Runner
 from .add_ons import AddOns
 from .menus import Menus
-from .pages import PAGES, Page, Pages
 from .recent import add_recent
-from .tab import PROJECT_SUFFIX, Tab
+from .tabs import PAGES, Page, Pages
 
 TITLE = "Blanket Desktop"
 
@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
             try:
                 tab_name = archive_kind(path)
             except BlanketError as error:
-                self.show_tab().banner.show_error(str(error))
+                self.show_tab().banner.show_error(error)
                 return
         elif path.suffix.lower() == ".json":  # A risk model.
             tab_name = "diabetes"
@@ -112,7 +112,7 @@ class MainWindow(QMainWindow):
         """For `sys.excepthook`: the window stays open, so that the user can still save."""
         failure = Failure.of(error)
         log.error("Unexpected %s", failure.log_entry)
-        self.banner.show_error(failure.message)
+        self.banner.show_error(failure.error)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

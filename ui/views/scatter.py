@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QWhe
 from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from blanket_desktop.arrays import Array, Bools, Ints, Matrix
-from blanket_desktop.clustering.groups import GREY
+from blanket_desktop.clustering.colours import GREY
 
 from ..widgets.graphics import has_opengl
 from ..widgets.plain import tooltip
@@ -193,7 +193,10 @@ class ScatterView(QWidget):
     def _fit_legend(self) -> None:
         # The cloud is about as wide as it is tall, and the legend may have the rest.
         spare = np.clip(self.width() - self.height(), 0.38 * self.width(), 0.55 * self.width())
-        self.legend.setFixedWidth(min(self.legend.full_size().width(), int(spare)))
+        wanted = (
+            self.legend.full_size().width() + self.legend.verticalScrollBar().sizeHint().width()
+        )
+        self.legend.setFixedWidth(min(wanted, int(spare)))
 
     def _legend_chosen(self) -> None:
         if self.legend.currentRow() < self._named:

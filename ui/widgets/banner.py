@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from blanket_desktop.errors import BlanketError
+
 from .plain import button, label, tool_button, tooltip
 
 Action = tuple[str, Callable[[], object]]
@@ -43,8 +45,8 @@ class Banner(QFrame):
     def text(self) -> str:
         return self._text
 
-    def show_error(self, text: str, action: Action | None = None) -> None:
-        self._show("error", text, action)
+    def show_error(self, error: BlanketError | str, action: Action | None = None) -> None:
+        self._show("error", error if isinstance(error, str) else error.message, action)
 
     def show_notice(self, text: str, action: Action | None = None) -> None:
         self._show("notice", text, action)

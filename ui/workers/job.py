@@ -33,16 +33,18 @@ Send = Callable[[Event, Any], None]
 
 @dataclass(frozen=True)
 class Failure:
-    """`message` is for the user and may quote their data; `log_entry` never does."""
+    """`error` is for the user and may quote their data; `log_entry` never does."""
 
-    message: str
+    error: BlanketError
     log_entry: str
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         if isinstance(error, BlanketError):
-            message = str(error)
-        elif isinstance(error, MemoryError):
+            # A copy, without the traceback that would keep the job's data alive.
+            own = BlanketError(error.message, option=error.option, column=error.column)
+            return cls(own, without_data(error))
+        if isinstance(error, MemoryError):
             message = "The computer ran out of memory. Close other programs, or use fewer rows."
         else:
             if sys.stderr and sys.stderr.isatty():
@@ -51,7 +53,7 @@ class Failure:
                 f"Blanket Desktop met an unexpected problem ({type(error).__name__}: {error}). "
                 "Help > Open the Log shows where it happened."
             )
-        return cls(message, without_data(error))
+        return cls(BlanketError(message), without_data(error))
 
 
 @dataclass(frozen=True)

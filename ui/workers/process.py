@@ -8,6 +8,8 @@ import threading
 
 from PySide6.QtCore import QObject
 
+from blanket_desktop.errors import BlanketError
+
 from .child import serve
 from .job import Event, Failure, Job
 from .runner import JobThread, Runner
@@ -115,6 +117,6 @@ def _death(exit_code: int | None) -> Failure:
         else f"stopped unexpectedly (exit code {exit_code}). Please try again"
     )
     return Failure(
-        f"The background process {cause}. Nothing in the window was lost.",
+        BlanketError(f"The background process {cause}. Nothing in the window was lost."),
         f"the worker died with exit code {exit_code}",
     )

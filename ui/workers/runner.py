@@ -9,6 +9,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
+from blanket_desktop.errors import BlanketError
+
 from ..log import log
 from .job import Event, Job
 
@@ -92,7 +94,7 @@ class Runner(QObject):
         /,
         *arguments: Any,
         on_done: Callable[[Any], object] | None = None,
-        on_failed: Callable[[str], object] | None = None,
+        on_failed: Callable[[BlanketError], object] | None = None,
         on_partial: Callable[[Any], object] | None = None,
         **keywords: Any,
     ) -> None:
@@ -138,7 +140,7 @@ class Runner(QObject):
             return
         if event is Event.FAILED:
             log.warning("%s failed: %s", request.name, value.log_entry)
-            value = value.message
+            value = value.error
         if event.is_last:
             if (seconds := time.monotonic() - request.started) >= 1:
                 log.info("%s took %.1f s", request.name, seconds)

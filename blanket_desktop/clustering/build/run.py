@@ -41,7 +41,10 @@ def run_clustering(
 
 
 class Run:
-    """The work that all algorithms share: the vectors, their space and the top level's count."""
+    """The work that all algorithms share: the vectors, their space and the top level's count.
+
+    Only the `embedding` is made at once, so that a caller can keep it whatever happens next.
+    """
 
     def __init__(
         self,
@@ -51,18 +54,22 @@ class Run:
         earlier: Embedding | None,
     ) -> None:
         self._dataset, self._progress = dataset, progress
+        self._first: ClusterSettings | None = settings
         self._namer = Namer(dataset, settings)
         self._seconds: dict[str, float] = {}
         with _timed(self._seconds, "embed"):
-            self._embedding = embed_dataset(dataset, settings, progress, earlier)
-        if not len(self._embedding.placed):
-            reason = next(iter(self._embedding.set_aside.values()), "no rows")
+            self.embedding = embed_dataset(dataset, settings, progress, earlier)
+        if not len(self.embedding.placed):
+            reason = next(iter(self.embedding.set_aside.values()), "no rows")
             raise BlanketError(f"Nothing in {dataset.source} can be clustered: {reason}.")
+
+    def _prepare(self, settings: ClusterSettings) -> None:
+        dataset, progress, self._first = self._dataset, self._progress, None
         progress("Preparing the items", 0.0)
         texts = dataset.texts if dataset.kind == "texts" else None
         with _timed(self._seconds, "cluster"):
             self.prepared: Prepared = prepare(
-                self._embedding, self._embedding.placed, settings, texts
+                self.embedding, self.embedding.placed, settings, texts
             )
             progress("Choosing the number of clusters", 0.0)
             self._algorithm, self._choice = self._choose(settings)
@@ -81,14 +88,16 @@ class Run:
         """Not for texts: a model's vectors beat shuffled ones whatever the texts say."""
         if self._dataset.kind == "texts":
             return None
-        items = self._embedding.placed[self.prepared.sample(TESTED_ROWS)]
-        points = self._embedding.points[items]
+        items = self.embedding.placed[self.prepared.sample(TESTED_ROWS)]
+        points = self.embedding.points[items]
         widths = [len(scale.centres) for scale in self._dataset.scales] or [1] * points.shape[1]
         return find_structure(points, widths, seed)
 
     def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:
         """The result for settings that differ from the first in their algorithm at most."""
-        dataset, embedding, progress = self._dataset, self._embedding, progress or self._progress
+        dataset, embedding, progress = self._dataset, self.embedding, progress or self._progress
+        if self._first:
+            self._prepare(self._first)
         seconds = dict(self._seconds)
         top = (
             replace(settings, algorithm=self._algorithm) if settings.algorithm == AUTO else settings

@@ -114,16 +114,18 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             left_out[name] = reason if name == predictor.name else "its rarest ticks"
             continue
         if predictor.pool:
-            pools.append(f"In {quoted(predictor.name)}, {rare} count as {quoted(predictor.pool)}.")
+            text = f"In {quoted(predictor.name)}, {rare} count as {quoted(predictor.pool)}."
+            pools.append(Notice(text, column=predictor.name, private=False))
         kept.append((predictor, column))
     predictors = tuple(predictor for predictor, _ in kept)
     roles = replace(roles, inputs=tuple(each.name for each in predictors), left_out=left_out)
 
     missing = len(table) - len(rows)
-    own = [f"Rows set aside because they have no outcome: {missing:,}."] * bool(missing) + pools
+    own = [f"Rows set aside because they have no outcome: {missing:,}."] * bool(missing)
     notices = (
         *table.notices_about(roles.named),
         *(Notice(text, private=False) for text in own),
+        *pools,
         *roles.notices(),
     )
     _check_width(table, predictors, roles)

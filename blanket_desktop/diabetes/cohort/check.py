@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...data.summary import bin_edges
 from ...data.variable import Variable
 from ...messages import Notice
 from ..performance import area_under_roc
@@ -121,11 +122,7 @@ def _summarise(predictor: Variable, recorded: Floats, values: Floats, labels: Bo
     present = ~np.isnan(values)
     by_class = [values[present & (labels == label)] for label in (False, True)]
     low, high = values[present].min(), values[present].max()
-    if (values[present] % 1 == 0).all():  # Whole numbers need whole-number bins, or bars alternate.
-        step = 1 if predictor.levels else np.ceil((high - low + 1) / _BINS)
-        edges = np.arange(low - 0.5, high + step, step)
-    else:
-        edges = np.linspace(low, high, _BINS + 1)
+    edges = bin_edges(values[present], max(len(predictor.levels), _BINS))
     blanks = int(np.isnan(recorded).sum())
     return Summary(
         predictor,

@@ -9,6 +9,7 @@ from blanket_desktop.clustering.build.run import run_clustering
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
 from tests.projects import mapped
+from ui.clustering.session import Session
 from ui.clustering.workspace import Workspace
 
 TOPICS = ("fracture", "infection", "tumour")
@@ -65,10 +66,10 @@ class Hand:
 
 @pytest.fixture
 def workspace(qtbot, result):
-    made = Workspace()
+    made = Workspace(Session())
     qtbot.addWidget(made)
     made.resize(1070, 720)
-    made.session.open(result, None)
+    made.session.open(result)
     with qtbot.waitExposed(made):
         made.show()
     return made

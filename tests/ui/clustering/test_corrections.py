@@ -104,7 +104,7 @@ def test_an_impossible_edit_is_explained_and_changes_nothing(workspace, hand, qt
     answers.append("many")
     with qtbot.waitSignal(workspace.failed) as failure:
         hand.command("Split Again")
-    assert "whole number" in failure.args[0]
+    assert "whole number" in failure.args[0].message
     assert not workspace.session.history.modified
 
 

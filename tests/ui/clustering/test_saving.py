@@ -63,7 +63,7 @@ def test_a_changed_input_is_noticed_and_a_private_one_stays_private(tab, until, 
     source.write_text("\n".join(lines))
     answers.append("Read it again")
     tab.run()
-    until(lambda: tab.can_run() and len(tab.picker.dataset) == 41)
+    until(lambda: tab.can_run() and len(tab.source.result) == 41)
     tab.form.set_settings(replace(tab.form.settings(), clusters=2))
     tab.run()
     until(lambda: tab.can_save() and not tab.is_running())

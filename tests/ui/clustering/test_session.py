@@ -15,7 +15,7 @@ from ui.clustering.session import Change, Selection, Session
 
 def test_the_selection_stays_with_its_cluster_through_edit_undo_and_redo(result):
     session = Session()
-    session.open(result, None)
+    session.open(result)
     first, second, last = result.tree.children(ROOT)
     session.select_node(last)
     members = set(result.tree.members(last))
@@ -28,7 +28,7 @@ def test_the_selection_stays_with_its_cluster_through_edit_undo_and_redo(result)
 
 def test_subscribers_hear_only_what_concerns_them(result):
     session, heard = Session(), []
-    session.open(result, None)
+    session.open(result)
     session.subscribe(Change.TREE, heard.append)
     session.select_node(1)
     session.colour_by_group(True)

@@ -54,9 +54,9 @@ def export(tab, name):
 
 def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until, customers):
     assert not tab.run_bar.run_button.isEnabled()
-    tab.start_page.welcome.buttons[0].click()
+    tab.welcome.buttons[0].click()
     until(tab.can_run)
-    assert (len(tab.picker.dataset), len(tab.picker.dataset.group_names)) == (17_553, 19)
+    assert (len(tab.source.result), len(tab.source.result.group_names)) == (17_553, 19)
     children = multiprocessing.active_children()
     tab.run_bar.run_button.click()
     until(lambda: not tab.run_bar.status.text().startswith("Starting"))
@@ -65,7 +65,7 @@ def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until, cus
     assert tab.run_bar.run_button.isEnabled()
     assert not tab.can_save()
     tab.open_file(customers)
-    until(lambda: tab.picker.dataset.kind == "measurements")
+    until(lambda: tab.can_run() and tab.source.result.kind == "measurements")
     assert tab.form.settings().clusters == "auto"
 
 
@@ -124,7 +124,7 @@ def test_measurements_go_from_compare_to_a_report_and_new_rows(
     (tmp_path / "new.csv").write_text("March\n\nid,spend,visits,age\n900,0,0,20\n901,500,500,500\n")
     answers.append(tmp_path / "new.csv")
     tab.assign_new_items()
-    until(lambda: not tab.worker.busy)
+    until(lambda: workspace.new_items.placed)
     assert "line 1" in workspace.new_items.notices.text()
     answers.append(tmp_path / "placed.csv")
     workspace.new_items.export_button.click()
@@ -151,22 +151,22 @@ def test_every_failure_names_its_cause_and_keeps_the_result_and_the_form(
 
     np.save(tmp_path / "zeros.npy", np.zeros((5, 4)))
     (tmp_path / "broken.npy").write_bytes((tmp_path / "zeros.npy").read_bytes()[:-9])
-    with qtbot.waitSignal(tab.picker.failed, timeout=30_000) as failure:
+    with qtbot.waitSignal(tab.source.failed, timeout=30_000) as failure:
         tab.open_file(tmp_path / "broken.npy")
-    assert "broken.npy" in failure.args[0]
+    assert "broken.npy" in failure.args[0].message
     (tmp_path / "broken.blanket").write_bytes(project.read_bytes()[:500])
     answers.append("Discard")
     tab.open_file(tmp_path / "broken.blanket")
     assert "broken.blanket" in tab.banner.text()
 
-    with qtbot.waitSignal(tab.picker.loaded, timeout=30_000):
+    with qtbot.waitSignal(tab.source.opened, timeout=30_000):
         tab.open_file(tmp_path / "zeros.npy")
     answers.append("Discard")
     tab.run()
     until(lambda: not tab.worker.busy)
     assert "all zeros" in tab.banner.text()
 
-    with qtbot.waitSignal(tab.picker.loaded, timeout=30_000):
+    with qtbot.waitSignal(tab.source.opened, timeout=30_000):
         tab.open_example()
     tab.form.set_settings(settings)
     answers.append("Discard")

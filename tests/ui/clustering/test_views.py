@@ -136,7 +136,8 @@ def test_awkward_results_show_in_every_view(workspace, hand):
     session = workspace.session
     for vectors, extras, settings in AWKWARD.values():
         result = run_clustering(load_dataset(vectors, **extras), ClusterSettings(**settings))
-        session.open(result, pca_positions(result.embedding))
+        session.learn(Known(result.dataset, result.embedding, pca_positions(result.embedding)))
+        session.open(result)
         assert len(highlighted(workspace)) == len(vectors)
         session.colour_by_group(True)
         session.select_item(len(vectors) - 1)
@@ -154,7 +155,7 @@ def test_measurements_are_described_in_their_own_units(workspace, hand):
     table = pd.DataFrame({"Age": [19.5, 20.5] * 10 + [59.5, 60.5] * 10, "Visits": [1.5, 2.5] * 20})
     table["Visits"] += table["Age"] // 10 * 100
     result = run_clustering(load_dataset(table), ClusterSettings(clusters=2))
-    workspace.session.open(result, None)
+    workspace.session.open(result)
     workspace.session.select_node(result.tree.labels(1)[0])
     hand.until(lambda: "Age\n20\n40" in workspace.details.page.toPlainText())
     workspace.panels.setCurrentWidget(workspace.quality)

@@ -15,7 +15,7 @@ def test_run_notices_a_changed_table(tab, qtbot, answers, tmp_path):
     source.write_text(f"{text.rstrip()}\n{text.split()[-1]}\n")
     answers.append("Read it again")
     tab.run()
-    qtbot.waitUntil(lambda: len(tab.session.prepared.table) == 769, timeout=60_000)
+    qtbot.waitUntil(lambda: tab.session.reading.rows == 769, timeout=60_000)
     assert tab.analysis is None
 
 

@@ -5,15 +5,16 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabetes_analysis
 from blanket_desktop.storage.model import save_risk_model
+from tests.ui.driving import choose, set_role
 
-PAGES = ("check", "results", "filters", "comparison", "risk", "patient", "file")
+PAGES = ("columns", "check", "results", "filters", "comparison", "risk", "patient", "file")
 QUICK = {"compare": False, "folds": 3}
 
 
@@ -30,9 +31,9 @@ def write_clinic(path, seed=0):
     return path
 
 
-def choose(box, text):
-    box.setCurrentIndex(box.findText(text))
-    box.activated.emit(box.currentIndex())
+def form_of(tab, name):
+    tab.pages.open_page("columns").list.select(name)
+    return tab.columns.form
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_every_way_out_asks_about_an_unsaved_analysis(
     )
     assert not tab.is_modified() and tab.project_path is None
 
-    choose(tab.pages.built["check"].choosers["age"], "Left out")
+    set_role(tab.columns, "age", "Not used")
     answers.append("Cancel")
     assert not window.close()
     assert "Save" not in answers.asked[-1][-1]
@@ -132,17 +133,18 @@ def test_the_threshold_and_population_apply_at_once_and_are_unsaved(project, ans
 @pytest.mark.parametrize(
     ("control", "changed", "original"),
     [
-        (lambda tab: tab.pages.open_page("check").choosers["smoker"], "Left out", "Category"),
-        (lambda tab: tab.outcome_form.outcome, "smoker", "diabetes"),
-        (lambda tab: tab.outcome_form.positive, "no", "yes"),
-        (lambda tab: tab.outcome_form.patient_id, "None", "Patient ID"),
+        (lambda tab: form_of(tab, "smoker").role, "Not used", "Predictor"),
+        (lambda tab: form_of(tab, "smoker").kind, "Ticks", "Category"),
+        (lambda tab: tab.pages.open_page("columns").boxes["outcome_column"], "smoker", "diabetes"),
+        (lambda tab: tab.pages.open_page("columns").boxes["positive"], "no", "yes"),
+        (lambda tab: tab.pages.open_page("columns").boxes["id_column"], "None", "Patient ID"),
         (
             lambda tab: tab.form.editor("risk_model").control,
             "Calibrated Naive Bayes",
             "Logistic regression",
         ),
     ],
-    ids=["role", "outcome", "positive", "id", "setting"],
+    ids=["role", "kind", "outcome", "positive", "id", "setting"],
 )
 def test_a_change_withholds_the_results_until_it_is_taken_back(
     project, wait, control, changed, original
@@ -169,7 +171,7 @@ def test_a_change_withholds_the_results_until_it_is_taken_back(
 def test_out_of_date_results_are_undone_or_run_again(project, wait):
     status, before = project.pages.status, project.analysis
     for way_back in (status.revert_button, status.run_button):
-        choose(project.pages.open_page("check").choosers["age"], "Left out")
+        set_role(project.pages.open_page("columns"), "age", "Not used")
         project.form.editor("folds").set_value(4)
         wait(project.can_run)
         assert "“Folds”" in status.stale.text()
@@ -177,6 +179,16 @@ def test_out_of_date_results_are_undone_or_run_again(project, wait):
         wait(lambda: project.can_save() and not project.is_running())
         assert (project.analysis is before) == (way_back is status.revert_button)
     assert [each.name for each in project.analysis.model.predictors] == ["waist", "smoker"]
+
+
+def test_a_renamed_level_makes_the_results_out_of_date(project, wait):
+    wait(lambda: project.source.reading.glances)
+    form_of(project, "smoker").levels.tree.topLevelItem(0).setText(0, "never")
+    wait(project.can_run)
+    assert project.session.is_stale
+    project.columns.form.reset_button.click()
+    wait(project.can_run)
+    assert project.can_save() and not project.is_modified()
 
 
 def test_changes_made_during_a_run_count(project, wait):
@@ -219,7 +231,7 @@ def test_every_page_and_export_says_whose_model_it_is(project, theirs, clinic, w
     wait(lambda: page.scoring)
     answers.append(clinic.with_name("risks.csv"))
     page.export_button.click()
-    risks = open_table(clinic.with_name("risks.csv")).numbers("risk")
+    risks = pd.read_csv(clinic.with_name("risks.csv"))["risk"]
     np.testing.assert_allclose(risks, my_risks, atol=1e-6)
     status.switch_button.click()
     assert page.scoring is None

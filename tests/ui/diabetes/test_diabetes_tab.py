@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -9,6 +10,7 @@ from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.storage.analysis import open_diabetes_analysis
+from tests.ui.driving import choose, set_role
 from ui.diabetes.patient_page import PatientPage
 
 PATIENCE = 120_000
@@ -25,11 +27,6 @@ def click(qtbot):
     return lambda button: qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def choose(box, text):
-    box.setCurrentIndex(box.findText(text))
-    box.activated.emit(box.currentIndex())
-
-
 def cells(table):
     rows = table.source.rows.tolist()
     return {each.title: [each.text(row) for row in rows] for each in table.source.columns}
@@ -38,8 +35,8 @@ def cells(table):
 def write_unclear_table(path):
     """Pima's first rows, with an outcome that neither its name nor its values give away."""
     pima = open_table(EXAMPLE).take(slice(0, 120))
-    lines = [",".join([*pima.columns[:8], "Group", MARKUP])]
-    for row, values in enumerate(zip(*map(pima.texts, pima.columns), strict=True)):
+    lines = [",".join([*pima.grid.columns[:8], "Group", MARKUP])]
+    for row, values in enumerate(zip(*map(pima.texts, pima.grid.columns), strict=True)):
         lines.append(",".join([*values[:8], "AB"[values[8] == "tested_positive"], "xy"[row % 2]]))
     path.write_text("\n".join(lines))
     return path
@@ -48,8 +45,8 @@ def write_unclear_table(path):
 def test_the_example_runs_after_a_cancel_and_leads_with_all_patients(tab, wait, click):
     click(tab.welcome.buttons[0])
     wait(tab.can_run)
-    assert tab.pages.built["check"].title.text() == "768 patients, 34.9% diabetic"
-    assert tab.outcome_form.positive.currentText() == "tested_positive"
+    assert tab.columns.boxes["positive"].box.currentText() == "tested_positive"
+    assert tab.pages.open_page("check").title.text() == "768 patients, 34.9% diabetic"
     click(tab.run_bar.run_button)
     click(tab.run_bar.cancel_button)
     assert not tab.is_running()
@@ -71,18 +68,19 @@ def test_the_example_runs_after_a_cancel_and_leads_with_all_patients(tab, wait, 
 
 def test_an_unclear_table_is_asked_about_and_a_failed_run_loses_nothing(tab, wait, tmp_path):
     tab.open_file(write_unclear_table(tmp_path / "clinic.csv"))
-    wait(lambda: "Which column" in tab.banner.text())
+    wait(lambda: "Which column" in tab.columns.question.text())
     assert not tab.can_run()
-    choose(tab.outcome_form.outcome, "Group")
-    wait(lambda: "has the condition" in tab.banner.text())
-    assert "--" not in tab.banner.text()
-    choose(tab.outcome_form.positive, "B")
+    choose(tab.columns.answer, "Group")
+    wait(lambda: "has the condition" in tab.columns.question.text())
+    assert "--" not in tab.columns.question.text()
+    choose(tab.columns.answer, "B")
     wait(tab.can_run)
+    set_role(tab.columns, "skin", "Not used")
+    wait(tab.can_run)
+    tab.pages.open_page("check")
     shown = [each for each in tab.findChildren(QLabel) if MARKUP in each.text()]
     assert shown
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in shown)
-    choose(tab.pages.built["check"].choosers["skin"], "Left out")
-    wait(tab.can_run)
     tab.form.editor("compare").set_value(False)
     tab.run()
     wait(lambda: not tab.is_running())
@@ -95,7 +93,7 @@ def test_an_unclear_table_is_asked_about_and_a_failed_run_loses_nothing(tab, wai
     wait(lambda: "Too few rows for 50 folds" in tab.banner.text())
     (tmp_path / "empty.csv").touch()
     tab.open_file(tmp_path / "empty.csv")
-    wait(lambda: tab.picker.banner.has_error)
+    wait(lambda: "is empty" in tab.banner.text())
     assert tab.analysis is before
 
 
@@ -214,5 +212,5 @@ def test_a_saved_model_alone_scores_and_validates_a_file(
     wait(lambda: "External validation on the 120" in page.summary.text())
     answers.append(tmp_path / "risks.csv")
     click(page.export_button)
-    written = open_table(tmp_path / "risks.csv").numbers("risk")
+    written = pd.read_csv(tmp_path / "risks.csv")["risk"]
     np.testing.assert_allclose(written, page.scoring.risks.risk, atol=1e-6)

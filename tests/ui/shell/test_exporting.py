@@ -5,8 +5,8 @@ from PySide6.QtGui import QImage
 
 from blanket_desktop.exports import registry
 from tests.projects import topics
-from ui.shell.exporting import Exporter
-from ui.shell.tab import Tab
+from ui.frame.exporting import Exporter
+from ui.frame.tab import Tab
 from ui.widgets import dialogs
 
 BEGINNINGS = {"xlsx": b"PK", "csv": b"\xef\xbb\xbfkey", "html": b"<!doc", "pdf": b"%PDF"}

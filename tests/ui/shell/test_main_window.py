@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 
 from blanket_desktop.storage import recovery
 from blanket_desktop.storage.archive import write_archive
+from ui.frame.tab import Tab
 from ui.log import log
 from ui.shell.about import TextDialog
 from ui.shell.add_ons import AddOnsDialog
 from ui.shell.manual import Manual, manual_pages
-from ui.shell.pages import Page
 from ui.shell.recent import recent_files
 from ui.shell.self_check import SelfCheck
-from ui.shell.tab import Tab
+from ui.shell.tabs import Page
 from ui.shell.window import MainWindow
 from ui.widgets import theme
 

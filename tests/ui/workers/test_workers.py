@@ -15,10 +15,10 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from blanket_desktop.errors import BlanketError
+from ui.frame.waiting import wait_for
 from ui.log import log
 from ui.workers.process import Worker
 from ui.workers.task import Task
-from ui.workers.waiting import wait_for
 
 JOBS = """
 import os, re
@@ -78,7 +78,13 @@ def runner(request, jobs):
 def outcome(qtbot):
     def run(runner, function, *arguments, **keywords):
         ends = []
-        runner.start(function, *arguments, on_done=ends.append, on_failed=ends.append, **keywords)
+        runner.start(
+            function,
+            *arguments,
+            on_done=ends.append,
+            on_failed=lambda error: ends.append(error.message),
+            **keywords,
+        )
         qtbot.waitUntil(lambda: bool(ends), timeout=PATIENCE)
         assert not runner.busy
         return ends.pop()
@@ -152,11 +158,18 @@ def test_the_child_stays_warm_between_jobs(worker, outcome):
     assert outcome(worker, os.getpid) == outcome(worker, os.getpid) != os.getpid()
 
 
+def test_a_question_keeps_its_option(qtbot, worker):
+    errors = []
+    worker.start("blanket_desktop.data.guidance:Condition.parse", "site", on_failed=errors.append)
+    qtbot.waitUntil(lambda: bool(errors), timeout=PATIENCE)
+    assert errors[0].option == "where" and "--" not in errors[0].message
+
+
 def test_a_dead_child_gives_a_message_and_is_replaced(qtbot, worker, jobs, outcome):
     messages = []
     os.kill(stuck_child(qtbot, worker, jobs, on_failed=messages.append), signal.SIGKILL)
     qtbot.waitUntil(lambda: bool(messages), timeout=PATIENCE)
-    assert "memory" in messages[0]
+    assert "memory" in messages[0].message
     assert "exit code 7" in outcome(worker, os._exit, 7)
     assert outcome(worker, abs, -3) == 3
 

@@ -1,7 +1,6 @@
 """New rows placed in the tree, ready to go back to Excel."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -10,26 +9,26 @@ from blanket_desktop.clustering.edit.assign import Assignment
 from blanket_desktop.clustering.result import Clustering
 
 from ...widgets.empty_state import EmptyState
+from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
 from ...widgets.table import TableColumn
 from ..parts.item_columns import FittedTable, item_columns
-from ..parts.layouts import column, row
 from ..session import Change, Session
 from .panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
 class Placed:
-    """The rows of the file at `path`, as they fall in `result`."""
+    """New rows, as they fall in `result`."""
 
-    path: Path
     result: Clustering
     assignment: Assignment
 
 
 class AssignPanel(Panel):
     file_requested = Signal()
-    again_requested = Signal(Path)
+    again_requested = Signal()
+    columns_requested = Signal()
     export_requested = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -43,15 +42,23 @@ class AssignPanel(Panel):
         )
         self.status = label(role="heading")
         self.notices = label(role="muted")
-        self.again_button = button("Assign again", self._assign_again, primary=True)
+        self.again_button = button("Assign again", self.again_requested.emit, primary=True)
         self.export_button = button("Export…", self.export_requested.emit, primary=True)
         self.table = FittedTable()
         self.table.setAccessibleName("New items")
         self.table.row_selected.connect(self._show_nearest)
         another = button("Another file…", self.file_requested.emit)
-        self.job_buttons = [*self.invitation.buttons, another, self.again_button]
+        self.columns_button = button("Columns…", self.columns_requested.emit)
+        self.job_buttons = [
+            *self.invitation.buttons,
+            another,
+            self.columns_button,
+            self.again_button,
+        ]
         outcome = QWidget()
-        header = row((self.status, 1), another, self.again_button, self.export_button)
+        header = row(
+            (self.status, 1), self.columns_button, another, self.again_button, self.export_button
+        )
         outcome.setLayout(column(header, self.notices, (self.table, 1), margin=6))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.invitation)
@@ -80,7 +87,7 @@ class AssignPanel(Panel):
             ),
         ]
         self.table.set_columns(columns)
-        self.notices.setText(" ".join(dataset.notices))
+        self.notices.setText(" ".join(notice.text for notice in dataset.notices))
         self.notices.setVisible(bool(dataset.notices))
         self.refresh(Change.TREE)
 
@@ -93,7 +100,7 @@ class AssignPanel(Panel):
         self.export_button.setVisible(is_current)
         self.again_button.setVisible(not is_current)
         self.status.setText(
-            f"{placed.path.name}: {placed.assignment.summary()}"
+            f"{placed.assignment.dataset.source}: {placed.assignment.summary()}"
             if is_current
             else "The clusters have changed since these rows were placed."
         )
@@ -101,10 +108,6 @@ class AssignPanel(Panel):
     def forget(self) -> None:
         self.placed = None
         self.table.set_columns([])
-
-    def _assign_again(self) -> None:
-        assert self.placed is not None
-        self.again_requested.emit(self.placed.path)
 
     def _show_nearest(self, item: int) -> None:
         if self.placed is not None and (nearest := self.placed.assignment.nearest[item]) >= 0:

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 from blanket_desktop.clustering.build.compare import Comparison
 
 from ...widgets.empty_state import EmptyState
+from ...widgets.layouts import column, row, split
 from ...widgets.plain import button, label
 from ...widgets.plot import Plot
 from ...widgets.table import ArrayTable, TableColumn
-from ..parts.layouts import column, row, split
 from ..parts.plots import draw_ranking
 
 _COLUMNS = {

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QTextBrowser
 
 from blanket_desktop.clustering.tree import ROOT
 
+from ...widgets.layouts import column
 from ...widgets.theme import colours
 from ...workers.task import Task
 from ..parts.details import describe
-from ..parts.layouts import column
 from ..session import Change, Selection, Session
 from .panel import Panel
 
@@ -59,7 +59,7 @@ class DetailsPanel(Panel):
         if Change.SELECTION in change:
             show(next(pages))
         self._task.start(
-            lambda: pages, on_partial=show, on_failed=lambda message: show(escape(message))
+            lambda: pages, on_partial=show, on_failed=lambda error: show(escape(error.message))
         )
 
     def _follow_link(self, address: QUrl) -> None:

@@ -10,14 +10,14 @@ from blanket_desktop.clustering.edit.edits import follow
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.messages import counted
 
+from ...widgets.layouts import column, row
 from ...widgets.plain import label, tooltip
 from ...widgets.table import TableColumn
 from ...workers.task import Task
 from ..parts.cluster_tree import drag_selection
 from ..parts.item_columns import FittedTable, group_columns, item_columns, measurement_columns
-from ..parts.layouts import column, row
+from ..parts.item_text import cluster_of
 from ..session import Change, Selection, Session
-from ..wording import cluster_of
 from .panel import Panel
 
 _MODES = "Words finds what contains every word you type. Meaning also finds other ways to say it."
@@ -40,7 +40,7 @@ def _find(search: Search, result: Clustering, query: str, by_meaning: bool) -> S
 
 
 class ItemsPanel(Panel):
-    failed = Signal(str)
+    failed = Signal(object)
     _listed_in: Clustering
 
     def __init__(self, session: Session) -> None:

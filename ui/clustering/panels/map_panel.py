@@ -9,10 +9,10 @@ from blanket_desktop.arrays import Matrix
 
 from ...views.cloud import MOST_AT_REST
 from ...views.scatter import ScatterView
+from ...widgets.layouts import column, row
 from ...widgets.plain import label, tool_button, tooltip
-from ..parts.layouts import column, row
+from ..parts.item_text import cluster_of, item_facts, shortened
 from ..session import Change, Selection, Session
-from ..wording import cluster_of, item_facts, shortened
 from .panel import Panel
 
 _CONTROLS = (

@@ -8,10 +8,10 @@ from blanket_desktop.clustering.describe.scores import describe_silhouette
 from blanket_desktop.clustering.result import Scores
 from blanket_desktop.clustering.tree import ROOT
 
+from ...widgets.layouts import column, row, split
 from ...widgets.plain import label
 from ...widgets.plot import Plot
 from ..parts.heat_map import HeatMap
-from ..parts.layouts import column, row, split
 from ..parts.plots import SilhouettePlot, draw_count_choice
 from ..session import Change, Session
 from .details_panel import TextPane

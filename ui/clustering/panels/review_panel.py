@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewIt
 
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.edit.review import Review, Reviewer, accept, dismiss
+from blanket_desktop.errors import BlanketError
 from blanket_desktop.messages import counted
 
+from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
 from ...widgets.table import Index, TableColumn
 from ...widgets.theme import colours
@@ -17,9 +19,8 @@ from ...workers.task import Task
 from ..corrections import Corrections
 from ..jobs import first_review
 from ..parts.item_columns import FittedTable
-from ..parts.layouts import column, row
+from ..parts.item_text import cluster_of
 from ..session import Change, Selection, Session
-from ..wording import cluster_of
 from .panel import Panel
 
 # Beyond this the search for neighbours is long enough to need a process that can be stopped.
@@ -79,7 +80,7 @@ class ReviewPanel(Panel):
             self._task.start(review, result, on_done=self._show, on_failed=self._give_up)
         elif self._worker is None:
             self._worker = Worker(self)
-            self._worker.cancelled.connect(lambda: self._give_up("Cancelled."))
+            self._worker.cancelled.connect(lambda: self._give_up(BlanketError("Cancelled.")))
             self.status.setText(
                 "Looking for items that do not fit. With so many, it takes a while…"
             )
@@ -94,9 +95,9 @@ class ReviewPanel(Panel):
         else:
             self.notice(Change.TREE)
 
-    def _give_up(self, message: str) -> None:
+    def _give_up(self, error: BlanketError) -> None:
         self._end_worker()
-        self.status.setText(f"{message} Open this panel again to start afresh.")
+        self.status.setText(f"{error.message} Open this panel again to start afresh.")
         self.missed |= Change.TREE
 
     def _end_worker(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from blanket_desktop.clustering.tree import ROOT
 
 from ...views.treemap import TreemapView
-from ..parts.layouts import column
+from ...widgets.layouts import column
 from ..parts.tiles import Place, Tiles
 from ..session import Change, Session
 from .panel import Panel

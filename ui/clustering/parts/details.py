@@ -14,7 +14,7 @@ from blanket_desktop.messages import counted
 
 from ..colouring import Colouring
 from ..session import Selection
-from ..wording import cluster_of, item_facts, shortened
+from .item_text import cluster_of, item_facts, shortened
 
 _LISTED = 6
 _LISTED_GROUPS = 4
@@ -52,7 +52,9 @@ def _overview(result: Clustering) -> Iterator[str]:
     page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
     if aside:
         page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
-    yield page + "".join(_quiet(text) for text in (*result.notices, _HOW_TO_CORRECT))
+    yield page + "".join(
+        _quiet(text) for text in (*(each.text for each in result.all_notices), _HOW_TO_CORRECT)
+    )
 
 
 def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[str]:
@@ -88,7 +90,7 @@ def _item(result: Clustering, item: int) -> Iterator[str]:
     page += _section("In", place and f"<p>{place}</p>")
     if dataset.kind == "measurements" and dataset.table is not None:
         cells = dataset.table.take(np.array([item]))
-        values = (f"{name}: {cells.texts(name)[0]}" for name in cells.columns[:_MOST_COLUMNS])
+        values = (f"{name}: {cells.texts(name)[0]}" for name in cells.grid.columns[:_MOST_COLUMNS])
         page += _section("Values", _paragraph(" · ".join(values)))
     yield page
     yield _section("Nearest items", _items(result, neighbours_of(result, item)[0]))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QResizeEvent
 
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.data.variable import TICK_LEVELS, Variable
 
 from ...widgets.table import ArrayTable, TableColumn
 
@@ -50,15 +51,17 @@ def item_columns(dataset: Dataset) -> list[TableColumn]:
 
 def measurement_columns(dataset: Dataset) -> list[TableColumn]:
     """The first measurements; none for other data."""
-    table, roles = dataset.table, dataset.roles
-    if dataset.kind != "measurements" or table is None or not roles:
+    table = dataset.table
+    if dataset.kind != "measurements" or table is None:
         return []
-    return [
-        TableColumn(name, table.numbers(name), ".10g")
-        if table.is_numeric(name)
-        else TableColumn(name, table.texts(name))
-        for name in roles.measurements[:_MOST_MEASUREMENTS]
-    ]
+
+    def shown(variable: Variable) -> TableColumn:
+        if variable.kind == "number":
+            return TableColumn(variable.title, table.values(variable), ".10g")
+        levels = variable.levels or TICK_LEVELS
+        return TableColumn(variable.title, table.values(variable), lambda at: levels[int(at)])
+
+    return [shown(scale.variable) for scale in dataset.scales[:_MOST_MEASUREMENTS]]
 
 
 def group_columns(dataset: Dataset) -> list[TableColumn]:

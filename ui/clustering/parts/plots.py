@@ -7,12 +7,12 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
 from blanket_desktop.clustering.build.compare import Comparison
+from blanket_desktop.clustering.colours import blend
 from blanket_desktop.clustering.result import CountChoice
 
 from ...widgets.plain import tooltip
 from ...widgets.plot import Plot
 from ...widgets.theme import colours
-from ..colouring import blend
 from ..session import Session
 from .profiles import Profile, profiles_under
 

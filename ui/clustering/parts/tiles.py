@@ -6,11 +6,12 @@ from typing import Any, Self
 import numpy as np
 
 from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.colours import blend
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.messages import counted
 
-from ..colouring import Colouring, blend
-from ..wording import item_facts, shortened
+from ..colouring import Colouring
+from .item_text import item_facts, shortened
 
 # Beyond this many cells no label is legible, so a cluster's content is shown in pages.
 _MOST_CELLS = 150

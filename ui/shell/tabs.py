@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
+from ..frame.tab import Tab
 from ..preferences import preferences
 from ..widgets.plain import label
-from .tab import Tab
 
 
 @dataclass(frozen=True)

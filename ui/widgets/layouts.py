@@ -1,7 +1,7 @@
 """Rows, columns and splitters, each made in one call."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
 
 Part = QWidget | QBoxLayout | tuple[QWidget, int]
 """A layout, or a widget that may come with its stretch."""
@@ -24,6 +24,13 @@ def split(name: str, shares: dict[QWidget, int], stacked: bool = False) -> QSpli
     # Sizes far above the real ones are kept in proportion when the splitter is laid out.
     splitter.setSizes([share * 100 for share in shares.values()])
     return splitter
+
+
+def empty_layout(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> QBoxLayout:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QVBoxLayout, QWidget
 from blanket_desktop.errors import BlanketError
 
 from ..widgets.plain import label
-from .task import Task
+from ..workers.task import Task
 
 Answer = TypeVar("Answer")
 
@@ -20,7 +20,7 @@ _QUIET_MILLISECONDS = 300
 def wait_for(parent: QWidget, doing: str, function: Callable[[], Answer]) -> Answer:
     """Run `function` in a thread while the window repaints but takes no input."""
     answers: list[Answer] = []
-    failures: list[str] = []
+    failures: list[BlanketError] = []
     notice = _Notice(parent, doing)
     loop = QEventLoop()
     task = Task(notice)
@@ -35,7 +35,7 @@ def wait_for(parent: QWidget, doing: str, function: Callable[[], Answer]) -> Ans
     notice.hide()
     notice.deleteLater()
     if failures:
-        raise BlanketError(failures[0])
+        raise failures[0]
     return answers[0]
 
 

@@ -14,7 +14,7 @@ from blanket_desktop.origin import Origin
 from ..widgets import dialogs
 from ..widgets.banner import Banner
 from ..workers.process import Worker
-from ..workers.waiting import wait_for
+from .waiting import wait_for
 
 if TYPE_CHECKING:
     from blanket_desktop.storage.recovery import Abandoned
@@ -106,6 +106,10 @@ class Tab(QWidget):
         """The files that the result in the views was made from."""
         return ()
 
+    def reader_of(self, changed: Sequence[Origin]) -> Callable[[], None] | None:
+        """What reads one of these files again, if the tab still can."""
+        return None
+
     def export_actions(self) -> list[QAction]:
         return []
 
@@ -175,12 +179,12 @@ class Tab(QWidget):
             with confirmed(path, (), self.input_paths()):
                 wait_for(self, "Saving the project…", lambda: write(path))
         except BlanketError as error:
-            self.banner.show_error(str(error))
+            self.banner.show_error(error)
             return False
         self.project_path = path
         self.mark_saved()
         if changed := self._changed(self.origins()):
-            read_again = self._reader_of(changed)
+            read_again = self.reader_of(changed)
             self.banner.show_notice(
                 f"Saved “{path.name}”, with the data as it was read. {_has_changed(changed)}",
                 read_again and (_READ_AGAIN, read_again),
@@ -217,7 +221,7 @@ class Tab(QWidget):
         except Declined:
             return
         except BlanketError as error:
-            self.banner.show_error(str(error))
+            self.banner.show_error(error)
         else:
             self.banner.show_success(f"Exported “{path.name}”.")
 
@@ -226,7 +230,7 @@ class Tab(QWidget):
         changed = self._changed(origins)
         if not changed:
             return True
-        read_again = self._reader_of(changed)
+        read_again = self.reader_of(changed)
         answer = dialogs.ask(
             self,
             _has_changed(changed),
@@ -259,15 +263,6 @@ class Tab(QWidget):
     def _changed(self, origins: Sequence[Origin]) -> list[Origin]:
         data = (each for each in origins if each.digest and each not in self._outdated_on_purpose)
         return [each for each in data if each.has_changed()]
-
-    def _reader_of(self, changed: Sequence[Origin]) -> Callable[[], None] | None:
-        from ..inputs.picker import DataPicker, TablePicker
-
-        paths = {each.path for each in changed}
-        for picker in (*self.findChildren(DataPicker), *self.findChildren(TablePicker)):
-            if paths & {path.resolve() for path in picker.inputs}:
-                return picker.read_again
-        return None
 
 
 def _has_changed(changed: Sequence[Origin]) -> str:

@@ -12,8 +12,8 @@ from blanket_desktop.exports.registry import FILE_TYPES, Export, Subject, export
 from blanket_desktop.origin import Origin
 from blanket_desktop.writing.files import write_bytes
 
-from ..workers.waiting import wait_for
 from .tab import Tab
+from .waiting import wait_for
 
 
 class Exporter(QObject):

@@ -1,0 +1,1 @@
+"""The Columns view: how a table was understood, and the one place to correct it."""

@@ -1,0 +1,206 @@
+"""The Columns view, and the dialog that shows it for a second file."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QTabWidget,
+    QWidget,
+)
+
+from blanket_desktop.messages import Notice, counted
+
+from ..inputs.file_row import FileName
+from ..inputs.reading import Reading
+from ..inputs.source import Source
+from ..widgets.banner import Banner
+from ..widgets.layouts import column, empty_layout, row
+from ..widgets.plain import button, label, tool_button
+from ..widgets.table import ArrayTable, TableColumn
+from .column_form import ColumnForm
+from .first_rows import FirstRows
+from .offer_box import OfferBox
+from .offers import ROLE_OPTIONS, offer_for, remedies, skipping
+from .row_filter import RowFilter
+from .variable_list import VariableList
+
+_NOTE_LINES = 4
+
+
+class ColumnsView(QWidget):
+    """Follows its source while in sight. A tab may add buttons to `heading`."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__()
+        self._source = source
+        self._shown: Reading | None = None
+        self.title, self.size_text = FileName(), label(role="muted", wrap=False)
+        self.question, self.answer = Banner(dismissible=False), OfferBox(source)
+        self.answer.setFixedWidth(250)
+        self.question.setStyleSheet("Banner { margin: 0; }")
+        self.question.row.setSpacing(16)
+        self.question.row.addWidget(self.answer)
+        self.boxes = {option: OfferBox(source) for option in ROLE_OPTIONS}
+        self.list, self.form = VariableList(source), ColumnForm(source)
+        self.first_rows, self.row_filter = FirstRows(source), RowFilter(source)
+        self.unmatched = ArrayTable()
+        self.unmatched.setAccessibleName("Keys that were not matched")
+        self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a column")
+        self.search.setFixedWidth(200)
+        self.note_buttons: list[QWidget] = []
+        self._lay_out()
+        self.search.textChanged.connect(self.list.narrow_to)
+        self.list.selection_changed.connect(self._show_selected)
+        source.changed.connect(self._follow)
+        source.opened.connect(self._start_afresh)
+
+    def _lay_out(self) -> None:
+        self.heading = row((self.title, 1), self.size_text)
+        self.heading.setSpacing(12)
+        strip = row()
+        for box in self.boxes.values():
+            box.setMaximumWidth(230)
+            box.row.setContentsMargins(0, 0, 12, 0)
+            strip.addWidget(box.caption)
+            strip.addWidget(box, 100)
+        strip.addStretch(1)
+        self._notes = QScrollArea(widgetResizable=True)
+        self._notes.setFrameShape(QFrame.Shape.NoFrame)
+        self._notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._note_lines = column()
+        self._note_lines.setSpacing(3)
+        (notes := QWidget()).setLayout(self._note_lines)
+        self._notes.setWidget(notes)
+        self._variables = QWidget()
+        self._variables.setLayout(row((self.list, 1), self.form))
+        self._variables.setContentsMargins(0, 6, 0, 0)
+        self.pages = QTabWidget()
+        self.pages.addTab(self._variables, "All columns")
+        self.pages.addTab(self.first_rows, "First rows and layout")
+        self.pages.addTab(self.row_filter, "")
+        self.pages.addTab(self.unmatched, "")
+        (corner := QWidget()).setLayout(row(self.search))
+        corner.setContentsMargins(0, 0, 4, 2)
+        self.pages.setCornerWidget(corner)
+        self.pages.currentChanged.connect(lambda place: self.search.setVisible(place == 0))
+        body = column(self.heading, self.question, strip, self._notes, (self.pages, 1))
+        body.setContentsMargins(14, 10, 10, 8)
+        body.setSpacing(8)
+        self.setLayout(body)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _start_afresh(self) -> None:
+        self._shown = None
+        self.search.clear()
+        self.pages.setTabVisible(0, True)
+        self.pages.setCurrentIndex(0)
+        self.list.scrollToTop()
+
+    def _follow(self) -> None:
+        reading = self._source.reading
+        if not self.isVisible() or reading is None or self._source.busy:
+            return None
+        before, self._shown = self._shown, reading
+        for option, box in self.boxes.items():
+            box.show_offer(offer_for(reading, option))
+        if reading is before:
+            return self._show_selected()
+        table, conditions = reading.table, len(reading.request.guidance.where)
+        self.title.show_name(reading.name, "title")
+        width = f", {counted(len(table.grid.columns), 'column')}" if table else ""
+        self.size_text.setText(counted(reading.rows, "row") + width if reading.rows else "")
+        for page in (self.list, self.first_rows, self.row_filter):
+            page.show_reading(reading)
+        keys, causes = zip(*reading.unmatched, strict=True) if reading.unmatched else ((), ())
+        self.unmatched.set_columns([TableColumn("Key", keys), TableColumn("Problem", causes)])
+        self.pages.setTabText(2, "Keep only some rows" + f" ({conditions})" * bool(conditions))
+        self.pages.setTabText(3, f"Not matched ({len(keys):,})")
+        for place, is_shown in enumerate([table, True, table and reading.can_change, keys]):
+            self.pages.setTabVisible(place, bool(is_shown))
+        self._show_notes(reading)
+        self._ask(reading, is_new=not (before and str(before.problem) == str(reading.problem)))
+        return None
+
+    def _ask(self, reading: Reading, is_new: bool) -> None:
+        problem, had_focus = reading.problem, self.answer.box.hasFocus()
+        self.question.show_notice(problem.message if problem else "")
+        self.answer.show_offer(offer := remedies(reading))
+        self.answer.caption.hide()
+        if problem is None and had_focus:
+            self.list.setFocus()
+        if problem is None or not is_new:
+            return
+        if problem.option == "where":
+            self.pages.setCurrentWidget(self.row_filter)
+        elif problem.column:
+            self.list.select(problem.column)
+        if offer:
+            self.answer.setFocus()
+
+    def _show_notes(self, reading: Reading) -> None:
+        """What was assumed about the whole file, each with the way to overrule it."""
+        empty_layout(self._note_lines)
+        notices, self.note_buttons = reading.assumed.get("", []), []
+        height = 0
+        for notice in notices:
+            text, line = label(notice.text), QWidget()
+            line.setLayout(parts := row((text, 1)))
+            can_skip = notice.option == "skip_lines" and reading.request.source is not None
+            if can_skip or offer_for(reading, notice.option):
+                words = ("Skip them" if notice.lines[1:] else "Skip it") if can_skip else "Change…"
+                link = tool_button(words, f"{words}: {notice.text}", "link")
+                link.clicked.connect(partial(self._overrule, notice))
+                parts.addWidget(link)
+                self.note_buttons.append(link)
+            self._note_lines.addWidget(line)
+            height += max(line.heightForWidth(max(self.width(), 700) - 40), self.list.line) + 3
+        self._notes.setVisible(bool(notices))
+        self._notes.setFixedHeight(min(height, _NOTE_LINES * (self.list.line + 2)))
+
+    def _overrule(self, notice: Notice) -> None:
+        request = self._source.request
+        if notice.option == "skip_lines":
+            self._source.correct(skipping(request, [*request.layout.skip_lines, *notice.lines]))
+            return
+        if notice.option in self.first_rows.boxes:
+            self.pages.setCurrentWidget(self.first_rows)
+        (self.boxes | self.first_rows.boxes)[notice.option].setFocus()
+
+    def _show_selected(self) -> None:
+        if hasattr(self.list.variables, "reading"):
+            self.form.show_columns(self.list.variables.reading, self.list.selected())
+
+
+class ColumnsDialog(QDialog):
+    """For a file of new rows. It opens by itself when that file raises a question."""
+
+    def __init__(self, parent: QWidget, source: Source) -> None:
+        super().__init__(parent)
+        self._source = source
+        self.setWindowTitle("The columns of the new rows")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.resize(1080, 620)
+        self.view, self.banner = ColumnsView(source), Banner()
+        self.done_button = button("Done", self.accept, primary=True)
+        buttons = row(button("Close", self.reject), self.done_button, margin=10)
+        buttons.insertStretch(0)
+        self.setLayout(column(self.banner, (self.view, 1), buttons))
+        # Enter belongs to the field that is being typed in.
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+        source.changed.connect(self._follow)
+        source.failed.connect(self.banner.show_error)
+        source.opened.connect(lambda reading: self.setVisible(reading.problem is not None))
+
+    def _follow(self) -> None:
+        self.banner.clear()
+        self.done_button.setEnabled(self._source.result is not None)

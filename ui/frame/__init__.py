@@ -1,0 +1,1 @@
+"""What every tab is built on: its layout, saving and exporting."""

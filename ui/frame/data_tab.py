@@ -1,0 +1,83 @@
+"""What the tabs share: data, settings and Run on the left, and the Columns view on the right."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from blanket_desktop.origin import Origin
+
+from ..columns.view import ColumnsView
+from ..inputs.picker import Picker
+from ..inputs.source import Source
+from ..widgets.layouts import column, split
+from ..widgets.run_bar import RunBar
+from ..widgets.sections import Section, side_panel
+from ..widgets.settings_form import SettingsForm
+from ..workers.process import Worker
+from .tab import Tab
+
+
+class DataTab(Tab):
+    """`job` reads the tab's table, as `Source` says. A subclass adds its pages to `views`."""
+
+    def __init__(
+        self,
+        job: str,
+        settings: type[Any],
+        data_title: str,
+        picker: type[Picker] = Picker,
+        preload: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__()
+        self.worker = Worker(self, preload=(job.partition(":")[0], *preload))
+        self.source = Source(self, job)
+        self.picker = picker(self.source)
+        self.form = SettingsForm(settings)
+        self.run_bar = RunBar(self.worker)
+        self.views = QStackedWidget()
+        data, chosen = Section(data_title), Section("Settings")
+        data.body.addWidget(self.picker)
+        chosen.body.addWidget(self.form)
+        right = QWidget()
+        right.setLayout(column(self.banner, (self.views, 1)))
+        sides = split("sides", {side_panel(data, chosen, footer=self.run_bar): 20, right: 80})
+        sides.setStretchFactor(1, 1)
+        sides.setSizes([300, 1060])
+        self.setLayout(column(sides))
+
+        self.run_bar.set_can_run(False)
+        self.run_bar.run_requested.connect(self.run)
+        self.changed.connect(lambda: self.run_bar.set_can_run(self.can_run()))
+        self.source.changed.connect(self.changed)
+        self.source.failed.connect(self.banner.show_error)
+        self.source.corrected.connect(self.banner.clear)
+        self.source.opened.connect(self._note_file)
+
+    @cached_property
+    def columns(self) -> ColumnsView:
+        return ColumnsView(self.source)
+
+    def paste_table(self) -> None:
+        self.picker.paste()
+
+    def can_run(self) -> bool:
+        return self.source.result is not None
+
+    def input_paths(self) -> list[Path]:
+        """Every file that was read in this tab."""
+        return [path for source in self.findChildren(Source) for path in source.paths_read]
+
+    def reader_of(self, changed: Sequence[Origin]) -> Callable[[], None] | None:
+        paths = {each.path for each in changed}
+        for source in self.findChildren(Source):
+            if paths & {path.resolve() for path in source.request.paths}:
+                return source.read_again
+        return None
+
+    def _note_file(self) -> None:
+        self.banner.clear()
+        if self.source.path:
+            self.file_used.emit(self.source.path)
