@@ -10,6 +10,7 @@ from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
+from ui.clustering.known import Known
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<img src=x>"
