@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import BlanketError
 from ..messages import Notice, quoted
 from . import limits
@@ -62,7 +64,9 @@ def count_lines(path: Path) -> int:
     lines = unbroken = 0
     with path.open("rb") as file:
         while chunk := file.read(_CHUNK_BYTES):
-            breaks = chunk.count(b"\n") or chunk.count(b"\r")
+            breaks = int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == 10)) or chunk.count(
+                b"\r"
+            )
             lines += breaks
             unbroken = 0 if breaks else unbroken + len(chunk)
             limits.check_count(path.name, lines - 1_000, limits.MAX_ROWS, "rows")

@@ -34,6 +34,7 @@ SAME_TABLE = {
     "unquoted comma, no header": BARE,
     "space after the separator": "key, value\n" + joined(", "),
     "space after the separator, no header": joined(", "),
+    "space except before quotes": CLEAN.replace(",", ", ", 2).replace("V10,", "V10, "),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators on some rows": BODY.replace("\n", ",\n", 2),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),

@@ -28,6 +28,7 @@ PAIN = {1: "Mild", 2: "Moderate", 3: "Severe", 9: "Refused"}
         ("dta", {}),
         ("dta", {"version": 10}),
         ("xport", {}),
+        ("sas7bdat", {}),
     ],
 )
 def test_cells_and_labels_read_back(tmp_path, cells, kind, options):
@@ -36,6 +37,9 @@ def test_cells_and_labels_read_back(tmp_path, cells, kind, options):
     grid = read_grid(tmp_path / "data")
     assert cells(grid)[::2] == [["001", "50.5", "1", "2024-01-05"], ["010", "", "2", "2024-01-07"]]
     assert grid.content["AGE"].declared.label == "Age at entry"
+    (tmp_path / "part").write_bytes((tmp_path / "data").read_bytes()[:-130])
+    with pytest.raises(BlanketError, match="cut off"):
+        read_grid(tmp_path / "part")
 
 
 def test_spss_declares_levels_and_missing_values(tmp_path):

@@ -42,6 +42,7 @@ def assemble(
     lines: Ints,
     layout: Layout,
     letters: Sequence[str] = (),
+    may_be_long: bool = True,
 ) -> Grid:
     """Leaves out empty rows, nameless empty columns, repeated headers, totals and notes."""
     for cells, declared in zip(columns, header.declared, strict=False):
@@ -53,7 +54,7 @@ def assemble(
     lettered = {name: letters[place] for name, place in named.items() if letters}
     layout = replace(layout, header=header.line)
     grid = Grid(source, content, lines, header.notices, layout, lettered)
-    grid = checked(_without(grid, _rows_of(grid, [""] * len(kept))))
+    grid = checked(_without(grid, _rows_of(grid, [""] * len(kept))), may_be_long)
     if len(kept) > 1:
         repeats = _rows_of(grid, [given[place] for place in kept])
         grid = _without_footer(checked(_without(grid, repeats, "repeated column names"), False))
@@ -61,14 +62,14 @@ def assemble(
     return grid
 
 
-def checked(grid: Grid, with_texts: bool = True) -> Grid:
-    """Without the lines that the user skips, and within the limits."""
+def checked(grid: Grid, may_be_long: bool = True) -> Grid:
+    """Without the lines that the user skips, and within the limits. Measuring texts is slow."""
     grid = _without(grid, np.isin(grid.lines, grid.layout.skip_lines))
     if not len(grid) or not grid.content:
         raise no_rows(grid.source)
     limits.check_count(grid.source, len(grid), limits.MAX_ROWS, "rows")
     limits.check_count(grid.source, len(grid.content), limits.MAX_COLUMNS, "columns")
-    for name, cells in grid.content.items() if with_texts else ():
+    for name, cells in grid.content.items() if may_be_long else ():
         if cells.typed is not None and max(map(len, cells.typed)) > limits.MAX_TEXT_LENGTH:
             row = int(np.argmax([len(text) for text in cells.typed]))
             raise BlanketError(

@@ -42,7 +42,8 @@ def parse_delimited(text: str, source: str, layout: Layout) -> Grid:
     header, width = _header_and_width(top[:HEAD_ROWS], source, layout, spaced)
     first, sample = top[header.start].line, [row.cells for row in top[header.start : HEAD_ROWS]]
     mark = UNUSED_MARK if separator == "none" else separator
-    body = text.encode().split(b"\n", first - 1)[-1].removesuffix(b"\n") + b"\n"
+    body = text.encode().split(b"\n", first - 1)[-1]
+    body += b"" if body.endswith(b"\n") else b"\n"
     notices: list[Notice] = []
     is_plain = len(mark.encode()) == 1 and mark != " " and not spaced
     if is_plain and (starts := _row_starts(body, mark, width)) is not None:
@@ -65,8 +66,12 @@ def parse_delimited(text: str, source: str, layout: Layout) -> Grid:
     columns = _parsed(body, mark, width, _fractions(header, sample, width, len(body), layout))
     line_count = text.count("\n") + (not text.endswith("\n"))
     _check_merged_lines(source, text, np.append(lines, line_count + 1), separator, width)
-    grid = assemble(source, header, columns, lines, layout).noting(*notices)
-    return replace(grid, line_count=line_count)
+    step = limits.MAX_TEXT_LENGTH // 2
+    may_be_long = len(lines) <= line_count - first or any(
+        body.find(b"\n", start, start + step) < 0 for start in range(0, len(body), step)
+    )
+    grid = assemble(source, header, columns, lines, layout, may_be_long=may_be_long)
+    return replace(grid.noting(*notices), line_count=line_count)
 
 
 def _first_lines(text: str) -> list[str]:

@@ -63,7 +63,7 @@ def find_header(
         notices.append(Notice(f"Skipped {where} above the table: {text}.", "header"))
     names, place = rows[top], f"{word} {lines[top]}"
     if index is None:
-        if chosen is None and len(names) > 1 and not any(map(is_number, names[1:])):
+        if chosen is None and len(names) > 1 and head.evidence(top) > -1:
             notices.append(Notice(f"Found no column names, so {place} is read as data.", "header"))
         return Header((), 0, top, tuple(notices))
     if chosen is None and len(names) == 1 and (text_rank(names[0]) > 1 or " " in names[0]):
@@ -75,8 +75,8 @@ def find_header(
     if not declared and start + 1 < len(rows) and head.holds_units(start):
         units = ["" if lacks_number(cell) else cell.strip("()[]-=:+ ") for cell in rows[start]]
         declared = [Declared(unit=unit_spelled(unit) or unit) for unit in units]
-        if any(units):
-            notices.append(Notice(f"Read {word} {lines[start]} as the columns' units."))
+        what = "the columns' units" if any(units) else "a line below the names, and not as data"
+        notices.append(Notice(f"Read {word} {lines[start]} as {what}.", private=False))
         start += 1
     if start >= len(rows):
         raise no_rows(source)
@@ -147,7 +147,7 @@ class _Head:
     def holds_units(self, index: int) -> bool:
         """Also true of a line drawn with dashes."""
         row, words = self.rows[index], self.words_above_numbers(index)
-        if all(re.fullmatch(r"([-=:+ ]{3,})?", cell) for cell in row):
+        if all(re.fullmatch(r"[-=:+ ]*", cell) for cell in row) and (len(row) > 1 or row[0][2:]):
             return True
         if any(test and test(cell) for cell, test in zip(row, self.tests, strict=False)):
             return False

@@ -44,6 +44,7 @@ def find_separator(lines: list[str]) -> str:
 def is_spaced(lines: list[str], separator: str) -> bool:
     """Whether the file has a space after its separators, as in "1, 2, 3"."""
     rests = [line.partition(separator)[2] for line in lines if separator in line]
+    rests = [rest for rest in rests if not rest.startswith('"')]
     return 2 * sum(rest.startswith(" ") for rest in rests) > len(rests)
 
 

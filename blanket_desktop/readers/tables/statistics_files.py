@@ -17,6 +17,7 @@ from .grid import Grid, distinct_names
 from .layout import Layout
 from .sheets.cell_format import shown
 
+_TRANSPORT_RECORD_BYTES = 80
 _READERS: dict[Format, Any] = {
     Format.SPSS: pyreadstat.read_sav,
     Format.SPSS_PORTABLE: pyreadstat.read_por,
@@ -27,6 +28,8 @@ _READERS: dict[Format, Any] = {
 
 
 def read_statistics(path: Path, found: Format, layout: Layout) -> Grid:
+    if found is Format.SAS_TRANSPORT and path.stat().st_size % _TRANSPORT_RECORD_BYTES:
+        raise BlanketError(f"{path.name} seems cut off. Copy it again.")
     options: dict[str, Any] = {"output_format": "dict"}
     if found is Format.SPSS:
         options["user_missing"] = True
