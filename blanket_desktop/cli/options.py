@@ -21,6 +21,7 @@ _TABLE_OPTIONS: dict[str, dict[str, Any]] = {
     "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "the decimal mark: . or ,"},
     "encoding": {"metavar": "NAME", "help": "the file's encoding, such as mac_roman or cp850"},
     "hidden_rows": {"choices": ["keep", "skip"], "help": "what to do with a sheet's hidden rows"},
+    "repeats": {"choices": ["merge", "keep"], "help": "what to do with a REDCap record's rows"},
     "skip_lines": {**_SEVERAL, "metavar": "N", "type": int, "help": "lines that hold no data"},
     "date_order": {"choices": ["dmy", "mdy"], "help": "whether 01/02/2024 has its day first"},
     "missing": {**_SEVERAL, "metavar": "VALUE", "help": "further cells that mean not measured"},

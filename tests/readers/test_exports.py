@@ -77,8 +77,17 @@ def test_orange(exports):
     assert having(grid, purpose="bookkeeping") == ["patient_id"]
 
 
-def test_answers_that_look_like_oranges_types_stay():
-    assert len(read_grid(Pasted("q1,q2\nc,d\nc,c\nd,a\nb,c\n"), Layout(header=1))) == 4
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,grade\nAnn Lee,d\nBob Ray,a\nCy Young,b\n",
+        "item,Finished\nAudit,finished\nSurvey,not yet\nReview,finished\n",
+        "id,outcome\n,Response\n2,Relapse\n3,Response\n",
+        "name,,city\nAnn,left,Leeds\nBob,right,York\nCy,left,Hull\n",
+    ],
+)
+def test_a_first_row_that_resembles_a_heading_stays(text):
+    assert read_grid(Pasted(text)).lines.tolist() == [2, 3, 4]
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def read_content(
         data = _python_content(data, kind)
     else:
         with reading(path := Path(data)):
-            found = format_of(path)
+            found = format_of(path, layout.encoding)
             as_table = kind in ("texts", "measurements") or layout.separator is not None
             if not (found.is_table or (found is Format.VECTOR_TEXT and as_table)):
                 from ...readers.vectors.read import vectors_in

@@ -20,8 +20,8 @@ def orange_heading(rows: Sequence[Row]) -> Heading | None:
     if not typed or not all(cell in _KINDS or " " in cell for cell in types if cell):
         return None
     has_roles = all(word in _PURPOSES or "=" in word for cell in roles for word in cell.split())
-    # Single letters may as well be answers, unless the rows below hold none.
-    is_plain = 2 * len(typed) >= len(names) > 1 or (has_roles and len(names) > 1)
+    # Single letters may as well be answers.
+    is_plain = len(names) > 1 and (has_roles or {"continuous", "discrete"} & set(typed))
     if not is_plain or any(set(typed) & set(row) for row in rows[2 + has_roles :]):
         return None
     columns = zip_longest(types, roles if has_roles else (), *rows[2 + has_roles :], fillvalue="")

@@ -21,7 +21,8 @@ def qualtrics_heading(rows: Sequence[Row]) -> Heading | None:
     names, second = rows[:2]
     pairs = [(_bare(name), _bare(cell)) for name, cell in zip(names, second, strict=False)]
     has_codes = [any(cell.startswith('{"ImportId"') for cell in row) for row in rows[1:3]]
-    is_labelled = tuple(second) != tuple(names) and any(a == b and a in _OWN for a, b in pairs)
+    echoed = {name for name, cell in pairs if name == cell and name in _OWN}
+    is_labelled = tuple(second) != tuple(names) and bool(echoed - {"finished", "progress"})
     asked = [
         cell for name, cell in zip(names, second, strict=False) if re.match(r"Q\d", name) and cell
     ]

@@ -17,7 +17,9 @@ _OWN = word_set(
 def surveymonkey_heading(rows: Sequence[Row]) -> Heading | None:
     starts = ["".join(words_of(name)) for name in rows[0][:2]]
     is_whole = starts == ["respondentid", "collectorid"] and not any(rows[1][:2])
-    is_marked = any(cell in rows[1] and cell not in rows[2] for cell in _WHOLE_ANSWER)
+    is_marked = any(
+        cell in rows[1] and not any(cell in row for row in rows[2:]) for cell in _WHOLE_ANSWER
+    )
     if not (is_whole or (is_marked and (_WHOLE_ANSWER[1] in rows[1] or not rows[1][0]))):
         return None
     names, declared, question = [], [], ""
