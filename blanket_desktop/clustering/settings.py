@@ -15,21 +15,24 @@ class ClusterSettings(Settings):
     algorithm: str = setting(
         AUTO,
         "Algorithm",
-        "Auto uses K-Means, or a Gaussian mixture for measurements whose subgroups differ in "
-        "spread. Compare tries them all.",
+        "How the items are grouped. Auto uses K-Means, or a Gaussian mixture for measurements "
+        "whose subgroups differ in spread. Compare tries them all.",
         choices={AUTO: "Auto", **ALGORITHMS},
+        advanced=True,
     )
     linkage: str = setting(
         "ward",
         "Linkage",
         "How the distance between two clusters is measured. Ward gives the most even clusters.",
         choices={"ward": "Ward", "complete": "Complete", "average": "Average", "single": "Single"},
+        advanced=True,
         only_when=("algorithm", ("agglomerative",)),
     )
     clusters: int | str = setting(
         AUTO,
-        "Clusters",
-        "How many clusters the top level has (N). Auto picks the number from the data.",
+        "Main clusters",
+        "How many clusters the top level has (N). Auto makes 5 to 25 themes of texts, and a few "
+        "stable subgroups of measurements.",
         kind=int,
         minimum=2,
         maximum=500,
@@ -37,15 +40,16 @@ class ClusterSettings(Settings):
     )
     max_items: int = setting(
         19,
-        "Items per cluster",
-        "A cluster with more items than this (M) is split again.",
+        "Split if larger than",
+        "A cluster with more items than this (M) is split into smaller ones. Raise it for fewer, "
+        "broader clusters.",
         minimum=1,
         maximum=10_000_000,
     )
     max_depth: int = setting(
         6,
-        "Levels",
-        "The tree stops at this depth (D), however large its clusters still are.",
+        "Levels, at most",
+        "How deep clusters may lie within clusters (D). With 1, you get the main clusters only.",
         minimum=1,
         maximum=20,
     )
@@ -87,15 +91,15 @@ class ClusterSettings(Settings):
     )
     pca: int = setting(
         0,
-        "PCA dimensions",
-        "Reduces the data to this many dimensions before clustering; 0 leaves them as they are.",
+        "Reduce dimensions to",
+        "Keeps this many principal components (PCA) before clustering; 0 keeps the data whole.",
         minimum=0,
         maximum=10_000,
         advanced=True,
     )
     min_neighbours: int = setting(
         5,
-        "Dense from",
+        "Neighbours needed",
         "An item starts a cluster if this many items, itself included, lie within the radius.",
         minimum=2,
         maximum=100,
@@ -111,7 +115,7 @@ class ClusterSettings(Settings):
     )
     seed: int = setting(
         0,
-        "Seed",
+        "Random seed",
         "The same data, settings and seed always give the same tree.",
         minimum=0,
         maximum=2**31 - 1,

@@ -17,23 +17,22 @@ Origin = Literal[
     "item",  # The label of the cluster's only item.
     "around",  # The label of a central item.
 ]
-Relation = Literal["high", "low", "higher", "lower", "=", "≠", "mean"]
+Relation = Literal["high", "low", "higher", "lower", "=", "≠", "range"]
 
 _FIXED = {"root": "All items", "unclustered": "Unclustered", "unnamed": "Unnamed"}
 
 
 @dataclass(frozen=True)
 class Term:
-    """What a title says of one column. `value` is a category's level, or the mean as shown."""
+    """What a title says of one column. `levels` are the values that its `text` gives away."""
 
     column: str
     relation: Relation
-    value: str = ""
+    text: str
+    levels: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        if self.relation in ("=", "≠"):
-            return f"{self.column} {self.relation} {self.value}"
-        return f"{self.relation} {self.column} {self.value}".rstrip()
+        return self.text
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ..arrays import Ints
 from ..clustering.describe.explore import namer_for
 from ..clustering.describe.names import personal_groups
 from ..clustering.describe.profiles import means_of_sets
+from ..clustering.describe.terms import Wording
 from ..clustering.result import Clustering
 from ..clustering.titles import Term, Title
 from ..text.scripts import plain, words
@@ -39,7 +40,9 @@ class Disclosure:
     def title(self, node: int) -> str:
         """The title as the window shows it, or else the cluster's path."""
         result, title = self._result, self._result.names[node]
-        if title.origin == "stored" and self._fresh_titles[node].text == title.text:
+        if title.origin == "stored" and (
+            result.dataset.scales or self._fresh_titles[node].text == title.text
+        ):
             title = self._fresh_titles[node]
         return title.text if self._may_show(title, node) else f"Cluster {result.tree.paths[node]}"
 
@@ -55,7 +58,7 @@ class Disclosure:
 
     @cached_property
     def _fresh_titles(self) -> tuple[Title, ...]:
-        """A stored text has no parts to check, unless naming the cluster today gives the same."""
+        """A stored text has no parts to check, so today's stands in; for texts, only if equal."""
         return namer_for(self._result).titles(self._result.tree)
 
     def _may_show(self, title: Title, node: int) -> bool:
@@ -104,22 +107,21 @@ class Disclosure:
 
     def _is_common_term(self, term: Term, members: Ints) -> bool:
         """Enough of the items have a value there; for "ward = B", enough are in that ward."""
-        codes, levels = self._column(term.column)
-        if term.relation not in ("=", "≠"):
-            return int((codes[members] >= 0).sum()) >= FEWEST
-        among = codes[members] if term.relation == "=" else codes
-        holders = int((among == levels.index(term.value)).sum()) if term.value in levels else 0
-        return min(holders, len(members)) >= FEWEST
+        wording = self._column(term.column)
+        is_one = term.relation == "=" and len(term.levels) == 1
+        own = wording.values[members]
+        among = own if is_one else wording.values
+        holders = [
+            (among == wording.levels.index(level)).sum() if level in wording.levels else 0
+            for level in term.levels
+        ]
+        return bool(min([(~np.isnan(own)).sum(), *holders]) >= FEWEST)
 
-    def _read_column(self, name: str) -> tuple[Ints, tuple[str, ...]]:
-        """Each item's level, 0 for any number and -1 for a blank, and the levels."""
+    def _read_column(self, name: str) -> Wording:
         dataset = self._result.dataset
         assert dataset.table is not None
         variable = next(scale.variable for scale in dataset.scales if scale.column == name)
-        values = dataset.table.values(variable)
-        return np.where(np.isnan(values), -1, values * bool(variable.levels)).astype(
-            np.intp
-        ), variable.levels
+        return Wording(dataset.table, variable)
 
 
 def _spaced(text: str) -> str:

@@ -97,8 +97,8 @@ def test_a_category_that_tells_siblings_apart_is_named_once():
     visits = np.repeat([2, 2, 2, 20], 20) + np.random.default_rng(0).normal(0, 0.1, 80)
     table = pd.DataFrame({"Visits": visits, "Sex": ["F", "M"] * 40})
     result = blanket.cluster(table, clusters=4)
-    assert result.titles[result.tree.labels(1)[-1]] == "High Visits, Sex = M"
-    assert result.titles[result.tree.labels(1)[0]] == "Sex = F, low Visits"
+    assert result.titles[result.tree.labels(1)[-1]] == "Male, high visits"
+    assert result.titles[result.tree.labels(1)[0]] == "Female, low visits"
 
 
 def test_an_equals_sign_does_not_make_a_column_a_category():
@@ -127,11 +127,11 @@ def test_siblings_of_one_category_are_told_apart_by_their_numbers():
     assert not any(title.endswith(")") for title in result.titles)
 
 
-def test_siblings_on_one_column_are_told_apart_by_their_means():
+def test_siblings_on_one_column_are_told_apart_by_their_values():
     table = pd.DataFrame({"glucose": np.repeat([70.0, 90, 180, 220], 10)})
     result = blanket.cluster(table, clusters=4, max_depth=1)
-    assert result.titles[result.tree.labels(1)[0]] == "Low glucose, mean glucose 70"
-    assert result.titles[result.tree.labels(1)[-1]] == "High glucose, mean glucose 220"
+    assert result.titles[result.tree.labels(1)[0]] == "Glucose = 70"
+    assert result.titles[result.tree.labels(1)[-1]] == "Glucose = 220"
 
 
 def everything_named(result):
@@ -183,10 +183,10 @@ def test_a_column_of_people_names_no_cluster(header, levels):
     grouped = blanket.cluster(table, clusters=4, group_column=header, naming="groups")
     for each in (result, grouped):
         said = everything_named(each) + report_html(each).lower()
-        assert "high age" in said and not any(level.lower() in said for level in levels)
+        assert "older" in said and not any(level.lower() in said for level in levels)
 
 
 def test_a_comma_in_a_column_does_not_confuse_the_telling_apart():
     table = pd.DataFrame({"weight, kg": np.repeat([50.0, 60, 110, 130], 10)})
     result = blanket.cluster(table, clusters=4, max_depth=1)
-    assert result.titles[result.tree.labels(1)[0]] == "Low weight, kg, mean weight, kg 50"
+    assert result.titles[result.tree.labels(1)[0]] == "Weight = 50 kg"

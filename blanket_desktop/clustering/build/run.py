@@ -71,16 +71,17 @@ class Run:
             self.prepared: Prepared = prepare(
                 self.embedding, self.embedding.placed, settings, texts
             )
-            progress("Choosing the number of clusters", 0.0)
-            self._algorithm, self._choice = self._choose(settings)
-        self.top_count = self._choice.chosen if self._choice else int(settings.clusters)
         with _timed(self._seconds, "score"):
             self._structure = self._test_structure(settings.seed)
+        progress("Choosing the number of clusters", 0.0)
+        with _timed(self._seconds, "cluster"):
+            self._algorithm, self._choice = self._choose(settings)
+        self.top_count = self._choice.chosen if self._choice else int(settings.clusters)
 
     def _choose(self, settings: ClusterSettings) -> tuple[str, CountChoice | None]:
         kind = self._dataset.kind
         if kind == "measurements" and len(self.prepared.broad.points) > 1:
-            return choose_subgroups(self.prepared, settings)
+            return choose_subgroups(self.prepared, settings, self._structure)
         choose = choose_themes if kind == "texts" else choose_count
         return settings.splitter, choose(self.prepared) if settings.clusters == AUTO else None
 

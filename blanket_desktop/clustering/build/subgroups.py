@@ -12,24 +12,25 @@ from ...numerics.silhouette import euclidean_silhouettes
 from ...parallel import one_blas_thread
 from ...settings import AUTO
 from ..algorithms.mixture import FITTED_ROWS, MOST_DIMENSIONS, fit_mixture, tied_shares
-from ..evidence import DOUBTFUL, STABLE
+from ..evidence import DOUBTFUL, STABLE, Structure
 from ..result import CountChoice
 from ..settings import ClusterSettings
 from .resampling import resample
 from .space import Prepared
 
 _MOST = 10
+_MOST_BANDS = 4
 _LEAST_SHARE = 0.02
 _NEARLY = 0.8
 _VERY_STABLE = 0.85
 _FEWEST_FOR_MIXTURE = 60
-_UNEQUAL_SPREAD = 1.7
+_UNEQUAL_SPREAD = 2.0
 _LEAST_DISTANCE = 2.0
 
 
 @one_blas_thread
 def choose_subgroups(
-    prepared: Prepared, settings: ClusterSettings
+    prepared: Prepared, settings: ClusterSettings, structure: Structure | None
 ) -> tuple[str, CountChoice | None]:
     """The top level's algorithm, and its count unless that was given."""
     space, point_of = prepared.part(prepared.sample(FITTED_ROWS))
@@ -39,6 +40,8 @@ def choose_subgroups(
     algorithm = settings.splitter
     if given and (settings.algorithm != AUTO or given > most):
         return algorithm, None
+    if structure and structure.verdict != "subgroups":
+        most = min(most, _MOST_BANDS)
     counts = [given] if given else list(range(2, most + 1))
     splits = {k: kmeans(points, k, seed=settings.seed, starts=6) for k in counts}
     choice = None if given else _by_silhouette(sample, splits, settings)
@@ -79,8 +82,8 @@ def _by_silhouette(
     tried = f"K-Means was tried with 2 to {max(splits)} clusters."
     sound = f"all came back in resampling and each held at least {_LEAST_SHARE:.0%} of the rows"
     # The silhouette favours two clusters even where one of them plainly has parts.
-    near = [k for k in sizeable if best and k > best and scores[k] >= _NEARLY * scores[best]]
-    finer = next((k for k in sorted(near)[::-1] if weakest(k) >= _VERY_STABLE), None)
+    near = [k for k in sizeable if k - 1 == best and scores[k] >= _NEARLY * scores[k - 1]]
+    finer = next((k for k in near if weakest(k) >= _VERY_STABLE), None)
     chosen = finer or best or min(sizeable, default=2)
     if best is None:
         reason = f"{tried} No number gave clusters that {sound}, so few were made: {chosen}."

@@ -17,7 +17,7 @@ from ..settings import ClusterSettings
 from ..titles import Term, Title
 from ..tree import ROOT, Tree
 from .keywords import central_items, telling_phrases
-from .measurements import telling_measurements, told_apart
+from .measurements import measurement_titles, telling_measurements
 
 Part = TypeVar("Part", str, Term)
 
@@ -84,16 +84,8 @@ class Namer:
         return [Title("unnamed") if _is_empty(title) else title for title in titles]
 
     def _by_measurements(self, tree: Tree, nodes: Ints) -> list[Title]:
-        # With all their siblings, so that a title is the same whichever nodes are asked for.
-        family = np.flatnonzero(np.isin(tree.parent, tree.parent[nodes]))
-        dataset, personal = self._dataset, self._personal()
-        offered = telling_measurements(dataset, personal, tree, family, _TITLE_PHRASES)
-        terms = [
-            () if is_noise else _fitting(own)
-            for own, is_noise in zip(offered, tree.unclustered[family], strict=True)
-        ]
-        terms = told_apart(dataset, personal, tree, family, terms)
-        return [Title("measurements", terms[at]) for at in np.searchsorted(family, nodes).tolist()]
+        titles = measurement_titles(self._dataset, self._personal(), tree, nodes)
+        return [Title("measurements", terms) for terms in titles]
 
     def _by_texts(self, tree: Tree, nodes: Ints) -> list[Title]:
         titles = [Title("phrases")] * len(nodes)

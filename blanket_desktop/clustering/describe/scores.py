@@ -71,7 +71,9 @@ def _item_silhouettes(embedding: Embedding, tree: Tree, clusters: list[Ints]) ->
             rows = np.sort(tree.order[_sample(placed, _COSINE_PAIRS // len(nodes))])
             items[level, rows] = cosine_silhouettes(embedding.points, labels, rows)
     elif clusters:
-        places = _sample(placed, _EUCLIDEAN_PAIRS // placed)
+        # Once it is a sample anyway, a smaller one does as well.
+        affordable = _EUCLIDEAN_PAIRS // placed
+        places = _sample(placed, affordable if affordable >= placed else affordable // 3)
         cuts = [tree.start[nodes] for nodes in clusters]
         items[:, tree.order[places]] = euclidean_silhouettes(
             embedding.points, tree.order, cuts, places
