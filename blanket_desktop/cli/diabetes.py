@@ -2,20 +2,36 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..diabetes.settings import DiabetesSettings
-from ..messages import printable
+from ..messages import flag, printable
 from . import options
 
 if TYPE_CHECKING:
     from ..diabetes.analysis import Analysis
 
+_COLUMNS: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "C"}
+_DESCRIPTION = {
+    "setting": "where the patients were seen",
+    "eligibility": "who could take part",
+    "dates": "when the data was collected",
+}
+_STUDY = (
+    *("outcome_column", "positive", "outcome_cutoff", "id_column", "subgroups", "against"),
+    *("predictors", "keep", "bmi_from", "site_column", *_DESCRIPTION),
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    columns = add_patient_arguments(parser)
-    columns.add_argument("--id-column", metavar="C", help="the column that identifies a patient")
-    options.add_option(columns, "ignore")
+    study = add_patient_arguments(parser)
+    options.add_option(study, "ignore")
+    study.add_argument("--predictors", **_COLUMNS, help="use only these columns to predict")
+    study.add_argument("--keep", **_COLUMNS, help="put back columns that were left out")
+    study.add_argument("--bmi-from", nargs=2, metavar=("HEIGHT", "WEIGHT"), help="compute BMI")
+    study.add_argument("--site-column", metavar="C", help="test each site on the others' model")
+    for name, words in _DESCRIPTION.items():
+        study.add_argument(flag(name), metavar="TEXT", help=f"for the report: {words}")
     options.add_settings(parser, DiabetesSettings)
 
 
@@ -23,10 +39,23 @@ def add_patient_arguments(parser: argparse.ArgumentParser) -> argparse._Argument
     parser.add_argument("table", type=Path, metavar="TABLE", help="a row for each patient")
     options.add_output_folder(parser)
     options.add_table_options(parser)
-    columns = parser.add_argument_group("columns (only if they are not recognised)")
-    columns.add_argument("--outcome-column", metavar="C", help="the column with the diagnosis")
-    columns.add_argument("--positive", metavar="VALUE", help="its value for a patient who has it")
-    return columns
+    study = parser.add_argument_group("the study (all optional)")
+    add = study.add_argument
+    add("--outcome-column", metavar="C", help="the column with the diagnosis")
+    add(
+        "--positive", action="append", metavar="VALUE", help="its value for a case; may be repeated"
+    )
+    add("--outcome-cutoff", type=float, metavar="X", help="a case has X or more in that column")
+    add("--id-column", metavar="C", help="the column that identifies a patient")
+    add("--subgroups", **_COLUMNS, help="check the model by these; default: sex, age and site")
+    add("--against", **_COLUMNS, help="an existing score, or a smaller model's predictors")
+    return study
+
+
+def read_study(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Those that were given, as keyword arguments."""
+    values = {name: getattr(arguments, name, None) for name in _STUDY}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -36,13 +65,12 @@ def run(arguments: argparse.Namespace) -> None:
 
     settings = options.read_settings(arguments, DiabetesSettings)
     check_folder(arguments.out, "diabetes", ANALYSIS_FILES, [arguments.table])
-    roles = ("outcome_column", "positive", "id_column")
     with options.progress_bar() as progress:
         progress("Reading the table", 0)
         analysis = evaluate_diabetes(
             arguments.table,
             progress=progress,
-            **{name: getattr(arguments, name) for name in roles},
+            **read_study(arguments),
             **options.read_input_options(arguments),
             **settings.values(),
         )
@@ -56,18 +84,20 @@ def _print_summary(analysis: "Analysis") -> None:
     from ..diabetes import wording
     from ..diabetes.cohort.check import check_data
 
-    cohort, check = analysis.cohort, check_data(analysis.cohort)
+    cohort, check = analysis.cohort, check_data(analysis.cohort, analysis.sample_size)
+    by_site = analysis.validation.by_site
     lines = [
-        f"{len(cohort):,} patients, {cohort.class_sizes[1]:,} with {cohort.outcome.column} = "
-        f"{cohort.outcome.values[1]}; {len(cohort.predictors)} predictors"
+        f"{cohort.size_text}, {cohort.class_sizes[1]:,} with {cohort.outcome.definition}; "
+        f"{len(cohort.predictors)} predictors"
         + (f"; patient ID “{cohort.roles.key}”" if cohort.roles.key else ""),
+        f"Risk model: {wording.risk_summary(analysis.risk_check)}.",
+        *wording.verdicts(analysis.risk_check, analysis.model.threshold),
+        *([f"Leaving each site out: {wording.risk_summary(by_site)}."] if by_site else []),
         *(
             f"  {each.title:<28}{each.figure:>6}  {each.detail}"
             for each in wording.headlines(analysis)
         ),
         wording.verdict(analysis),
-        f"Risk model: {wording.risk_summary(analysis.risk_check)}.",
-        wording.at_threshold(analysis.results["risk_model"], analysis.model.threshold),
     ]
     print(*map(printable, lines), sep="\n")
     options.print_notices(

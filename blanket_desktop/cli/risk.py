@@ -3,32 +3,50 @@
 import argparse
 from pathlib import Path
 
-from ..messages import printable
+from ..messages import printable, with_flag
 from . import options
-from .diabetes import add_patient_arguments
+from .diabetes import add_patient_arguments, read_study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "model", type=Path, metavar="MODEL", help="model.json from blanket diabetes"
     )
-    add_patient_arguments(parser)
+    study = add_patient_arguments(parser)
+    study.add_argument(
+        "--recalibrate",
+        action="store_true",
+        help="also write a model.json that suits these patients",
+    )
+    study.add_argument(
+        "--population", default="", metavar="TEXT", help="who they are, for that file"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..data.opening import open_table
-    from ..diabetes.risk.scoring import score_table
-    from ..diabetes.wording import scoring_summary
+    from ..diabetes.api import score_patients
+    from ..diabetes.risk.scoring import recalibrate
+    from ..diabetes.wording import scoring_summary, update_summary
     from ..exports.diabetes_results import RISK_FILES, write_risk_results
     from ..storage.model import load_risk_model
     from ..writing.folders import check_folder
 
     inputs = [arguments.model, arguments.table]
-    check_folder(arguments.out, "risk", RISK_FILES, inputs)
+    names = (*RISK_FILES, *["model.json"] * arguments.recalibrate)
+    check_folder(arguments.out, "risk", names, inputs)
     model = load_risk_model(arguments.model)
-    table = open_table(arguments.table, **options.read_input_options(arguments))
-    scoring = score_table(model, table, arguments.outcome_column, arguments.positive)
-    write_risk_results(scoring, arguments.out, inputs)
-    print(*map(printable, [*scoring_summary(scoring), model.origin]), sep="\n")
-    options.print_notices(scoring.notices)
-    print(f"Wrote {', '.join(RISK_FILES)} to {arguments.out}")
+    scoring = score_patients(
+        model, arguments.table, **read_study(arguments), **options.read_input_options(arguments)
+    )
+    updated = recalibrate(scoring, arguments.population) if arguments.recalibrate else None
+    write_risk_results(scoring, arguments.out, inputs, updated)
+    lines = [*scoring_summary(scoring), model.origin]
+    if updated:
+        lines.append(update_summary(updated))
+    elif scoring.validation and scoring.validation.faults:
+        lines.append(
+            with_flag("Recalibrate it before it is used for such patients.", "recalibrate")
+        )
+    print(*map(printable, lines), sep="\n")
+    options.print_notices(each for each in scoring.notices if each.text not in model.warnings)
+    print(f"Wrote {', '.join(names)} to {arguments.out}")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -82,7 +82,7 @@ class Choices:
     added: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
 
-    def with_role(self, name: str, role: Role) -> "Choices":
+    def with_role(self, name: str, role: Role) -> Self:
         """A variable has one role, and whichever it had is found anew."""
         changes: dict[str, Any] = {
             each: None for each in _SINGLE_ROLES if getattr(self, each) == name
@@ -98,7 +98,7 @@ class Choices:
             changes["positive"] = None
         return replace(self, **changes)
 
-    def resolved(self, table: Table) -> "Choices":
+    def resolved(self, table: Table) -> Self:
         """With the table's own spelling of each name, and a column with parts as those parts."""
         changes: dict[str, Any] = {
             role: table.require(name) for role in _SINGLE_ROLES if (name := getattr(self, role))

@@ -13,15 +13,19 @@ from ..parallel import core_count
 from ..progress import Progress, silent
 from .cohort.build import Cohort
 from .cohort.predictors import owners
-from .folds import TRAINING_ROWS, Predictions, cross_validate, make_folds, survivor_folds
+from .cohort.sample_size import SampleSize
+from .cohort.subgroups import grouping, groupings
+from .folds import TRAINING_ROWS, Learner, Predictions, cross_validate, make_folds, survivor_folds
 from .learners import logistic, logit, naive_bayes
 from .paper.comparison import Compared, compare_methods
 from .paper.hardness import learner_hardness
 from .paper.pipeline import Filtering, apply_filters, pipeline_learner
 from .performance import Performance, assess, assess_folds, independent_share
 from .risk.calibration import RiskCheck
-from .risk.equation import fit_equation, risk_learner
+from .risk.fitting import fit_equation, risk_learner
 from .risk.model import RiskModel
+from .risk.overlap import fingerprint
+from .risk.rivals import find_rivals
 from .settings import DiabetesSettings
 
 METHODS = ("naive_bayes", "pipeline", "pipeline_paper_protocol", "risk_model")
@@ -31,11 +35,15 @@ _USUAL_THRESHOLD = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """The out-of-fold `predictions` of each of `METHODS`, and how good they are."""
+    """The out-of-fold `predictions` of each of `METHODS`, and how good they are.
+
+    `by_site` has the risks that each site's patients got from a model of the other sites.
+    """
 
     predictions: Mapping[str, Predictions]
     classifiers: Mapping[str, Performance]
     risk_check: RiskCheck
+    by_site: RiskCheck | None = None
 
     @classmethod
     def of(cls, predictions: Mapping[str, Predictions], groups: Ints) -> "Validation":
@@ -76,6 +84,14 @@ class Analysis:
         return self.validation.risk_check
 
     @property
+    def sample_size(self) -> SampleSize:
+        """By the cross-validated fit, with a parameter for each term and each bend of a spline."""
+        cohort, equation = self.cohort, self.model.equation
+        count = len(equation.linear) + sum(len(each.knots) - 2 for each in equation.splines)
+        share = float(cohort.labels.mean())
+        return SampleSize.of(cohort.patients, count, share, self.risk_check.r_squared)
+
+    @property
     def results(self) -> dict[str, Performance]:
         """For each of `METHODS`; the risk model is cut at its threshold."""
         at_threshold = self.risk_check.at(self.model.threshold)
@@ -87,6 +103,11 @@ class Analysis:
 
     def with_threshold(self, threshold: float) -> "Analysis":
         return self.with_choices(threshold, self.settings.population)
+
+    def with_description(self, setting: str, eligibility: str, dates: str) -> "Analysis":
+        roles = self.cohort.roles
+        study = replace(roles.study, setting=setting, eligibility=eligibility, dates=dates)
+        return replace(self, cohort=replace(self.cohort, roles=replace(roles, study=study)))
 
     def with_choices(self, threshold: float | str, population: str) -> "Analysis":
         """These two settings need no fitting."""
@@ -119,6 +140,7 @@ def analyse(
     if folds is None:
         _check_size(cohort, settings.folds)
         folds = make_folds(labels, groups, settings.folds, settings.seed)
+    subgroups = groupings(cohort.table, cohort.roles.study.subgroups, cohort.rows, groups)
     filtering, honest, paper = _both_protocols(
         values, labels, groups, folds, clustered, settings, progress
     )
@@ -133,13 +155,20 @@ def analyse(
     control = Compared("Shuffled outcomes", *(assess(each, groups[rows]) for each in controls))
 
     inputs = cohort.risk_inputs()
-    learner = risk_learner(settings.risk_model, independent_share(groups))
+    learner = risk_learner(
+        settings.risk_model, independent_share(groups), owners(cohort.predictors)
+    )
     stage = "Testing the risk model"
     risks = cross_validate(learner, inputs, labels, folds, progress=progress, stage=stage)
     plain = cross_validate(naive_bayes, values, labels, folds)
     predictions = dict(zip(METHODS, (plain, honest, paper, risks), strict=True))
     validation = Validation.of(predictions, groups)
-    model = _deploy(cohort, inputs, settings, validation.risk_check)
+    progress("Comparing with simpler models", 0)
+    rivals = find_rivals(cohort, inputs, folds)
+    check = replace(validation.risk_check, groupings=subgroups, rivals=rivals)
+    by_site = _by_site(cohort, inputs, learner, progress)
+    validation = replace(validation, risk_check=check, by_site=by_site)
+    model = _deploy(cohort, inputs, settings, check)
     return Analysis(cohort, settings, filtering, validation, control, model)
 
 
@@ -152,7 +181,8 @@ def add_extras(analysis: Analysis, progress: Progress = silent) -> Analysis:
         own = Compared(
             "The paper's pipeline", results["pipeline"], results["pipeline_paper_protocol"]
         )
-        comparison = compare_methods(cohort, folds, settings, own, progress)
+        risks = analysis.predictions["risk_model"]
+        comparison = compare_methods(cohort, risks, settings, own, progress)
     if settings.learner_hardness:
         hardness = learner_hardness(cohort.matrix(), cohort.labels, folds, progress)
     return replace(analysis, comparison=comparison, learner_hardness=hardness)
@@ -181,6 +211,26 @@ def _both_protocols(
     if filtering.kept.all():
         survivors = folds
     return filtering, honest, cross_validate(naive_bayes, values, labels, survivors)
+
+
+def _by_site(
+    cohort: Cohort, inputs: Floats, learner: Learner, progress: Progress
+) -> RiskCheck | None:
+    if not (name := cohort.roles.study.site):
+        return None
+    groups = cohort.groups
+    sites = grouping(cohort.table, name, cohort.rows, groups, are_codes=True)
+    # A patient seen at two sites belongs to the first. Blank and tiny sites are left out together.
+    sites = sites.take(np.unique(groups, return_index=True)[1][groups])
+    if len(sites.levels) < 2 or len(np.unique(sites.codes)) < 2:
+        raise BlanketError(
+            f"To leave each site out, “{name}” needs two sites of five patients or more.",
+            option="site_column",
+            column=name,
+        )
+    stage, labels = "Leaving each site out", cohort.labels
+    found = cross_validate(learner, inputs, labels, sites.codes + 1, progress=progress, stage=stage)
+    return RiskCheck(labels, logistic(found.scores), independent_share(groups), (sites,))
 
 
 def _shuffled(labels: Bools, count: int, seed: int) -> Bools:
@@ -217,15 +267,25 @@ def _deploy(
     cohort: Cohort, inputs: Floats, settings: DiabetesSettings, check: RiskCheck
 ) -> RiskModel:
     estimates = {"auc": check.auc, "brier": check.brier, "calibration_slope": check.slope}
-    return RiskModel(
-        settings.risk_model,
+    kind, key = settings.risk_model, cohort.roles.key
+    equation = fit_equation(
+        inputs, cohort.labels, kind, check.independent, owners(cohort.predictors)
+    )
+    model = RiskModel(
+        kind,
         cohort.outcome,
         cohort.predictors,
-        fit_equation(inputs, cohort.labels, settings.risk_model, check.independent),
+        equation,
         _threshold(cohort, settings),
         _population(cohort, settings),
-        len(cohort),
+        cohort.patients,
         cohort.class_sizes[1],
         {name: each.value if each else None for name, each in estimates.items()},
+        len(cohort),
+        cohort.roles.warnings,
+        cohort.body,
         origins=cohort.table.origins,
     )
+    ids = cohort.table.texts(key)[cohort.rows] if key else None
+    known = fingerprint(model.z_scores(cohort.values), cohort.groups, ids)
+    return replace(model, fingerprints=(known,) if known else ())

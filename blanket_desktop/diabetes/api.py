@@ -1,17 +1,19 @@
 """The diabetes analysis for Python scripts; see docs/diabetes-method.md."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ..data.opening import TABLE_OPTIONS, as_texts, open_table
-from ..data.roles import Choices
 from ..errors import BlanketError
 from ..progress import Progress, silent
 from .analysis import Analysis, add_extras, analyse
 from .cohort.build import build_cohort
 from .cohort.roles import find_roles
+from .cohort.study import Study
 from .risk.model import RiskModel
 from .risk.scoring import Scoring, score_table
 from .settings import DiabetesSettings
@@ -24,6 +26,16 @@ def evaluate_diabetes(
     positive: object = None,
     id_column: str | None = None,
     ignore: Iterable[str] = (),
+    outcome_cutoff: float | None = None,
+    predictors: Iterable[str] | None = None,
+    keep: Iterable[str] = (),
+    bmi_from: tuple[str, str] | None = None,
+    subgroups: Iterable[str] | None = None,
+    against: Iterable[str] = (),
+    site_column: str | None = None,
+    setting: str = "",
+    eligibility: str = "",
+    dates: str = "",
     fold_of_row: Sequence[int] | None = None,
     progress: Progress = silent,
     **options: Any,
@@ -36,13 +48,21 @@ def evaluate_diabetes(
     """
     reading = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
     chosen, table = DiabetesSettings.from_values(options), open_table(source, **reading)
-    choices = Choices(
-        key=id_column,
+    if bmi_from is not None and len(as_texts(bmi_from)) != 2:
+        raise BlanketError("Name two columns, the height and the weight.", option="bmi_from")
+    study = replace(
+        _study(positive, outcome_cutoff, id_column, subgroups, against),
         outcome=outcome_column,
-        positive=None if positive is None else str(positive),
+        inputs=None if predictors is None else as_texts(predictors),
+        added=as_texts(keep),
         ignored=as_texts(ignore),
+        bmi_from=bmi_from,
+        site=site_column,
+        setting=setting,
+        eligibility=eligibility,
+        dates=dates,
     )
-    roles = find_roles(table, choices)
+    roles = find_roles(table, study)
     cohort, folds = build_cohort(table, roles), None
     if fold_of_row is not None:
         given = np.asarray(fold_of_row)
@@ -58,8 +78,35 @@ def score_patients(
     *,
     outcome_column: str | None = None,
     positive: object = None,
+    outcome_cutoff: float | None = None,
+    id_column: str | None = None,
+    subgroups: Iterable[str] | None = None,
+    against: Iterable[str] = (),
     **options: Any,
 ) -> Scoring:
     """A risk for each row, and an external validation if the table has outcomes."""
-    spelt = None if positive is None else str(positive)
-    return score_table(model, open_table(source, **options), outcome_column, spelt)
+    study = _study(positive, outcome_cutoff, id_column, subgroups, against)
+    return score_table(model, open_table(source, **options), outcome_column, study.positive, study)
+
+
+def _study(
+    positive: object,
+    cutoff: float | None,
+    key: str | None,
+    subgroups: Iterable[str] | None,
+    against: Iterable[str],
+) -> Study:
+    positives = () if positive is None else as_texts(positive)
+    if cutoff is not None and (positives or not isinstance(cutoff, Real)):
+        raise BlanketError(
+            "A cut-off is a number, and takes the place of a positive value.",
+            option="outcome_cutoff",
+        )
+    return Study(
+        key=key,
+        positive=next(iter(positives), None),
+        also_positive=positives[1:],
+        cutoff=None if cutoff is None else float(cutoff),
+        subgroups=None if subgroups is None else as_texts(subgroups),
+        against=as_texts(against),
+    )

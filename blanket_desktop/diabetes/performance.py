@@ -116,21 +116,38 @@ def confusion(labels: Bools, flagged: Bools) -> tuple[int, int, int, int]:
 
 def area_under_roc(labels: Bools, scores: Floats, independent: float = 1.0) -> Estimate | None:
     """With DeLong's variance, and the interval taken on the log-odds scale."""
-    positives, negatives = np.sort(scores[labels]), np.sort(scores[~labels])
-    if not len(positives) or not len(negatives):
+    if labels.all() or not labels.any():
         return None
-    placements = [
-        (np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right"))
-        / (2 * len(others))
-        for own, others in ((positives, negatives), (negatives, positives))
-    ]
+    placements = _placements(np.sort(scores[labels]), np.sort(scores[~labels]))
     area = float(placements[0].mean())
     if area in (0, 1):
-        return wilson(area, min(len(positives), len(negatives)) * independent)
+        return wilson(area, min(map(len, placements)) * independent)
     variance = sum(float(each.var()) / max(len(each) - 1, 1) for each in placements) / independent
     odds = area / (1 - area)
     factor = math.exp(min(Z_95 * math.sqrt(variance) / (area * (1 - area)), 50))
     return Estimate(area, odds / (odds + factor), odds * factor / (1 + odds * factor))
+
+
+def area_difference(
+    labels: Bools, scores: Floats, others: Floats, independent: float = 1.0
+) -> Estimate | None:
+    """The AUC of `scores` less that of `others` on the same patients, by DeLong's method."""
+    if min(labels.sum(), (~labels).sum()) < 2:
+        return None
+    own, rival = (_placements(each[labels], each[~labels]) for each in (scores, others))
+    gaps = [ours - theirs for ours, theirs in zip(own, rival, strict=True)]
+    half = Z_95 * math.sqrt(sum(each.var(ddof=1) / len(each) for each in gaps) / independent)
+    gain = float(gaps[0].mean())
+    return Estimate(gain, gain - half, gain + half)
+
+
+def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
+    """For each patient, the share of the other class below. scikit-learn gives only their mean."""
+    return [
+        (np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right"))
+        / (2 * len(others))
+        for own, others in ((positives, np.sort(negatives)), (negatives, np.sort(positives)))
+    ]
 
 
 def independent_share(groups: Ints) -> float:

@@ -20,7 +20,7 @@ _SIDE = 200
 
 def diabetes_report_html(analysis: Analysis) -> str:
     cohort, model = analysis.cohort, analysis.model
-    check = check_data(cohort)
+    check = check_data(cohort, analysis.sample_size)
     clustered = cohort.clustered_predictors(analysis.settings.attributes)
     return render_page(
         "diabetes.html",
@@ -51,6 +51,13 @@ def _terms(model: RiskModel) -> wording.TextTable:
     figures = {"Centre": equation.centre, "Scale": equation.scale, "a": equation.linear}
     if equation.quadratic.any():
         figures["b"] = equation.quadratic
+    splines = {
+        each.term: " ".join(
+            f"{cubic:+.6g}·(z − {knot:g})₊³"
+            for knot, cubic in zip(each.knots, each.cubic, strict=True)
+        )
+        for each in equation.splines
+    }
     for column, name in enumerate(names):
         rows.append(
             [
@@ -58,9 +65,10 @@ def _terms(model: RiskModel) -> wording.TextTable:
                 f"{equation.low[column]:g} to {equation.high[column]:g}",
                 "ln(1 + value)" if equation.logged[column] else "value",
                 *(f"{values[column]:z.5g}" for values in figures.values()),
+                splines.get(column, ""),
             ]
         )
-    return wording.TextTable(["Term", "Training range", "x", *figures], rows)
+    return wording.TextTable(["Term", "Training range", "x", *figures, "Spline"], rows)
 
 
 def _thresholds(analysis: Analysis) -> wording.TextTable:

@@ -1,5 +1,8 @@
 """What `blanket diabetes` and `blanket risk` write."""
 
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
 from itertools import compress
 from typing import Any
 
@@ -16,9 +19,11 @@ from ..diabetes.cohort.pooling import FEWEST_PATIENTS, patients_per_level
 from ..diabetes.paper.comparison import Compared
 from ..diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
 from ..diabetes.performance import Estimate, Performance
-from ..diabetes.risk.calibration import RiskCheck
+from ..diabetes.risk.calibration import Comparison, RiskCheck
+from ..diabetes.risk.effects import Effect, effects
+from ..diabetes.risk.model import RiskModel
 from ..diabetes.risk.scoring import Scoring
-from ..diabetes.wording import FATE_REASONS, approximations
+from ..diabetes.wording import FATE_REASONS, approximations, comparison_verdict
 from ..storage.analysis import save_diabetes_analysis
 from ..storage.model import save_risk_model
 from ..writing.files import Inputs, Location, write_bytes, write_json
@@ -43,37 +48,55 @@ def write_diabetes_results(analysis: Analysis, folder: Location, inputs: Inputs 
         save_diabetes_analysis(analysis, project)
 
 
-def write_risk_results(scoring: Scoring, folder: Location, inputs: Inputs = ()) -> None:
-    """`risks.csv`, and `validation.json` with the counts and any external validation."""
-    check, threshold = scoring.validation, scoring.model.threshold
+def write_risk_results(
+    scoring: Scoring, folder: Location, inputs: Inputs = (), recalibrated: RiskModel | None = None
+) -> None:
+    """`risks.csv`, `validation.json`, and `model.json` for a `recalibrated` model."""
+    check, threshold, overlap = scoring.validation, scoring.model.threshold, scoring.overlap
     summary = {
         "rows": len(scoring.table),
         "scored": scoring.scored,
         "flagged": scoring.flagged,
         "training_patients": scoring.is_training,
+        "overlap": overlap and overlap.share.value,
+        "overlap_interval": overlap and overlap.share[1:],
+        "warnings": scoring.model.warnings,
         "validation": check and _risk_figures(check, threshold),
         "notices": [str(each) for each in scoring.notices if not each.private],
     }
     inputs = [*scoring.table.origins, *scoring.model.origins, *inputs]
     with output_folder(folder, "risk", inputs) as staging:
         write_risks(scoring, staging / RISK_FILES[0])
+        if recalibrated:
+            save_risk_model(recalibrated, staging / "model.json")
         write_json(staging / RISK_FILES[1], summary)
 
 
 def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
-    cohort = analysis.cohort
+    cohort, size, by_site = analysis.cohort, analysis.sample_size, analysis.validation.by_site
+    study = cohort.roles.study
     survivors = analysis.filtering.survivors(cohort.labels)[1:]
     results = {name: _figures(result) for name, result in analysis.results.items()}
     results["risk_model"] = _risk_figures(analysis.risk_check, analysis.model.threshold)
     for name, figures in results.items():
         figures["folds"] = [_figures(fold, intervals=False) for fold in analysis.by_fold(name)]
+    columns = _columns(cohort)
+    shown = {each["name"] for each in columns}
     return {
         "rows": len(cohort),
+        "patients": cohort.patients,
         "set_aside": len(cohort.table) - len(cohort),
         "positives": cohort.class_sizes[1],
         "outcome": {"column": cohort.outcome.column, "positive": cohort.outcome.values[1]},
         "predictors": [predictor.name for predictor in cohort.predictors],
-        "columns": _columns(cohort),
+        "columns": columns,
+        "left_out": {name: why for name, why in cohort.roles.left_out.items() if name in shown},
+        "warnings": analysis.model.warnings,
+        "study": {name: getattr(study, name) for name in ("setting", "eligibility", "dates")},
+        "sample_size": asdict(size)
+        | {"criteria": size.criteria, "needed": size.needed, "enough": size.is_enough},
+        "effects": list(map(_effect, effects(analysis.model))),
+        "leave_one_site_out": by_site and _risk_figures(by_site, analysis.model.threshold),
         "kept": survivors.sum(axis=1).tolist(),
         "kept_positives": survivors[:, 1].tolist(),
         "results": results,
@@ -143,14 +166,17 @@ def write_patients(analysis: Analysis, path: Location) -> None:
 def _risk_columns(scoring: Scoring) -> list[Column]:
     risks = scoring.risks
     has_risk = np.isfinite(risks.risk)
+    rows, warnings = range(len(has_risk)), scoring.model.warnings
     is_partial = has_risk & (risks.blanks != "")
     return [
         Column("risk", _rounded(risks.risk)),
-        Column("risk_shown", [risks.shown(row) for row in range(len(has_risk))]),
+        Column("risk_shown", [risks.shown(row) for row in rows]),
         Column("flagged", risks.flags),
         Column("risk_low", _rounded(np.where(is_partial, risks.low, np.nan))),
         Column("risk_high", _rounded(np.where(is_partial, risks.high, np.nan))),
-        Column("note", [risks.note(row) for row in range(len(has_risk))]),
+        Column("note", [" ".join([risks.note(row), *warnings]).strip() for row in rows]),
+        Column("interval_low", _rounded(risks.interval_low)),
+        Column("interval_high", _rounded(risks.interval_high)),
     ]
 
 
@@ -178,10 +204,71 @@ def _figures(result: Performance, intervals: bool = True) -> dict[str, Any]:
 
 
 def _risk_figures(check: RiskCheck, threshold: float) -> dict[str, Any]:
+    """The same for cross-validation, sites left out and external validation."""
+    edges, counts = check.histogram
+    curve = dict(zip(("risk", "observed", "low", "high"), check.smooth.T, strict=True))
+    decisions = dict(zip(("threshold", "model", "flag_all"), check.net_benefit, strict=True))
+    return _main_figures(check, threshold) | {
+        "patients": check.patients,
+        "miscalibrated": check.faults,
+        "calibration_curve": _lists(curve),
+        "risk_histogram": _lists({"edges": edges, "counts": counts}),
+        "decision_curve": _lists(decisions),
+        "subgroups": [
+            {"column": each.column, "value": each.level, "rows": each.rows}
+            | (_main_figures(each.check, threshold) if each.check else {"auc": None})
+            for each in check.subgroups
+        ],
+        "against": [_comparison(each, threshold) for each in check.comparisons],
+    }
+
+
+def _main_figures(check: RiskCheck, threshold: float) -> dict[str, Any]:
     result = check.at(threshold)
-    estimates = result.rates() | {"brier": check.brier, "calibration_slope": check.slope}
+    estimates = result.rates() | {
+        "brier": check.brier,
+        "calibration_slope": check.slope,
+        "calibration_intercept": check.intercept,
+        "observed_over_expected": check.observed_ratio,
+    }
     others = {"threshold": threshold, "observed_over_expected": check.observed_over_expected}
-    return _figures(result, intervals=False) | others | _estimates(estimates, intervals=True)
+    return _figures(result, intervals=False) | _estimates(estimates, intervals=True) | others
+
+
+def _comparison(comparison: Comparison, threshold: float) -> dict[str, Any]:
+    estimates = {
+        "auc": comparison.auc,
+        "auc_difference": comparison.auc_gain,
+        "net_benefit_difference": comparison.benefit_gain(threshold),
+    }
+    return {
+        "kind": comparison.rival.kind,
+        "name": comparison.rival.name,
+        "rows": len(comparison.ours.labels),
+        **_estimates(estimates, intervals=True),
+        **_lists({"decision_curve": comparison.theirs.net_benefit[1]}),
+        "verdict": comparison_verdict(comparison, threshold),
+    }
+
+
+def _effect(effect: Effect) -> dict[str, Any]:
+    curve = dict(zip(("odds_ratio", "low", "high"), effect.curve.T, strict=True))
+    ratios = np.array([*effect.odds_ratios.values()]).T
+    return {
+        "predictor": effect.predictor.name,
+        "shape": effect.shape,
+        "contrasts": list(effect.odds_ratios),
+        **_lists(dict(zip(curve, ratios, strict=True))),
+        "reference": effect.reference,
+        "curve": _lists({"value": effect.values, **curve}),
+    }
+
+
+def _lists(arrays: Mapping[str, Array]) -> dict[str, list[float | None]]:
+    return {
+        name: [None if math.isnan(each) else round(each, 6) for each in array.tolist()]
+        for name, array in arrays.items()
+    }
 
 
 def _estimates(estimates: dict[str, Estimate | None], intervals: bool) -> dict[str, Any]:

@@ -59,6 +59,10 @@ def _check_results(analysis: Analysis) -> None:
     count, filtering, check = len(analysis.cohort), analysis.filtering, analysis.risk_check
     require_shape((count,), filtering.fates, filtering.clusters, *vars(filtering.hardness).values())
     require_shape((count,), check.labels, check.risks, analysis.learner_hardness)
+    for own in filter(None, [check, analysis.validation.by_site]):
+        require_shape((count,), own.labels, own.risks, *(each.codes for each in own.groupings))
+        for rival in own.rivals:
+            require_shape((count,), rival.scores, rival.risks)
     require_within(0, len(Fate), filtering.fates)
     require_within(NO_CLUSTER, count, filtering.clusters)
     for method in METHODS:

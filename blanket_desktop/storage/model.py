@@ -1,5 +1,6 @@
 """A risk model as versioned JSON: its equation and descriptions, and no patient rows."""
 
+import base64
 import json
 from collections.abc import Iterator
 from dataclasses import replace
@@ -81,6 +82,11 @@ def check_model(model: RiskModel) -> None:
     for name in ("auc", "brier", "calibration_slope"):
         _check_numbers(name, model.validation[name] or 0.0, ())
     _check_equation(model.equation, terms)
+    _check_curves(model.equation, terms)
+    for known in model.fingerprints:
+        is_possible = 0 <= known.chance < 1 and 0 < known.recorded <= 1 and 0 < known.fineness < 1e6
+        require(is_possible and base64.b64decode(known.bits), "its fingerprint is not possible")
+    require(model.rows > 0, "it learnt from nobody")
 
 
 def _shareable_predictors(model: RiskModel) -> Iterator[Variable]:
@@ -89,7 +95,7 @@ def _shareable_predictors(model: RiskModel) -> Iterator[Variable]:
     for place, each in enumerate(model.predictors):
         if each.kind == "category":
             shares = model.equation.centre[owner == place]
-            sizes = np.rint(np.array([1 - shares.sum(), *shares]) * model.patients)
+            sizes = np.rint(np.array([1 - shares.sum(), *shares]) * model.rows)
             each = without_rare_cells(withheld(each, sizes.astype(np.intp)))
         yield each
 
@@ -107,6 +113,16 @@ def _check_equation(equation: Equation, terms: int) -> None:
         np.allclose(covariance, covariance.T) and np.linalg.eigvalsh(covariance)[0] >= 1e-9,
         "“covariance” is not a covariance matrix",
     )
+
+
+def _check_curves(equation: Equation, terms: int) -> None:
+    for spline in equation.splines:
+        require(0 <= spline.term < terms, "a spline belongs to no term")
+        _check_numbers("beyond", spline.beyond, (2,))
+        for name in ("knots", "cubic"):
+            _check_numbers(name, getattr(spline, name), (spline.knots.size,))
+    if equation.uncertainty is not None:
+        _check_numbers("uncertainty", equation.uncertainty, equation.coefficients.shape * 2)
 
 
 def _check_numbers(name: str, numbers: Any, shape: tuple[int, ...]) -> None:

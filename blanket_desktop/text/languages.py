@@ -23,7 +23,12 @@ _SAME = {
     **dict.fromkeys(("ary", "arz"), "ar"),
     **dict.fromkeys(("wuu", "yue"), "zh"),
     **dict.fromkeys(("bs", "sr"), "hr"),
-    "pcm": ENGLISH, "ms": "id", "nn": "no", "gl": "pt", "ext": "es", "an": "es",
+    "pcm": ENGLISH,
+    "ms": "id",
+    "nn": "no",
+    "gl": "pt",
+    "ext": "es",
+    "an": "es",
 }
 
 

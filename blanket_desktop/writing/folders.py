@@ -34,7 +34,11 @@ _FILES = {
         "report.html": _PAGE,
         "analysis.blanket": r'PK.*\{"format":"blanket","version":1,',
     },
-    "risk": {"risks.csv": _BOM, "validation.json": r'\{\n  "rows": \d+,\n  "scored"'},
+    "risk": {
+        "risks.csv": _BOM,
+        "model.json": "(?!)",
+        "validation.json": r'\{\n  "rows": \d+,\n  "scored"',
+    },
 }
 # Copying a folder stamps its files in any order.
 _COPYING_SECONDS = 0.05

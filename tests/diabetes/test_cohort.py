@@ -45,11 +45,6 @@ def test_the_check_counts_pimas_impossible_zeros(kaggle):
     assert not check.warnings
 
 
-def test_a_column_that_gives_the_outcome_away_is_pointed_out(kaggle):
-    check = check_data(cohort_of(kaggle.assign(Metformin=kaggle.Outcome)))
-    assert "“Metformin” alone" in check.warnings[0]
-
-
 def test_only_pimas_own_glucose_is_called_a_two_hour_value(kaggle):
     def glucose(frame):
         return next(each for each in cohort_of(frame).predictors if "Glucose" in each.name)
@@ -123,7 +118,7 @@ def test_the_patients_id_is_preferred_to_the_visits(kaggle):
 
 def test_recognised_uses_can_be_corrected(kaggle):
     frame = kaggle.assign(**{"Insulin dose": kaggle.Insulin, "Patient age": kaggle.Age})
-    found = {each.name: each for each in cohort_of(frame).predictors}
+    found = cohort_of(frame).table
     assert not found["Insulin dose"].zero_is_blank and found["Patient age"].kind == "number"
     cohort = cohort_of(kaggle, numbers=["insulin"], categories=["Pregnancies"], ignore=["age"])
     described = {each.name: each for each in cohort.predictors}

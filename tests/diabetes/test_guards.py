@@ -10,9 +10,9 @@ from blanket_desktop.data.variable import Variable
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
 from blanket_desktop.diabetes.cohort.check import check_data
+from blanket_desktop.diabetes.cohort.diagnostic import diagnostic_notes, predicts_diabetes
 from blanket_desktop.diabetes.cohort.outcome import Outcome
-from blanket_desktop.diabetes.risk.diagnostic import diagnostic_notes, predicts_diabetes
-from blanket_desktop.diabetes.risk.equation import fit_equation
+from blanket_desktop.diabetes.risk.fitting import fit_equation
 from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.exports.diabetes_report import diabetes_report_html
@@ -29,8 +29,12 @@ def around(typical):
     return typical * np.random.default_rng(0).normal(1, 0.06, 120)
 
 
-def test_patients_beyond_the_range_are_scored_flagged_and_validated(pima_analysis, inputs):
-    scoring = score_patients(pima_analysis.model, inputs / "high_glucose.csv")
+def test_patients_beyond_the_range_are_scored_flagged_and_validated(kaggle, inputs):
+    # Most of these rows are Pima's own, which only a model of the others can be tested on.
+    taken = pd.read_csv(inputs / "high_glucose.csv").DiabetesPedigreeFunction
+    others = kaggle[~kaggle.DiabetesPedigreeFunction.isin(taken)]
+    model = evaluate_diabetes(others, compare=False, folds=2).model
+    scoring = score_patients(model, inputs / "high_glucose.csv")
     assert scoring.scored == len(scoring.validation.labels) == 100
     assert set(scoring.risks.flags[:10]) == {"yes"}
     assert all("extrapolated" in scoring.risks.note(row) for row in range(10))
@@ -43,8 +47,10 @@ def test_the_risk_keeps_its_direction_beyond_the_range(kind, spread):
     values = np.r_[random.normal(0, 1, 400), random.normal(1.5, spread, 400)]
     equation = fit_equation(values[:, None], np.arange(800) >= 400, kind)
     for edge, side in ((equation.high, 1), (equation.low, -1)):
-        log_odds = equation.log_odds(edge + side * np.arange(20.0)[:, None])[0]
-        assert (side * np.diff(log_odds) > 0).all()
+        log_odds = equation.terms(equation.z_scores(edge + side * np.arange(20.0)[:, None]))[:, 0]
+        # Where a U-shaped risk rises towards the low end, it goes on rising.
+        is_rising = side > 0 or (kind, spread) == ("logistic", 3)
+        assert ((np.diff(log_odds) > 0) == is_rising).all()
 
 
 def test_one_cell_in_another_unit_is_queried_and_disables_nothing(inputs):

@@ -167,7 +167,7 @@ def test_learners_find_the_removed_rows_hard(kaggle):
 def test_a_large_table_scores_everyone_and_says_what_was_sampled(
     kaggle, pima_analysis, monkeypatch
 ):
-    for module in ("analysis", "wording"):
+    for module in ("analysis", "wording.paper"):
         monkeypatch.setattr(f"blanket_desktop.diabetes.{module}.TRAINING_ROWS", 200)
         monkeypatch.setattr(f"blanket_desktop.diabetes.{module}.CONTROL_ROWS", 100)
     stages = {}

@@ -16,11 +16,14 @@ from ...messages import Notice, quoted
 from ...spelling.answers import answer_key, is_blank
 from ...spelling.names import name_key
 from .. import pima
-from .outcome import Outcome, read_outcome
+from .body import BMI_VARIABLE, Body, body_mass_index
+from .outcome import Outcome
 from .patients import patient_groups
 from .plausibility import implausible
 from .pooling import FEWEST_PATIENTS, pool_levels
 from .predictors import measured, owners, terms_of
+from .roles import study_outcome
+from .study import BMI, StudyRoles
 
 MOST_TERMS = 200
 
@@ -30,11 +33,12 @@ class Cohort:
     """The table's `rows` that have an outcome.
 
     `values` is patients x predictors, as recorded: NaN is blank, and a category is its level's
-    number. Rows with one `group` are one patient, and must share a fold.
+    number. Rows with one `group` are one patient, and must share a fold. With a `body`, the
+    last predictor is computed from it and is no column of the table.
     """
 
     table: Table
-    roles: Roles
+    roles: StudyRoles
     outcome: Outcome
     predictors: tuple[Variable, ...]
     rows: Ints
@@ -42,9 +46,24 @@ class Cohort:
     labels: Bools
     groups: Ints
     notices: tuple[Notice, ...]
+    body: Body | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def patients(self) -> int:
+        return int(self.groups.max()) + 1
+
+    @property
+    def noun(self) -> str:
+        """What its rows are."""
+        return "patients" if self.patients == len(self) else "visits" if self.roles.key else "rows"
+
+    @property
+    def size_text(self) -> str:
+        whose = f" of {self.patients:,} patients" * (self.patients < len(self))
+        return f"{len(self):,} {self.noun}{whose}"
 
     @property
     def class_sizes(self) -> tuple[int, int]:
@@ -91,11 +110,17 @@ class Cohort:
         raise BlanketError(f"Cannot cluster on “{name}”. The predictors are: {listed}.")
 
 
-def build_cohort(table: Table, roles: Roles) -> Cohort:
-    outcome, codes = read_outcome(table, roles)
+def build_cohort(table: Table, roles: StudyRoles) -> Cohort:
+    outcome, codes = study_outcome(table, roles)
     rows = np.flatnonzero(codes >= 0)
     labels = codes[rows] == 1
     columns = [_recorded(table, table[name], rows) for name in roles.inputs]
+    body = None
+    if roles.study.bmi_from:
+        index, body = body_mass_index(table, Body(*roles.study.bmi_from))
+        _check_bmi(index[rows], body)
+        columns = [each for each in columns if name_key(each[0].name) != name_key(BMI)]
+        columns.append((BMI_VARIABLE, index[rows]))
     groups = np.arange(len(rows))
     if columns:
         values = np.column_stack([column for _, column in columns])
@@ -118,10 +143,18 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             pools.append(Notice(text, column=predictor.name, private=False))
         kept.append((predictor, column))
     predictors = tuple(predictor for predictor, _ in kept)
-    roles = replace(roles, inputs=tuple(each.name for each in predictors), left_out=left_out)
+    inputs = tuple(each.name for each in predictors if each is not BMI_VARIABLE)
+    roles = replace(roles, inputs=inputs, left_out=left_out)
 
     missing = len(table) - len(rows)
     own = [f"Rows set aside because they have no outcome: {missing:,}."] * bool(missing)
+    if outcome.merged:
+        own.append(f"{quoted(outcome.column)} counts as negative if it is {outcome.values[0]}.")
+    if body:
+        own.append(
+            f"BMI is computed from {quoted(body.height)} and {quoted(body.weight)}, which is read "
+            f"in {body.weight_unit}."
+        )
     notices = (
         *table.notices_about(roles.named),
         *(Notice(text, private=False) for text in own),
@@ -130,7 +163,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     )
     _check_width(table, predictors, roles)
     values = np.column_stack([column for _, column in kept])
-    return Cohort(table, roles, outcome, predictors, rows, values, labels, groups, notices)
+    return Cohort(table, roles, outcome, predictors, rows, values, labels, groups, notices, body)
 
 
 def patient_ids(table: Table, roles: Roles, rows: Ints) -> Ints | None:
@@ -174,12 +207,22 @@ def _recorded(table: Table, variable: Variable, rows: Ints) -> tuple[Variable, F
     return replace(variable, levels=levels, recodes=recodes), places[codes]
 
 
+def _check_bmi(index: Floats, body: Body) -> None:
+    known = index[~np.isnan(index)]
+    if len(np.unique(known)) < 2 or not 12 < np.median(known) < 60:
+        raise BlanketError(
+            f"{quoted(body.height)} and {quoted(body.weight)} give no plausible BMI. Name the "
+            "height first, in cm, m or inches, and then the weight, in kg or lb.",
+            option="bmi_from",
+        )
+
+
 def _is_constant(predictor: Variable, column: Floats) -> bool:
     present = measured([predictor], column[:, None])
     return len(np.unique(present[~np.isnan(present)])) < 2
 
 
-def _check_width(table: Table, predictors: tuple[Variable, ...], roles: Roles) -> None:
+def _check_width(table: Table, predictors: tuple[Variable, ...], roles: StudyRoles) -> None:
     if not predictors:
         reasons = (notice.text for notice in roles.notices())
         raise BlanketError(" ".join([f"{table.source} has no column to predict from.", *reasons]))

@@ -1,5 +1,6 @@
 """The data check: what a clinician should know about the table before trusting any figure."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,14 +8,17 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...data.summary import bin_edges
 from ...data.variable import Variable
-from ...messages import Notice
-from ..performance import area_under_roc
+from ...messages import Notice, quoted
+from ...spelling.answers import answer_key, is_blank
 from .build import Cohort
 from .patients import has_copies, repeats
 from .plausibility import Limits
 from .predictors import measured, owners
+from .sample_size import SampleSize
+from .subgroups import SEX, is_named
 
 _BINS = 20
+_BIRTH = re.compile(r"dob|(date |year )?(of )?(birth|born) ?(date|year|day)?|yob")
 _MOST_QUERIES = 5
 
 
@@ -58,9 +62,14 @@ class DataCheck:
     findings: tuple[Notice, ...]
     warnings: tuple[str, ...]
     queries: tuple[str, ...]
+    sample_size: SampleSize
 
 
-def check_data(cohort: Cohort) -> DataCheck:
+def check_data(cohort: Cohort, size: SampleSize | None = None) -> DataCheck:
+    """`size` is an analysis's; before there is one, it rests on an assumed fit."""
+    size = size or SampleSize.of(
+        cohort.patients, len(owners(cohort.predictors)), float(cohort.labels.mean())
+    )
     values = measured(cohort.predictors, cohort.values)
     summaries = tuple(
         _summarise(predictor, recorded, column, cohort.labels)
@@ -87,7 +96,8 @@ def check_data(cohort: Cohort) -> DataCheck:
     elif repeated:
         why = "their IDs differ" if cohort.roles.key else "chance explains that many"
         findings.append(f"Equal rows count as different patients: {why}.")
-    warnings = _warnings(cohort, values)
+    warnings = [*cohort.roles.warnings, *_mixed_identities(cohort)]
+    (findings if size.is_enough else warnings).append(size.text)
     if cohort.roles.key and repeated > len(cohort) - distinct:
         firsts = np.unique(cohort.groups, return_index=True)[1]
         if has_copies(cohort.values[firsts], cohort.labels[firsts]):
@@ -96,7 +106,7 @@ def check_data(cohort: Cohort) -> DataCheck:
                 "explains. If it only numbers the rows, leave it out, so that copies count once."
             )
     notices = (*cohort.notices, *(Notice(text, private=False) for text in findings))
-    return DataCheck(summaries, repeated, notices, tuple(warnings), _queries(cohort, values))
+    return DataCheck(summaries, repeated, notices, tuple(warnings), _queries(cohort, values), size)
 
 
 def queried_columns(cohort: Cohort) -> list[str]:
@@ -113,7 +123,9 @@ def _queries(cohort: Cohort, values: Floats) -> tuple[str, ...]:
     for row, place in np.argwhere(cohort.queried)[:_MOST_QUERIES]:
         predictor, value = cohort.predictors[place], values[row, place]
         objection = Limits.of_column(predictor, values[:, place]).objection(value)
-        cell = cohort.table.grid.locate(cohort.rows[row], predictor.column)
+        is_computed = cohort.body and place == len(cohort.predictors) - 1
+        column = cohort.body.weight if cohort.body and is_computed else predictor.column
+        cell = cohort.table.grid.locate(cohort.rows[row], column) + ", as a BMI" * bool(is_computed)
         queries.append(f"{cell}: {value:g} {objection}")
     return tuple(queries)
 
@@ -134,23 +146,23 @@ def _summarise(predictor: Variable, recorded: Floats, values: Floats, labels: Bo
     )
 
 
-def _warnings(cohort: Cohort, values: Floats) -> list[str]:
-    warnings = []
-    step = len(cohort) // 20_000 + 1
-    for predictor, column in zip(cohort.predictors, values[::step].T, strict=True):
-        present = ~np.isnan(column)
-        area = area_under_roc(cohort.labels[::step][present], column[present])
-        if area is not None and present.sum() >= 30 and abs(area.value - 0.5) > 0.49:
+def _mixed_identities(cohort: Cohort) -> list[str]:
+    """One person has one sex and one date of birth."""
+    table, key, warnings = cohort.table, cohort.roles.key, []
+    for name, variable in table.variables.items() if key and cohort.patients < len(cohort) else ():
+        if not (is_named(variable, SEX) or is_named(variable, _BIRTH)):
+            continue
+        cells = table.texts(name)[cohort.rows]
+        if variable.kind == "category":
+            cells = np.array(["", *variable.levels])[np.maximum(table.codes(variable), -1) + 1]
+            cells = cells[cohort.rows]
+        pairs = zip(cohort.groups.tolist(), cells.tolist(), strict=True)
+        said = {(group, answer_key(cell)) for group, cell in pairs if not is_blank(cell)}
+        if count := int((np.bincount([group for group, _ in said], minlength=1) > 1).sum()):
             warnings.append(
-                f"“{predictor.name}” alone gives the outcome almost perfectly. If it was used to "
-                "make the diagnosis, or recorded after it, leave it out."
+                f"Values of {quoted(key)} whose rows differ in {quoted(name)}: {count:,}. Check "
+                "that it identifies a patient; if it does not, choose another ID, or none."
             )
-    width, rarer = len(owners(cohort.predictors)), min(cohort.class_sizes)
-    if rarer < 10 * width:
-        warnings.append(
-            f"The smaller class has {rarer:,} patients for {width} model terms. With fewer than "
-            "ten per term, expect the model to vary from sample to sample."
-        )
     return warnings
 
 

@@ -70,6 +70,18 @@ GLUCOSE = _measure(
     Unit("mmol/L", (1, 50), (3.5, 28), 18),
     Unit("g/L", (0.3, 10), None, 100),
 )
+BODY_MASS = _measure("bmi|body mass index", Unit("kg/m²", (9, 110), (15, 55)))
+HEIGHT = _measure(
+    "height|ht|stature",
+    Unit("cm", (90, 250), (125, 195), 1),
+    Unit("m", (0.9, 2.5), (1.25, 1.95), 100),
+    Unit("inches", (36, 90), (57, 76), 2.54),
+)
+WEIGHT = _measure(
+    "weight|wt",
+    Unit("kg", (10, 350), (40, 120), 1),
+    Unit("lb", (25, 800), (120, 280), 0.4536),
+)
 _MEASURES = (
     HBA1C,
     GLUCOSE,
@@ -97,18 +109,9 @@ _MEASURES = (
         Unit("µmol/L", (20, 2500), (40, 450), 1 / 88.4),
     ),
     _measure("e ?gfr", Unit("mL/min", (1, 250), (15, 140))),
-    _measure("bmi|body mass index", Unit("kg/m²", (9, 110), (15, 55))),
-    _measure(
-        "height|ht|stature",
-        Unit("cm", (90, 250), (125, 195), 1),
-        Unit("m", (0.9, 2.5), (1.25, 1.95), 100),
-        Unit("inches", (36, 90), (57, 76), 2.54),
-    ),
-    _measure(
-        "weight|wt",
-        Unit("kg", (10, 350), (40, 120), 1),
-        Unit("lb", (25, 800), (120, 280), 0.4536),
-    ),
+    BODY_MASS,
+    HEIGHT,
+    WEIGHT,
     _measure(
         "waist|hip", Unit("cm", (45, 250), (65, 135), 1), Unit("inches", (17, 70), (26, 50), 2.54)
     ),

@@ -58,12 +58,37 @@ def shared_range(column: Floats, rank: int = FEWEST_PATIENTS) -> tuple[float, fl
     """From the `rank`th lowest value to the `rank`th highest, widened to round numbers."""
     present = np.sort(column[~np.isnan(column)])
     rank = min(rank, (len(present) + 1) // 2)
-    low, high = float(present[rank - 1]), float(present[-rank])
+    return _widened(float(present[rank - 1]), float(present[-rank]))
+
+
+def likely_range(column: Floats, rank: int = FEWEST_PATIENTS) -> tuple[float, float]:
+    """An estimate of the lowest and highest value, in which those values have no say.
+
+    Each end of the shared range goes further out by 1.25 times its distance from the value of
+    three times its rank, which is about where a normal sample's extreme lies.
+    """
+    present = np.sort(column[~np.isnan(column)])
+    rank, inner = (min(each, (len(present) + 1) // 2) for each in (rank, 3 * rank))
+    low, next_low, next_high, high = present[[rank - 1, inner - 1, -inner, -rank]].tolist()
+    # A value that several patients share is a floor or a ceiling, such as the end of a scale.
+    if (present == low).sum() < rank:
+        low = low * (low / next_low) ** 1.25 if low > 0 else low and low - 1.25 * (next_low - low)
+    if (present == high).sum() < rank:
+        high += 1.25 * (high - next_high)
+    return _widened(low, high)
+
+
+def round_step(size: float) -> float:
+    """The largest of 1, 2 or 5 times a power of ten that is not above `size`."""
+    power = math.floor(math.log10(size * 1.001))
+    return max(step for each in (1, 2, 5) if (step := float(f"{each}e{power}")) <= size * 1.0011)
+
+
+def _widened(low: float, high: float) -> tuple[float, float]:
     if high - low < 1e-100:
         return low, high
-    places = 1 - math.floor(math.log10(high - low))
-    step = max(each for each in (1, 2, 5) if each <= 1.001 * (high - low) * 10.0 ** (places - 1))
-    size = step / 10.0**places
+    size = round_step((high - low) / 10)
+    places = -math.floor(math.log10(size))
     return (
         round(math.floor(low / size + 1e-9) * size, places),
         round(math.ceil(high / size - 1e-9) * size, places),

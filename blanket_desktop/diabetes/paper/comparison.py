@@ -12,10 +12,18 @@ from ...numerics.rows import sample_rows, squared_norms
 from ...progress import Progress
 from .. import learners
 from ..cohort.build import Cohort
-from ..folds import TRAINING_ROWS, Learner, cross_validate, or_only_class, survivor_folds
+from ..cohort.predictors import owners
+from ..folds import (
+    TRAINING_ROWS,
+    Learner,
+    Predictions,
+    cross_validate,
+    or_only_class,
+    survivor_folds,
+)
 from ..learners import z_scored
 from ..performance import Performance, assess, independent_share
-from ..risk.equation import risk_learner
+from ..risk.fitting import risk_learner
 from ..settings import RISK_MODELS, DiabetesSettings
 from .hardness import share_alike
 
@@ -63,12 +71,16 @@ _CHEAP = (learners.majority, learners.naive_bayes)
 
 def compare_methods(
     cohort: Cohort,
-    folds: Ints,
+    risks: Predictions,
     settings: DiabetesSettings,
     pipeline: Compared,
     progress: Progress,
 ) -> tuple[Compared, ...]:
-    """Every method predicts the likelier class, so the risk models are cut at 50%."""
+    """Every method predicts the likelier class, so the risk models are cut at 50%.
+
+    `risks` are those of the chosen risk model, and give the folds.
+    """
+    folds = risks.folds
     values, labels, groups = cohort.matrix(), cohort.labels, cohort.groups
     stage, total = "Comparing methods", len(_METHODS) + len(RISK_MODELS)
     rows: list[Compared] = []
@@ -92,7 +104,9 @@ def compare_methods(
     inputs = cohort.risk_inputs()
     for kind, name in RISK_MODELS.items():
         progress(stage, (len(rows) - 1) / total)
-        found = score(risk_learner(kind, independent_share(groups)), inputs, folds, None)
+        learner = risk_learner(kind, independent_share(groups), owners(cohort.predictors))
+        is_known = kind == settings.risk_model
+        found = assess(risks, groups) if is_known else score(learner, inputs, folds, None)
         rows.append(Compared(f"Risk model: {name}", found, found))
     return tuple(rows)
 

@@ -8,12 +8,12 @@ import numpy as np
 from ...arrays import Bools, Floats, Strings
 from ...data.variable import Variable
 from ...origin import Origin
+from ..cohort.body import Body
 from ..cohort.outcome import Outcome
 from ..cohort.plausibility import Limits, implausible
 from ..cohort.predictors import measured, owners, terms_of
-from ..learners import logistic
-from ..performance import Z_95
-from .equation import Equation, average_risk
+from .equation import Equation
+from .overlap import Fingerprint
 
 LOWEST_SHOWN, HIGHEST_SHOWN = 0.01, 0.8
 DIAGNOSTIC = "in the diagnostic range"
@@ -21,9 +21,25 @@ NO_ESTIMATE = "no estimate"
 DISCLAIMER = "This is a research aid, not a diagnosis."
 
 
+@dataclass(frozen=True)
+class Update:
+    """A recalibration: the log odds became `shift` + `factor` times what they were."""
+
+    population: str
+    patients: int
+    positives: int
+    shift: float
+    factor: float
+    auc: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class RiskModel:
-    """It holds no patient rows. `validation` is its cross-validated AUC, Brier score and slope."""
+    """It holds no patient rows. `validation` is its cross-validated AUC, Brier score and slope.
+
+    The `patients` had `rows` between them, of which `positives` were cases. `warnings` belong
+    with every risk. Its BMI was computed from `body`, if it has one.
+    """
 
     kind: str
     outcome: Outcome
@@ -34,19 +50,39 @@ class RiskModel:
     patients: int
     positives: int
     validation: Mapping[str, float | None]
+    rows: int = 0
+    warnings: tuple[str, ...] = ()
+    body: Body | None = None
+    updates: tuple[Update, ...] = ()
+    fingerprints: tuple[Fingerprint, ...] = ()
     origins: tuple[Origin, ...] = field(default=(), kw_only=True)
     """The files that it was learnt or loaded from. They are not saved with it."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rows", self.rows or self.patients)
+
     @property
     def origin(self) -> str:
-        return (
-            f"The model learnt from {self.patients:,} patients: {self.population}. "
-            f"It may not hold for other people. {DISCLAIMER}"
+        """With its warnings, so that they are wherever the model is named."""
+        rows = f"{self.rows:,} rows of " * (self.rows > self.patients)
+        learnt = f"The model learnt from {rows}{self.patients:,} patients: {self.population}."
+        updates = (
+            f"It was recalibrated on {each.patients:,} patients: {each.population}."
+            for each in self.updates
         )
+        caution = "It may not hold for other people."
+        return " ".join([learnt, *updates, *self.warnings, caution, DISCLAIMER])
+
+    def terms(self, values: Floats) -> Floats:
+        """Patients x predictors as the equation takes them."""
+        return terms_of(self.predictors, measured(self.predictors, values))
+
+    def z_scores(self, values: Floats) -> Floats:
+        return self.equation.z_scores(self.terms(values))
 
     def learnt_from(self, values: Floats) -> bool:
         """Whether these patients have the training set's size, and its means and spreads."""
-        if len(values) != self.patients:
+        if len(values) != self.rows:
             return False
         values = measured(self.predictors, values)
         # Version 1 learnt from implausible cells too.
@@ -77,6 +113,7 @@ class RiskModel:
 class Risks:
     """Per patient; NaN where `refusals` says why there is none.
 
+    Another sample of patients could have given from `interval_low` to `interval_high` (95%).
     Blank inputs leave the risk between `low` and `high` (95%); `blanks` names them. `beyond`
     names the values outside the model's range, `pooled` the unknown levels, and `diagnostic` the
     values that have a patient `flagged` with any risk, or none.
@@ -85,6 +122,8 @@ class Risks:
     risk: Floats
     low: Floats
     high: Floats
+    interval_low: Floats
+    interval_high: Floats
     blanks: Strings
     refusals: Strings
     beyond: Strings
@@ -141,13 +180,13 @@ def predict(
                 f"from ({model.range_text(place)}), so the risk is extrapolated."
             )
     refusals[np.isnan(values).all(axis=1) & (refusals == "")] = "Every input is blank."
-    log_odds, deviation = model.equation.log_odds(terms_of(model.predictors, values))
-    log_odds[refusals != ""], beyond[refusals != ""] = np.nan, ""
-    risk = average_risk(log_odds, deviation)
+    terms, beyond[refusals != ""] = terms_of(model.predictors, values), ""
+    risk, low_end, high_end = np.where(refusals == "", model.equation.risks(terms), np.nan)
     return Risks(
         risk,
-        logistic(log_odds - Z_95 * deviation),
-        logistic(log_odds + Z_95 * deviation),
+        low_end,
+        high_end,
+        *model.equation.interval(terms, risk),
         _trimmed(blanks),
         _trimmed(refusals),
         _trimmed(beyond),
@@ -159,8 +198,8 @@ def predict(
 
 def pushes(model: RiskModel, values: Floats) -> Floats:
     """For one patient, each predictor's change to the log odds of an average one; NaN if blank."""
-    encoded = terms_of(model.predictors, measured(model.predictors, values[None]))
-    terms = model.equation.terms(model.equation.z_scores(encoded))[0]
+    z = model.z_scores(values[None])
+    terms = (model.equation.terms(z) - model.equation.terms(np.zeros_like(z)))[0]
     return np.bincount(owners(model.predictors), terms).astype(np.float64)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Strings
+from ...arrays import Floats, Strings
 from ...data.encoding import match, other_unit, with_new_codes
 from ...data.guess import as_category
 from ...data.guidance import Guidance
@@ -14,15 +14,17 @@ from ...data.opening import understand
 from ...data.table import Table, blank_numbers
 from ...data.variable import Variable
 from ...errors import BlanketError
-from ...messages import Notice, listed, quoted
+from ...messages import Notice
 from ...readers.tables.read import grid_from
-from ...spelling.answers import meaning
-from ...spelling.names import name_key
-from ..cohort.measures import is_two_hour_glucose, is_untimed_glucose, measure_named
-from ..cohort.outcome import guess_positive, level_meant, names_an_outcome, polarity
+from ..cohort.body import body_columns, with_bmi
+from ..cohort.diagnostic import diagnostic_notes, is_diagnostic_test, predicts_diabetes
+from ..cohort.measures import BODY_MASS, is_two_hour_glucose, is_untimed_glucose, measure_named
+from ..cohort.outcome import level_meant
+from ..cohort.study import Study
 from .calibration import RiskCheck
-from .diagnostic import diagnostic_notes, is_diagnostic_test, predicts_diabetes
+from .external import Tested, find_outcome, overlap_with, read_outcomes, recalibrated, tested
 from .model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, predict, pushes, risk_text
+from .overlap import Overlap
 
 Matched = list[Variable | None]
 """For each of a model's predictors, how to read it from a table, if that has it."""
@@ -32,7 +34,8 @@ Matched = list[Variable | None]
 class Scoring:
     """`others` are the columns that are not inputs.
 
-    `validation` needs a clear `outcome`, and is None for the training set (`is_training`).
+    `validation` needs a clear `outcome`, and is None if the model learnt from some of the rows
+    (`is_training`). `overlap` is None where that cannot be told.
     """
 
     model: RiskModel
@@ -41,9 +44,17 @@ class Scoring:
     others: tuple[str, ...]
     outcome: str | None
     positive: str | None
-    validation: RiskCheck | None
+    tested: Tested | None
     notices: tuple[Notice, ...]
-    is_training: bool
+    overlap: Overlap | None
+
+    @property
+    def validation(self) -> RiskCheck | None:
+        return self.tested.check if self.tested else None
+
+    @property
+    def is_training(self) -> bool:
+        return self.overlap is not None and self.overlap.is_found
 
     @property
     def scored(self) -> int:
@@ -60,6 +71,7 @@ class PatientRisk:
 
     `odds_factors` is what each given input multiplies an average patient's odds by, largest
     effect first. `diagnostic` names any value in the diagnostic range, which always flags.
+    `interval` is the risk's sampling interval, and `blank_range` what its blanks leave open.
     """
 
     risk: float | None
@@ -70,6 +82,15 @@ class PatientRisk:
     side_is_unsure: bool = False
     diagnostic: str = ""
     extrapolated: bool = False
+    interval: tuple[float, float] | None = None
+    blank_range: tuple[float, float] | None = None
+
+    @property
+    def interval_text(self) -> str:
+        if self.interval is None or self.diagnostic:
+            return ""
+        low, high = (f"{each:.1%}" if each < 0.01 else f"{each:.0%}" for each in self.interval)
+        return f"95% interval {low} to {high}"
 
     @classmethod
     def refusal(cls, reason: str, diagnostic: str = "") -> "PatientRisk":
@@ -79,9 +100,18 @@ class PatientRisk:
 
 
 def score_table(
-    model: RiskModel, table: Table, outcome_column: str | None = None, positive: str | None = None
+    model: RiskModel,
+    table: Table,
+    outcome_column: str | None = None,
+    positive: str | None = None,
+    study: Study | None = None,
 ) -> Scoring:
-    """Columns are matched by name. `outcome_column=""` ignores any outcomes."""
+    """Columns are matched by name. `outcome_column=""` ignores any outcomes.
+
+    `study` may give a cut-off, further positive values, the ID, subgroups and existing scores.
+    """
+    given, table = table, _completed(model, table)
+    study = replace(study or Study(), positive=positive).resolved(table)
     matched = [match(table, predictor) for predictor in model.predictors]
     pairs = list(zip(model.predictors, matched, strict=True))
     if absent := [predictor.name for predictor, own in pairs if own is None]:
@@ -99,9 +129,11 @@ def score_table(
             matched[place], more = with_new_codes(table, own, model.range_of(place), fewest)
             notices += more
     values, risks = _score(model, table, matched)
-    is_training = model.learnt_from(values)
 
-    texts = [
+    texts = [*model.warnings]
+    if table is not given:
+        texts.append("BMI is computed from the height and the weight.")
+    texts += [
         f"“{own.name}” is read as {predictor.title}. {predictor.caution}"
         for predictor, own in pairs
         if own and predictor.caution and predictor.unit
@@ -122,18 +154,29 @@ def score_table(
     used = {name for own in matched if own for name in (own.name, own.column)}
     others = tuple(name for name in table.variables if name not in used)
     if outcome_column is None:
-        outcome_column = _find_outcome(model, others)
-    outcome, validation = table.require(outcome_column) if outcome_column else None, None
+        outcome_column = find_outcome(model, others)
+    outcome, labels, found = table.require(outcome_column) if outcome_column else None, None, None
     if outcome:
-        labels = _read_outcomes(model, table, outcome, positive, notices)
+        labels = read_outcomes(model, table, outcome, study, notices)
         first = table.texts(outcome)[labels == 1][:1]
         positive = level_meant(as_category(table, outcome), first[0]) if len(first) else None
-        is_training = is_training or model.learnt_from(values[labels >= 0])
-        if not is_training and (usable := (labels >= 0) & np.isfinite(risks.risk)).any():
-            validation = RiskCheck(labels[usable] == 1, risks.risk[usable])
-    return Scoring(
-        model, table, risks, others, outcome, positive, validation, tuple(notices), is_training
-    )
+    overlap = overlap_with(model, table, study, values, labels)
+    if labels is not None and not (overlap and overlap.is_found):
+        found = tested(model, table, study, values, risks.risk, labels)
+    return Scoring(model, given, risks, others, outcome, positive, found, tuple(notices), overlap)
+
+
+def recalibrate(scoring: Scoring, population: str = "") -> RiskModel:
+    """The model, corrected to these patients' outcomes. `population` says who they are."""
+    source = scoring.table.source
+    if scoring.tested is None:
+        raise BlanketError(
+            f"The model learnt from patients in {source}, so they cannot recalibrate it."
+            if scoring.is_training
+            else f"To recalibrate, {source} needs a clear outcome for patients who have a risk."
+        )
+    model = recalibrated(scoring.model, scoring.tested, source, population)
+    return replace(model, origins=(*model.origins, *scoring.table.origins))
 
 
 def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
@@ -143,7 +186,7 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
     """
     cells = {name: ["" if value is None else str(value)] for name, value in inputs.items()}
     grid = grid_from(cells or {model.predictors[0].name: [""]}, "The form")
-    table = understand(grid, Guidance())
+    table = _completed(model, understand(grid, Guidance()))
     matched = [match(table, predictor) for predictor in model.predictors]
     given = [own if own and table.grid.texts(own.column)[0] else None for own in matched]
     wrong_glucose = _wrong_glucose(model, table, given)
@@ -151,6 +194,8 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
     pairs = zip(model.predictors, matched, strict=True)
     absent = [measure_named(each.label) for each, own in pairs if not (own or wrong_glucose)]
     used = {own.column for own in matched if own}
+    if (body := body_columns(table, model.body)) and _bmi_of(model):
+        used |= {body.height, body.weight}
     if unknown := [
         name
         for name in table.grid.columns
@@ -176,6 +221,8 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
         notes.append(
             "Measuring what is missing could put this patient on either side of the threshold."
         )
+    notes += model.warnings
+    interval = float(found.interval_low[0]), float(found.interval_high[0])
     effects = pushes(model, values[0])
     factors = {
         model.predictors[place].label: float(np.exp(effects[place]))
@@ -191,7 +238,24 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
         is_unsure,
         diagnostic,
         bool(found.beyond[0]),
+        None if np.isnan(interval[0]) else interval,
+        (low, high) if found.blanks[0] else None,
     )
+
+
+def _bmi_of(model: RiskModel) -> Variable | None:
+    numbers = (each for each in model.predictors if not each.levels)
+    return next((each for each in numbers if measure_named(each.label) is BODY_MASS), None)
+
+
+def _completed(model: RiskModel, table: Table) -> Table:
+    """With the BMI that the model needs, if the table has only a height and a weight."""
+    if (index := _bmi_of(model)) is None or (body := body_columns(table, model.body)) is None:
+        return table
+    own = match(table, index)
+    if own and table.grid.texts(own.column).any():
+        return table
+    return with_bmi(table, own or index, body)
 
 
 def _score(model: RiskModel, table: Table, matched: Matched) -> tuple[Floats, Risks]:
@@ -253,42 +317,3 @@ def _read_inputs(table: Table, matched: Matched) -> tuple[Floats, Strings, Strin
                     f"({', '.join(own.levels)})."
                 )
     return values, refusals, pooled
-
-
-def _find_outcome(model: RiskModel, others: tuple[str, ...]) -> str | None:
-    same = [column for column in others if name_key(column) == name_key(model.outcome.column)]
-    named = same or [column for column in others if names_an_outcome(column)]
-    return named[0] if len(named) == 1 else None
-
-
-def _read_outcomes(
-    model: RiskModel, table: Table, column: str, positive: str | None, notices: list[Notice]
-) -> Ints:
-    """For each row 1, 0, or -1 where the outcome is blank or cannot be understood."""
-    variable = as_category(table, column)
-    levels, trained = variable.levels, [meaning(value) for value in model.outcome.values]
-    meanings: list[bool | None]
-    if positive is not None:
-        if (meant := level_meant(variable, positive)) is None or len(levels) > 2:
-            raise BlanketError(
-                f"{quoted(column)} in {table.source} has the values {listed(levels)}. It needs at "
-                f"most two, one of them {quoted(positive)}."
-            )
-        meanings = [level == meant for level in levels]
-    elif set(map(meaning, levels)) <= set(trained):
-        meanings = [meaning(level) == trained[1] for level in levels]
-    else:
-        # The model's positive class may be the healthy one, if its maker chose so.
-        is_reversed = polarity(trained[1]) is False or polarity(trained[0]) is True
-        sure = guess_positive(levels)
-        said = [level == sure if sure else polarity(level) for level in levels]
-        meanings = [None if each is None else each != is_reversed for each in said]
-    if None in meanings:
-        text = (
-            f"No validation: the outcome {quoted(column)} has {len(levels):,} values. It needs "
-            "two, and the positive one named."
-        )
-        notices.append(Notice(text, "positive", column, private=False))
-        return np.full(len(table), -1)
-    codes = np.nan_to_num(table.values(variable), nan=-1).astype(np.intp)
-    return np.array([*meanings, -1], dtype=np.intp)[codes]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats, Strings
+from ...arrays import Bools, Floats, Strings
 from ...data.variable import Variable
 from ...spelling.answers import YES, meaning
 from ...spelling.names import name_words
 from ...spelling.units import split_unit
-from ..cohort.measures import GLUCOSE, HBA1C, Unit, is_fasting_glucose, measure_named
-from ..cohort.outcome import Outcome
+from .measures import GLUCOSE, HBA1C, Unit, is_fasting_glucose, measure_named
+from .outcome import Outcome, names_an_outcome
 
 # The WHO's and the ADA's limits.
 _HBA1C = {"%": 6.5, "mmol/mol": 48, "parts of 1": 0.065}
@@ -30,8 +30,18 @@ def is_diagnostic_test(name: str) -> bool:
     return measure_named(name) in (GLUCOSE, HBA1C)
 
 
+def names_diabetes(name: str) -> bool:
+    return names_an_outcome(name) and bool(_DIABETES.search(" ".join(name_words(name))))
+
+
 def predicts_diabetes(outcome: Outcome, predictors: Sequence[Variable]) -> bool:
     """Also for a bare "Outcome" that is predicted from glucose or HbA1c."""
+    if outcome.is_diabetes:
+        return True
+    if outcome.cutoff is not None:
+        # The diagnostic limit itself, and not one for prediabetes or for poor control.
+        near = in_diagnostic_range(outcome.column, outcome.cutoff * np.array([0.96, 1.01]))
+        return bool(near[1] and not near[0])
     column, positive = (" ".join(name_words(each)) for each in (outcome.column, outcome.values[1]))
     if _ANOTHER_EVENT.search(f"{column} {positive}"):
         return False
@@ -41,6 +51,11 @@ def predicts_diabetes(outcome: Outcome, predictors: Sequence[Variable]) -> bool:
         return meaning(positive) != "0" and meaning(outcome.values[0]) not in (YES, "2")
     is_tested = any(is_diagnostic_test(each.label) and not each.levels for each in predictors)
     return column in _UNNAMED and meaning(outcome.values[1]) == YES and is_tested
+
+
+def in_diagnostic_range(name: str, values: Floats) -> Bools:
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.asarray(diagnostic_notes(name, distinct) != "")[places]
 
 
 def diagnostic_notes(name: str, values: Floats, units: Sequence[Unit] = ()) -> Strings:

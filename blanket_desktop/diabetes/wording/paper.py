@@ -1,22 +1,18 @@
-"""The sentences and tables that the window, the report and the command line all show."""
+"""Sentences and tables on the paper's pipeline."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..numerics.mean_shift import EXACT_ROWS
-from ..numerics.neighbours import EXACT_GRAPH_ROWS
-from .analysis import CONTROL_ROWS, Analysis
-from .cohort.check import DataCheck
-from .cohort.outcome import Outcome
-from .folds import TRAINING_ROWS
-from .paper.pipeline import Fate
-from .performance import RATES, Estimate, Performance
-from .risk.calibration import RiskCheck
-from .risk.scoring import Scoring
+from ...numerics.mean_shift import EXACT_ROWS
+from ...numerics.neighbours import EXACT_GRAPH_ROWS
+from ..analysis import CONTROL_ROWS, Analysis
+from ..cohort.outcome import Outcome
+from ..folds import TRAINING_ROWS
+from ..paper.pipeline import Fate
+from ..performance import RATES, Performance
+from .figures import UNDEFINED, TextTable, decimal, percent
 
-UNDEFINED = "–"
 PIPELINE = "The pipeline (Teki et al., 2021) filters out hard patients, then trains Naive Bayes."
 METHOD_NAMES = {
     "pipeline": "Pipeline, all patients",
@@ -46,32 +42,11 @@ COMPARISON_NOTE = (
 
 
 @dataclass(frozen=True)
-class TextTable:
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-@dataclass(frozen=True)
 class Headline:
     title: str
     figure: str
     detail: str
     is_success: bool = False
-
-
-def percent(estimate: Estimate | None, interval: bool = True) -> str:
-    if estimate is None:
-        return UNDEFINED
-    value, low, high = estimate
-    return f"{value:.1%}" + (f" ({low * 100:.1f}–{high * 100:.1f})" if interval else "")
-
-
-def decimal(estimate: Estimate | None, places: int = 3, interval: bool = True) -> str:
-    if estimate is None:
-        return UNDEFINED
-    value, low, high = (f"{each:z.{places}f}" for each in estimate)
-    joint = " to " if estimate.low < 0 else "–"
-    return value + (f" ({low}{joint}{high})" if interval else "")
 
 
 def too_few(result: Performance, outcome: Outcome) -> str:
@@ -116,7 +91,7 @@ def headlines(analysis: Analysis) -> list[Headline]:
 
     return [
         headline(
-            "Accuracy on all patients",
+            f"Accuracy on all {analysis.cohort.noun}",
             honest,
             f"Scores all {honest.scored:,}",
             no_better(honest) or "What the pipeline achieves for new patients.",
@@ -138,56 +113,17 @@ def verdict(analysis: Analysis) -> str:
     removed = len(cohort) - int(analysis.filtering.kept.sum())
     plain = results["naive_bayes"]
     baselines = (
-        f"On all patients, Naive Bayes with no filters scores {percent(plain.accuracy, False)}, "
-        f"finding {plain.tp:,} cases and missing {plain.fn:,}; always answering no scores "
-        f"{_always_no(plain)}."
+        f"On all {cohort.noun}, Naive Bayes with no filters scores "
+        f"{percent(plain.accuracy, False)}, finding {plain.tp:,} cases and missing {plain.fn:,}; "
+        f"always answering no scores {_always_no(plain)}."
     )
     if not removed:
         return f"{PIPELINE} Here the filters removed nobody. {baselines}"
     return (
-        f"{PIPELINE} The paper's protocol also leaves those {removed:,} patients out of the test. "
-        f"That takes knowing their outcomes, so it cannot be done for a new patient. {baselines}"
+        f"{PIPELINE} The paper's protocol also leaves those {removed:,} {cohort.noun} out of "
+        "the test. That takes knowing their outcomes, so it cannot be done for a new patient. "
+        f"{baselines}"
     )
-
-
-def risk_summary(check: RiskCheck) -> str:
-    return (
-        f"AUC {decimal(check.auc)}, Brier score {decimal(check.brier)}, "
-        f"calibration slope {decimal(check.slope, 2)}"
-    )
-
-
-def at_threshold(result: Performance, threshold: float) -> str:
-    return (
-        f"At a threshold of {threshold * 100:g}% it finds {result.tp:,} of {result.positives:,} "
-        f"cases and misses {result.fn:,}: sensitivity {percent(result.sensitivity)}, "
-        f"specificity {percent(result.specificity)}, precision {percent(result.precision)}."
-    )
-
-
-def scoring_summary(scoring: Scoring) -> list[str]:
-    model, check = scoring.model, scoring.validation
-    lines = [
-        f"{scoring.scored:,} of {len(scoring.table):,} rows have a risk; {scoring.flagged:,} are "
-        f"flagged, with a threshold of {model.threshold * 100:g}%."
-    ]
-    if diagnostic := int((scoring.risks.diagnostic != "").sum()):
-        lines.append(f"Rows in the diagnostic range, flagged whatever their risk: {diagnostic:,}.")
-    if scoring.is_training:
-        auc = model.validation["auc"]
-        lines.append(
-            "These are the patients that the model learnt from, so they cannot test it."
-            + ("" if auc is None else f" Its cross-validated AUC is {auc:.3f}.")
-        )
-    if check is not None:
-        lines += [
-            f"External validation on the {len(check.labels):,} with a risk and an outcome: "
-            f"{risk_summary(check)}, observed over expected cases "
-            f"{check.observed_over_expected:.2f}. This holds only if the model did not learn "
-            "from these patients.",
-            at_threshold(check.at(model.threshold), model.threshold),
-        ]
-    return lines
 
 
 def approximations(analysis: Analysis) -> list[str]:
@@ -218,7 +154,8 @@ def results_table(analysis: Analysis) -> TextTable:
         f"Risk model,\nflagging at {analysis.model.threshold * 100:g}%": results["risk_model"],
     }
     cells = [_counts(result) | _rates(result, interval=True) for result in columns.values()]
-    return TextTable(["", *columns], [[name, *(each[name] for each in cells)] for name in cells[0]])
+    header = [name.replace("patients", analysis.cohort.noun) for name in ("", *columns)]
+    return TextTable(header, [[name, *(each[name] for each in cells)] for name in cells[0]])
 
 
 def fold_table(analysis: Analysis, method: str) -> TextTable:
@@ -232,7 +169,7 @@ def fold_table(analysis: Analysis, method: str) -> TextTable:
 def comparison_table(analysis: Analysis) -> TextTable:
     header = [
         "Method",
-        "All patients:\naccuracy",
+        f"All {analysis.cohort.noun}:\naccuracy",
         "Always\nno",
         "Found /\nmissed",
         "Specificity",
@@ -242,7 +179,7 @@ def comparison_table(analysis: Analysis) -> TextTable:
         "Paper's protocol:\naccuracy",
         "Always\nno",
         "Found /\nmissed",
-        "Patients\nscored",
+        "Scored",
     ]
     rows = []
     for compared in analysis.comparison:
@@ -265,23 +202,12 @@ def comparison_table(analysis: Analysis) -> TextTable:
     return TextTable(header, rows)
 
 
-def confusion_table(result: Performance, outcome: Outcome) -> TextTable:
-    negative, positive = outcome.names
-    return TextTable(
-        ["", "Flagged", "Not flagged"],
-        [
-            [positive, f"{result.tp:,} found", f"{result.fn:,} missed"],
-            [negative, f"{result.fp:,} false alarms", f"{result.tn:,} cleared"],
-        ],
-    )
-
-
 def flow_table(analysis: Analysis) -> TextTable:
     survivors = analysis.filtering.survivors(analysis.cohort.labels).tolist()
     settings = analysis.settings
     switches = True, settings.hardness_filter, settings.bayes_filter, settings.cluster_filter
     return TextTable(
-        ["Left after", "Patients", *analysis.cohort.outcome.names],
+        ["Left after", analysis.cohort.noun.capitalize(), *analysis.cohort.outcome.names],
         [
             [name + ("" if is_on else " (off)"), *(f"{each:,}" for each in (sum(left), *left))]
             for name, is_on, left in zip(STAGE_NAMES, switches, survivors, strict=True)
@@ -289,25 +215,9 @@ def flow_table(analysis: Analysis) -> TextTable:
     )
 
 
-def baseline_table(check: DataCheck, outcome: Outcome, sizes: tuple[int, int]) -> TextTable:
-    classes = [f"{name}\n(n = {size:,})" for name, size in zip(outcome.names, sizes, strict=True)]
-    rows = []
-    for summary in check.summaries:
-        gaps = [
-            f"{count:,} ({count / sum(sizes):.1%})" if count else "0"
-            for count in (summary.blanks, summary.impossible_zeros)
-        ]
-        for line in summary.baseline():
-            rows.append([*line, *gaps])
-            gaps = ["", ""]
-    return TextTable(
-        ["Median (quartiles),\nor count", *classes, "Blank", "Impossible\nzeros"], rows
-    )
-
-
 def _counts(result: Performance) -> dict[str, str]:
     counts = {
-        "Patients scored": result.scored,
+        "Scored": result.scored,
         "Cases found": result.tp,
         "Cases missed": result.fn,
         "False positives": result.fp,

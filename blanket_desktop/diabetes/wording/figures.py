@@ -1,0 +1,32 @@
+"""Estimates and tables as text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..performance import Estimate
+
+UNDEFINED = "–"
+
+
+@dataclass(frozen=True)
+class TextTable:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def percent(estimate: Estimate | None, interval: bool = True) -> str:
+    if estimate is None:
+        return UNDEFINED
+    value, low, high = estimate
+    return f"{value:.1%}" + (f" ({low * 100:.1f}–{high * 100:.1f})" if interval else "")
+
+
+def decimal(estimate: Estimate | None, places: int = 3, interval: bool = True) -> str:
+    if estimate is None:
+        return UNDEFINED
+    value, low, high = (f"{each:z.{places}f}" for each in estimate)
+    if math.isnan(estimate.low):
+        return value
+    joint = " to " if estimate.low < 0 else "–"
+    return value + (f" ({low}{joint}{high})" if interval else "")
