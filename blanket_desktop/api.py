@@ -6,20 +6,24 @@ from .clustering.build.compare import Comparison, compare_algorithms
 from .clustering.build.run import run_clustering
 from .clustering.edit.assign import Assignment
 from .clustering.edit.assign import assign as assign_dataset
+from .clustering.edit.breakdowns import choices_for, with_breakdowns
 from .clustering.items.dataset import Dataset
 from .clustering.items.load import load_dataset
 from .clustering.result import Clustering
 from .clustering.settings import ClusterSettings
+from .data.opening import as_texts
 from .progress import Progress, silent
 
 
-def cluster(data: Any, *, progress: Progress = silent, **options: Any) -> Clustering:
+def cluster(data: Any, *, by: Any = (), progress: Progress = silent, **options: Any) -> Clustering:
     """Cluster a file, a DataFrame, a list of texts, an array of vectors or a `Dataset`.
 
     `options` are the command line's, such as `groups="chapters.csv"` or `clusters=19`. Given an
     earlier `Clustering`, its items are clustered again without embedding their texts again.
     """
-    return run_clustering(*_job(data, options, progress))
+    job = _job(data, options, progress)
+    choices = choices_for(job[0], as_texts(by or ()))
+    return with_breakdowns(run_clustering(*job), choices)
 
 
 def compare(data: Any, *, progress: Progress = silent, **options: Any) -> Comparison:

@@ -51,6 +51,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percent(share: float) -> str:
+    """In whole numbers, but never 0% of some, or 100% of not all."""
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
 def places(noun: str, numbers: Sequence[int], most: int = 5) -> str:
     """Such as "line 3" or "lines 3, 8"."""
     shown = ", ".join(str(number) for number in numbers[:most])

@@ -21,6 +21,7 @@ _SHOWN_CLUSTERS = 25
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_job_arguments(parser)
+    options.add_breakdowns(parser)
     options.add_settings(parser, ClusterSettings)
 
 
@@ -37,9 +38,14 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.build.run import run_clustering
+    from ..clustering.edit.breakdowns import choices_for, with_breakdowns
     from ..exports.results import write_results
 
-    run_job(arguments, run_clustering, write_results, _print_summary)
+    def work(dataset: "Dataset", settings: ClusterSettings, progress: Progress) -> "Clustering":
+        choices = choices_for(dataset, arguments.by)
+        return with_breakdowns(run_clustering(dataset, settings, progress), choices)
+
+    run_job(arguments, work, write_results, _print_summary)
 
 
 def run_job(
@@ -69,8 +75,11 @@ def run_job(
 
 
 def _print_summary(result: "Clustering") -> None:
+    from ..clustering.describe.findings import chosen_breakdowns
     from ..clustering.describe.quality import describe_stability, verdict
     from ..clustering.tree import ROOT
+    from ..findings.sentences import sentences
+    from ..findings.tables import breakdown_title
 
     tree, scores = result.tree, result.scores
     top = tree.children(ROOT)
@@ -99,6 +108,9 @@ def _print_summary(result: "Clustering") -> None:
             f"Agreement with the groups: AMI {scores.agreement.ami:.2f},",
             f"purity {scores.agreement.purity:.0%}",
         )
+    for each in chosen_breakdowns(result):
+        print(printable(breakdown_title(each)))
+        print(*(f"  {printable(text)}" for text in sentences(each, most=5)), sep="\n")
     if result.embedding.set_aside:
         print(f"Set aside: {len(result.embedding.set_aside):,} (the note column gives each reason)")
     options.print_notices(result.notices)

@@ -15,6 +15,8 @@ Action = Literal[
     "accept",
     "dismiss",
     "regroup",
+    "add_breakdown",
+    "remove_breakdown",
 ]
 
 # The command, its past tense, what it counts, and any ending.
@@ -28,6 +30,8 @@ _WORDS: dict[Action, tuple[str, str, str, str]] = {
     "accept": ("Accept", "Accepted", "suggestion", ""),
     "dismiss": ("Dismiss", "Dismissed", "suggestion", ""),
     "regroup": ("Regroup", "Regrouped", "item", ""),
+    "add_breakdown": ("Add", "Added", "breakdown", " to the report"),
+    "remove_breakdown": ("Remove", "Removed", "breakdown", " from the report"),
 }
 
 

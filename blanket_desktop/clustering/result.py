@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Matrix
+from ..findings.breakdown import BreakdownChoice
 from ..messages import Notice
 from .algorithms import ALGORITHMS
 from .embedding import Embedding
@@ -82,6 +83,7 @@ class Clustering:
     earlier: tuple[str, ...] = ()
     resamples: Resamples | None = None
     structure: Structure | None = None
+    breakdowns: tuple[BreakdownChoice, ...] = ()
 
     @property
     def method(self) -> str:
@@ -107,6 +109,8 @@ class Clustering:
         tree = self.tree
         for numbers in (tree.parent, tree.leaf_of, self.dataset.groups, sorted(self.reviewed)):
             digest.update(np.ascontiguousarray(numbers, dtype="<i4").data)
+        for each in self.breakdowns:
+            digest.update(ascii(each).encode())
         return digest.hexdigest()[:24]
 
     @property

@@ -62,12 +62,13 @@ def _without_strays(days: Array) -> Array:
     numbers = days.astype(np.intp)
     low, high = np.quantile(numbers, [0.05, 0.95], method="nearest")
     reach, distinct = max(2 * (high - low), 330), np.unique(numbers)
-    return distinct[(distinct >= low - reach) & (distinct <= high + reach)].astype("datetime64[D]")
+    is_near = (distinct >= low - reach) & (distinct <= high + reach)
+    return np.asarray(distinct[is_near], dtype="datetime64[D]")
 
 
 def _suited(distinct: Array) -> Period:
     span = int((distinct[-1] - distinct[0]).astype(int))
-    period = next((each for each, longest in _LONGEST_SPAN.items() if span <= longest), "year")
+    period = next(each for each in PERIODS if span <= _LONGEST_SPAN.get(each, span))
     # Monthly returns all bear one day of their month, and would leave most weeks empty.
     for longer in PERIODS[:0:-1]:
         numbers = _numbered(distinct, longer)

@@ -15,10 +15,8 @@ from ..clustering.describe.profiles import means_of_sets
 from ..clustering.describe.terms import Wording
 from ..clustering.result import Clustering
 from ..clustering.titles import Term, Title
+from ..findings.small_counts import FEWEST
 from ..text.scripts import plain, words
-
-FEWEST = 5
-"""How many different items must share a phrase or a group before it is shown."""
 
 _SHORTEST_KEY = 4
 _LONGEST_ANSWER = 4

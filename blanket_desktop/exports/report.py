@@ -12,9 +12,10 @@ from ..clustering.describe.profiles import means_of_sets
 from ..clustering.describe.scores import describe_silhouette, scored
 from ..clustering.result import Clustering
 from ..clustering.tree import ROOT
+from ..findings.small_counts import FEWEST
 from ..storage.project import inputs_of
 from ..writing.files import Inputs, Location, write_bytes
-from .disclosure import FEWEST, Disclosure
+from .disclosure import Disclosure
 from .methods import methods_paragraph, settings_used
 from .pages import render_page
 

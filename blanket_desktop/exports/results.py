@@ -1,11 +1,12 @@
 """The folders that `blanket cluster`, `compare` and `assign` write."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..clustering.describe.findings import chosen_breakdowns
 from ..clustering.describe.quality import verdict
 from ..clustering.describe.scores import scored
 from ..clustering.edit.assign import Assignment
@@ -18,13 +19,21 @@ from ..writing.files import Inputs, Location, write_json
 from ..writing.folders import check_folder, output_folder
 from .foamtree import write_foamtree
 from .sheets.columns import Column
+from .sheets.findings import breakdown_rows
 from .sheets.spreadsheets import write_csv, write_workbook
-from .tables import before_own_columns, cluster_columns, placement_columns, workbook_sheets
+from .tables import (
+    Sheets,
+    before_own_columns,
+    cluster_columns,
+    findings_sheets,
+    placement_columns,
+    workbook_sheets,
+)
 
 WORKBOOK_ROWS = 100_000
 """Above this many rows, the workbook is written only on request."""
 
-TABLE, WORKBOOK = "assignments.csv", "assignments.xlsx"
+TABLE, WORKBOOK, BREAKDOWN = "assignments.csv", "assignments.xlsx", "breakdown.csv"
 METRICS, FOAMTREE, PROJECT = "metrics.json", "foamtree.json", "project.blanket"
 
 _STAGE = "Writing the results"
@@ -56,7 +65,10 @@ def stage_results(
     progress(_STAGE, 0.0)
     result = scored(result)
     columns = before_own_columns(result.dataset, cluster_columns(result))
-    names = _write_items(result, columns, staging, workbook)
+    names = _write_items(columns, partial(findings_sheets, result), staging, workbook)
+    if result.breakdowns:
+        write_csv(staging / BREAKDOWN, breakdown_rows(chosen_breakdowns(result)))
+        names.append(BREAKDOWN)
     progress(_STAGE, 0.6)
     write_json(staging / METRICS, metrics(result))
     write_foamtree(result, staging / FOAMTREE)
@@ -77,7 +89,7 @@ def write_assignment(
     inputs = inputs_of(result, [*assignment.dataset.origins, *inputs])
     with output_folder(folder, "assign", inputs) as staging:
         columns = before_own_columns(assignment.dataset, placement_columns(result, assignment))
-        return _write_items(result, columns, staging, workbook)
+        return _write_items(columns, partial(workbook_sheets, result), staging, workbook)
 
 
 def metrics(result: Clustering) -> dict[str, Any]:
@@ -123,12 +135,12 @@ def _defined(score: float) -> float | None:
 
 
 def _write_items(
-    result: Clustering, columns: Sequence[Column], staging: Path, workbook: bool | None
+    columns: Sequence[Column], sheets: Callable[..., Sheets], staging: Path, workbook: bool | None
 ) -> list[str]:
     write_csv(staging / TABLE, columns)
     if workbook is None:
         workbook = len(columns[0]) <= WORKBOOK_ROWS or (staging / WORKBOOK).exists()
     if not workbook:
         return [TABLE]
-    write_workbook(staging / WORKBOOK, workbook_sheets(result, columns))
+    write_workbook(staging / WORKBOOK, sheets(columns))
     return [TABLE, WORKBOOK]

@@ -1,11 +1,14 @@
 """Clustered and assigned items as tables for Excel."""
 
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from .. import __version__
 from ..arrays import Ints, Strings
+from ..clustering.describe.findings import chosen_breakdowns, table_one
 from ..clustering.describe.scores import scored
 from ..clustering.edit.assign import Assignment
 from ..clustering.items.dataset import Dataset
@@ -14,8 +17,11 @@ from ..storage.project import inputs_of
 from ..writing.files import Inputs, Location
 from .methods import methods_paragraph, settings_used
 from .sheets.columns import Column, beside
+from .sheets.findings import breakdown_sheet, crosstab, table_one_sheet
 from .sheets.own_columns import table_columns
 from .sheets.spreadsheets import write_table
+
+Sheets = dict[str, Sequence[Column]]
 
 _DECIMALS = 4
 
@@ -24,7 +30,8 @@ def export_table(result: Clustering, path: Location, inputs: Inputs = ()) -> Non
     """The user's own columns and then the clusters, as `.xlsx` or `.csv`."""
     result = scored(result)
     items = after_own_columns(result.dataset, cluster_columns(result))
-    write_table(path, workbook_sheets(result, items), inputs_of(result, inputs))
+    sheets = findings_sheets if Path(path).suffix.lower() == ".xlsx" else workbook_sheets
+    write_table(path, sheets(result, items), inputs_of(result, inputs))
 
 
 def export_assignment(
@@ -77,13 +84,27 @@ def before_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column
     return beside([*items, *added], further)
 
 
-def workbook_sheets(result: Clustering, items: Sequence[Column]) -> dict[str, Sequence[Column]]:
+def workbook_sheets(result: Clustering, items: Sequence[Column]) -> Sheets:
     result = scored(result)
     return {
         "Items": items,
         "Clusters": _clusters_sheet(result),
         "Settings": _settings_sheet(result),
     }
+
+
+def findings_sheets(result: Clustering, items: Sequence[Column]) -> Sheets:
+    """The workbook of the result's own items, which also has its breakdowns and Table 1."""
+    sheets = workbook_sheets(result, items)
+    if breakdowns := chosen_breakdowns(result):
+        sheets["Breakdowns"] = breakdown_sheet(breakdowns)
+    for number, each in enumerate(breakdowns, 1):
+        # What Excel allows in a sheet's name.
+        column = re.sub(r"[\W_]+", " ", each.column)[:12].strip()
+        sheets[f"{number}. By {column}".strip()] = crosstab(each)
+    if (summary := table_one(result)).summaries:
+        sheets["Table 1"] = table_one_sheet(summary)
+    return sheets
 
 
 def _looked_up(texts: Sequence[str], numbers: Ints) -> Strings:

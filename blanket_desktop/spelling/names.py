@@ -46,6 +46,15 @@ REMARK_RANK = 4
 UNRANKED = 5
 
 
+_FACT = word_set(
+    "service site ward trust hospital clinic practice department specialty speciality unit team "
+    "location region area country city school branch store provider clinician doctor source "
+    "sex gender age ethnicity race language arm cohort treatment outcome status rating score stars "
+    "question date day week month quarter year wave channel"
+)
+_CODING = word_set(
+    "code codes coding category topic theme label class chapter section intent tag sentiment"
+)
 _PERSON = word_set("patient pt pat subject participant person mrn nhs seqn pid patid ssn")
 _DATE = word_set("date dates dob dt datum fecha timestamp datetime birthdate")
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[^\W\d_][^\WA-Z\d_]*|\d+")
@@ -69,6 +78,12 @@ def words_of(name: str) -> tuple[str, ...]:
 
 def names_person(name: str) -> bool:
     return not _PERSON.isdisjoint(words_of(name))
+
+
+def names_coding(name: str) -> bool | None:
+    """True of "theme", False of a fact such as "service" or "age group", and None if unclear."""
+    words = words_of(name)
+    return False if _FACT.intersection(words) else True if _CODING.intersection(words) else None
 
 
 def names_date(name: str) -> bool:

@@ -20,6 +20,7 @@ _FILES = {
         "comparison.html": _PAGE,
         "assignments.csv": f"{_BOM}key,text,group,cluster,(?![^\n]*,confidence,unsure,note,)",
         "assignments.xlsx": _ZIP,
+        "breakdown.csv": f"{_BOM}cluster,cluster_name,column,",
         "metrics.json": r'\{\n  "items"',
         "foamtree.json": r'\{"id":"c"',
     },

@@ -50,6 +50,19 @@ def test_a_miscoded_item_gets_its_neighbours_group():
     assert np.array_equal(fixed.tree.leaf_of, result.tree.leaf_of)
 
 
+@pytest.mark.parametrize(
+    ("column", "wrong", "is_offered"),
+    [("Service", 1, False), ("age group", 1, False), ("group", 1, True), ("group", 3, False),
+     ("theme", 3, True)],
+)  # fmt: skip
+def test_a_fact_is_never_called_miscoded(column, wrong, is_offered):
+    dataset = topics().dataset
+    groups, odd = dataset.groups.copy(), slice(None, None, 3) if wrong > 1 else slice(10, 11)
+    groups[odd] = (groups[odd] + 1) % len(dataset.group_names)
+    dataset = replace(dataset, groups=groups, roles=replace(dataset.roles, group=column))
+    assert review_of(replace(topics(), dataset=dataset)).miscoded.any() == is_offered
+
+
 def test_among_many_copies_only_the_odd_one_is_miscoded():
     vectors = np.vstack([topic_vectors(), np.tile(topic_vectors(seed=1)[0], (20, 1))])
     groups = [*(np.arange(96) // 24), *[2] * 19, 0]

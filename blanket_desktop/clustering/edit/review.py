@@ -15,6 +15,7 @@ from ...errors import BlanketError
 from ...numerics.neighbours import neighbour_graph
 from ...numerics.rows import distinct_rows
 from ...progress import Progress, silent
+from ...spelling.names import names_coding
 from ..embedding import Embedding
 from ..records import Edit
 from ..result import Clustering
@@ -24,6 +25,7 @@ _NEIGHBOURS, _FEWEST_NEIGHBOURS = 10, 3
 _MAJORITY = 0.7
 # With this many copies of a text, how the copies are coded says more than its neighbours do.
 _ENOUGH_COPIES = 4
+_LEAST_KAPPA = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +129,29 @@ class Reviewer:
             found.append(_Findings(graph.items[rows], usual_leaf[voter], no_group, rivals, share))
         return found
 
+    def _groups_are_codes(self, result: Clustering) -> bool:
+        """Only a coding of the texts can be wrong. A respondent's service, say, is a fact.
+
+        If the column's name does not tell, it is a coding if it mostly follows from the texts.
+        """
+        dataset, graph = result.dataset, self._graph
+        if dataset.kind == "measurements" or not graph.neighbours.size:
+            return False
+        if (by_name := names_coding(dataset.roles.group or "")) is not None:
+            return by_name
+        own = _usual(dataset.groups[graph.items], graph.point_of)[0]
+        pairs = np.array([own, own[graph.neighbours[:, 0]]])
+        own, nearest = pairs[:, (pairs >= 0).all(axis=0)]
+        if not len(own):
+            return False
+        by_chance = ((np.bincount(own) / len(own)) ** 2).sum()
+        return bool(np.mean(own == nearest) - by_chance >= _LEAST_KAPPA * (1 - by_chance))
+
     def _miscoded(self, result: Clustering) -> _Findings:
         tree, graph = result.tree, self._graph
         groups, leaves = result.dataset.groups[graph.items], tree.leaf_of[graph.items]
+        if not self._groups_are_codes(result):
+            groups = np.full_like(groups, -1)
         usual, agreeing = _usual(groups, graph.point_of)
         rows, rivals, share, voter = _outvoted(graph, groups, usual)
         targets = _usual(leaves, graph.point_of)[0][voter]

@@ -1,0 +1,149 @@
+"""What stands out in a breakdown, in words. Every percentage names its base."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..messages import percent, quoted
+from .breakdown import Breakdown, Shown
+from .evidence import FALSE_ALARMS, interval
+from .small_counts import FEWEST
+
+_WIDEST = 90
+_PER_THEME = 2
+
+HOW_MARKED = (
+    "▲ and ▼ mark a share that is clearly higher or lower than in the other rows that have a value "
+    "(Fisher's exact test, with Holm's correction for all the comparisons in the table, at the "
+    f"{FALSE_ALARMS:.0%} level)."
+)
+
+
+class Finding(NamedTuple):
+    """`band` is None for a trend."""
+
+    text: str
+    theme: int
+    band: int | None
+
+
+def findings(breakdown: Breakdown, most: int = 12) -> list[Finding]:
+    """Trends, then the clearest cells. A low cell mostly mirrors a high one, and is then left."""
+    marks, trends = breakdown.marks, breakdown.trends
+    moving = np.argsort(-np.abs(trends), kind="stable")[: np.count_nonzero(trends)].tolist()
+    found = [Finding(_trend(breakdown, theme), theme, None) for theme in moving[: (most + 1) // 2]]
+    strength = np.where((marks > 0).any(axis=1, keepdims=True), np.maximum(marks, 0), -marks)
+    strength[moving] = 0
+    best = np.argsort(-strength, axis=1, kind="stable")[:, :_PER_THEME]
+    themes, places = np.nonzero(np.take_along_axis(strength, best, axis=1))
+    bands = best[themes, places]
+    order = np.lexsort((-marks[themes, bands], places, marks[themes, bands] < 0))[
+        : most - len(found)
+    ]
+    cells = zip(themes[order].tolist(), bands[order].tolist(), strict=True)
+    return found + [Finding(_cell(breakdown, *cell), *cell) for cell in cells]
+
+
+def sentences(breakdown: Breakdown, most: int = 12) -> list[str]:
+    """The findings, or why there are none."""
+    kind, column = breakdown.themes.kind, quoted(breakdown.bands.variable.label, _WIDEST)
+    if breakdown.is_circular:
+        return [f"The {kind}s were made from {column}, so they differ in it by construction."]
+    return [each.text for each in findings(breakdown, most)] or [
+        f"Nothing stands out: no {kind} differs by {column} clearly enough to rule out chance and "
+        "to matter."
+    ]
+
+
+def about(breakdown: Breakdown, shown: Shown) -> str:
+    """What the figures of a table or chart are."""
+    themes, bands = breakdown.themes, breakdown.bands
+    each = bands.period or f"value of {quoted(bands.variable.label, _WIDEST)}"
+    text = {
+        "counts": f"Numbers of {themes.noun}, of {len(themes.base):,} in all.",
+        "row": f"Percentages are of the {themes.noun} in each {themes.kind}.",
+        "column": f"Percentages are of the {themes.noun} {'in' if bands.period else 'with'} each "
+        f"{each}.",
+    }[shown]
+    if bands.period == "week":
+        text += " A week is named by its Monday."
+    if bands.ticked is not None:
+        text += " A row counts under each answer that it ticked."
+    if themes.sizes.sum() > len(themes.base):
+        text += f" A row counts in each of its {themes.kind}s."
+    return text
+
+
+def describe_cell(breakdown: Breakdown, theme: int, band: int) -> str:
+    """For a tooltip: the count, and both of its percentages."""
+    count, themes = breakdown.counts[theme, band], breakdown.themes
+    where, total, size = _where(breakdown, band), breakdown.totals[band], themes.sizes[theme]
+    lines = [themes.names[theme], f"{count:,} {where}"]
+    if breakdown.hidden[theme, band]:
+        return lines[0]
+    if total:
+        lines.append(f"{_of(count, total, themes.noun)} {where} ({_interval(count, total)})")
+    if size:
+        lines.append(f"{_of(count, size, themes.noun)} in this {themes.kind}")
+    return "\n".join(lines)
+
+
+def _cell(breakdown: Breakdown, theme: int, band: int) -> str:
+    themes, where = breakdown.themes, _where(breakdown, band)
+    name, hidden = quoted(themes.names[theme], _WIDEST), breakdown.hidden[theme]
+    others = "at other times" if breakdown.bands.period else "elsewhere"
+    if hidden[band]:
+        way = "more" if breakdown.marks[theme, band] > 0 else "less"
+        return f"{name} is {way} common {where} than {others}."
+    count, total = breakdown.counts[theme, band], breakdown.totals[band]
+    other, other_total = breakdown.elsewhere[0][theme, band], breakdown.elsewhere[1][band]
+    if breakdown.bands.has_blank and hidden[-1]:
+        # A share without the blanks would give their count away.
+        other, other_total = themes.sizes[theme] - count, len(themes.base) - total
+    rest = _of(other, other_total)
+    if hidden.any() and 0 < other < FEWEST:
+        rest = f"under {math.ceil(100 * FEWEST / other_total)}% of the {other_total:,}"
+    return (
+        f"{name} is {_of(count, total, themes.noun)} {where} ({_interval(count, total)}) "
+        f"and {rest} {others}."
+    )
+
+
+def _trend(breakdown: Breakdown, theme: int) -> str:
+    assert breakdown.thirds
+    themes, names = breakdown.themes, breakdown.bands.names
+    change = quoted(themes.names[theme], _WIDEST) + (
+        " rose" if breakdown.trends[theme] > 0 else " fell"
+    )
+    if any(breakdown.hidden[theme, part].any() for part in breakdown.thirds):
+        first, last = names[breakdown.thirds[0].start], names[breakdown.thirds[1].stop - 1]
+        return f"{change} as a share of the {themes.noun} between {first} and {last}."
+    ends = []
+    for part, noun in zip(breakdown.thirds, (themes.noun, ""), strict=True):
+        count, total = breakdown.counts[theme, part].sum(), breakdown.totals[part].sum()
+        span = " – ".join(dict.fromkeys((names[part][0], names[part][-1])))
+        weeks = f"the week{'s' * (len(names[part]) > 1)} of " * (breakdown.bands.period == "week")
+        ends.append(f"{_of(count, total, noun)} in {weeks}{span} ({_interval(count, total)})")
+    return f"{change} from {ends[0]} to {ends[1]}."
+
+
+def _where(breakdown: Breakdown, band: int) -> str:
+    bands = breakdown.bands
+    label, name = bands.variable.title, bands.names[band]
+    if bands.has_blank and band == len(bands) - 1:
+        return f"where {label} is blank"
+    if bands.starts is not None and not np.isnat(bands.starts[band]):
+        return {"day": "on ", "week": "in the week of "}.get(bands.period or "", "in ") + name
+    if bands.variable.kind in ("number", "date"):
+        return f"where {label} is {name[0].lower()}{name[1:]}"
+    return f"where {label} {'is' if bands.ticked is None else 'includes'} {quoted(name, _WIDEST)}"
+
+
+def _of(count: int, base: int, noun: str = "") -> str:
+    return f"{percent(count / base)} of the {base:,} {noun}".rstrip()
+
+
+def _interval(count: int, base: int) -> str:
+    low, high = interval(np.array(count), base)
+    return f"95% CI {percent(float(low))} to {percent(float(high))}"

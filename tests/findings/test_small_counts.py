@@ -1,0 +1,62 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from scipy.optimize import linprog
+
+from blanket_desktop.data.bands import bands_of
+from blanket_desktop.data.opening import open_table
+from blanket_desktop.findings.sentences import sentences
+from blanket_desktop.findings.small_counts import hidden_counts, shareable
+from blanket_desktop.findings.table_one import summarise
+
+
+def shared(themes, cells, name="site"):
+    return shareable(themes, bands_of(open_table({name: list(cells)}), name), 20, protect=True)
+
+
+@given(arrays(int, array_shapes(min_dims=2, max_dims=2, min_side=2, max_side=4),
+              elements=st.integers(0, 12), fill=st.nothing()))  # fmt: skip
+def test_no_small_count_follows_from_the_totals(counts):
+    counts = counts[counts.sum(axis=1) > 0][:, counts.sum(axis=0) > 0]
+    if min(counts.shape) < 2:
+        return
+    hidden, (rows, columns) = hidden_counts(counts).ravel(), counts.shape
+    sums = np.vstack([np.repeat(np.eye(rows), columns, axis=1), np.tile(np.eye(columns), rows)])
+    flat = counts.ravel()
+    bounds = [(0, None) if hide else (n, n) for n, hide in zip(flat, hidden, strict=True)]
+    for cell in np.eye(counts.size)[(flat > 0) & (flat < 5)]:
+        low, high = (linprog(c, A_eq=sums, b_eq=sums @ flat, bounds=bounds) for c in (cell, -cell))
+        assert -high.fun - low.fun > 0.99
+
+
+def test_large_counts_and_zeros_stay():
+    assert not hidden_counts(np.array([[9, 0], [5, 30]])).any()
+
+
+def test_rare_values_lose_their_names_and_their_total(themes_of):
+    themes = themes_of([0, 1] * 31)
+    found = shared(themes, ["East"] * 40 + ["West"] * 20 + ["Isle of Muck"] * 2)
+    assert found.bands.names == ("East", "West or other") and found.totals.tolist() == [40, 22]
+    found = shared(themes, ["East"] * 46 + [""] * 10 + ["Muck", "Eigg", "Rum"] * 2)
+    assert found.bands.names == ("East", "(other)", "(blank)")
+    assert found.totals.tolist() == [46, 6, 10]
+
+
+def test_people_and_their_numbers_are_not_listed(themes_of):
+    themes = themes_of([0, 1] * 30)
+    assert shared(themes, ["Dr Patel", "Dr Okafor", "Dr Smith"] * 20, "seen by") is None
+    assert shared(themes, ["P1001", "P1002", "P1003"] * 20, "patient_id") is None
+
+
+def test_a_sentence_gives_no_hidden_count_away(themes_of):
+    labels = [0] * 60 + [1] * 20 + [0] * 2 + [1] * 38 + [0] * 6 + [1] * 6
+    found = shared(themes_of(labels), ["East"] * 80 + ["West"] * 40 + ["North"] * 12)
+    assert found.hidden[0, 2] and not any("West”" in s and "%" in s for s in sentences(found))
+
+
+def test_table_one_hides_a_few_rows_mean_from_the_overall_one(themes_of):
+    table = open_table({"weight": [*np.linspace(60, 90, 41), "", 77.5]})
+    found = summarise(themes_of([0] * 30 + [1] * 12 + [2]), table, protect=True).rows()
+    assert found[1][1] != "*" != found[1][2] and found[1][3:] == ["*", "*", "–"]
+    assert found[2][1:4] == ["*", "0", "*"]
