@@ -14,6 +14,7 @@ from .algorithms import ALGORITHMS
 from .embedding import Embedding
 from .evidence import Resamples, Structure
 from .groups import GroupSummary, summarise_groups
+from .items.codes import Codebook, CodeEdit
 from .items.dataset import Dataset
 from .records import Edit, RunRecord
 from .settings import ClusterSettings
@@ -64,7 +65,7 @@ class Clustering:
     `names` has each node's title as a value. `scores` is None after an edit, until `scores.scored`
     fills it in. `positions` is the neighbour-preserving 3D map, items by 3, or None until the
     window has drawn it. `reviewed` holds the items that the user placed. `earlier` has the
-    `fingerprint` before each edit.
+    `fingerprint` before each edit. The tree only carries the project's `codebooks` along.
     """
 
     dataset: Dataset
@@ -84,6 +85,8 @@ class Clustering:
     resamples: Resamples | None = None
     structure: Structure | None = None
     breakdowns: tuple[BreakdownChoice, ...] = ()
+    codebooks: tuple[Codebook, ...] = ()
+    code_edits: tuple[CodeEdit, ...] = ()
 
     @property
     def method(self) -> str:

@@ -1,0 +1,57 @@
+"""Examples that nobody coded: the rows nearest to each code's name, or those of its cluster."""
+
+import re
+
+import numpy as np
+
+from ..arrays import Bools, Ints, Matrix
+from ..clustering.items.codes import Codebook
+from .features import Features
+from .model import Examples
+
+_CLUSTER_WEIGHT = 10
+_ROWS_TO_JUDGE = 20
+_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]")
+
+
+def examples_of(features: Features, book: Codebook, rows: Ints, ticks: Bools) -> Examples:
+    """The hints, followed by the coded `rows` with their `ticks`."""
+    from scipy.sparse import csr_array, vstack
+
+    coded, one = features.dense(rows), np.eye(ticks.shape[1])
+    named, means = _name_examples(features, book, coded, ticks)
+    pairs = [(row, place) for place, code in enumerate(book.codes) for row in code.examples]
+    members, places = np.array(pairs, np.intp).reshape(-1, 2).T
+    # Once the user has coded a row, its cluster has no say.
+    members, places = (each[~np.isin(members, book.rows)] for each in (members, places))
+    trust = _CLUSTER_WEIGHT / np.bincount(places)[places] / (1 + ticks.sum(axis=0)[places] / 2)
+    no_words = csr_array((len(named), features.wording.shape[1]), dtype=np.float32)
+    return Examples(
+        np.vstack([means, features.dense(members), coded]),
+        vstack([no_words, features.wording[members], features.wording[rows]], format="csr"),
+        np.vstack([one[named], one[places], ticks]),
+        np.concatenate([np.ones(len(named)), trust, np.ones(len(rows))]),
+        len(rows),
+    )
+
+
+def _name_examples(
+    features: Features, book: Codebook, coded: Matrix, ticks: Bools
+) -> tuple[Ints, Matrix]:
+    phrases = {
+        place: phrase
+        for place, code in enumerate(book.codes)
+        if _WORD.search(phrase := f"{code.name}. {code.description}".removesuffix(". "))
+        and not code.examples
+    }
+    nothing = np.empty(0, np.intp), coded[:0]
+    if features.texts is None or not phrases:
+        return nothing
+    means = features.around(list(phrases.values()))
+    named, means = np.array(list(phrases))[means.any(axis=1)], means[means.any(axis=1)]
+    if len(named) > 1 and len(coded) >= _ROWS_TO_JUDGE:
+        # Names such as "Theme A" say nothing about their rows.
+        guesses = named[(coded @ means.T).argmax(axis=1)]
+        if ticks[np.arange(len(ticks)), guesses].mean() < 1.2 * ticks.mean(axis=0)[guesses].mean():
+            return nothing
+    return named, means
