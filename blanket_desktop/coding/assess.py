@@ -163,7 +163,7 @@ def corrected_shares(learnt: Learnt) -> list[Estimate]:
 
 
 def _rate(count: int, total: int) -> Estimate | None:
-    return wilson(count / total, total) if total else None
+    return wilson(float(count / total), int(total)) if total else None
 
 
 def _curve(learnt: Learnt, checks: Bools) -> tuple[tuple[int, float], ...]:

@@ -68,7 +68,9 @@ def skip(coding: Coding, row: int, *, book: Ref = 0) -> Coding:
     old, chosen = coding.codebook(book), _rows(coding, row)
     if row in old.skipped:
         return coding
-    return _with(coding, book, replace(old, skipped=old.skipped.union(chosen)), "skip", row, *chosen)
+    return _with(
+        coding, book, replace(old, skipped=old.skipped.union(chosen)), "skip", row, *chosen
+    )
 
 
 def add_code(coding: Coding, name: str, description: str = "", *, book: Ref = 0) -> Coding:
@@ -128,7 +130,9 @@ def allow_several(coding: Coding, several: bool = True, *, book: Ref = 0) -> Cod
     if several == old.several:
         return coding
     if not several and (count := sum(len(old.answers[each]) > 1 for each in old.given.tolist())):
-        raise BlanketError(f"You gave several codes to {counted(count, 'row')}. Change those first.")
+        raise BlanketError(
+            f"You gave several codes to {counted(count, 'row')}. Change those first."
+        )
     return _with(coding, book, replace(old, several=several), "change_codebook", several)
 
 

@@ -107,7 +107,7 @@ def learn_from(
         order = _most_telling(book, coded, truth)
         coded, truth = coded[order], truth[order]
     examples = examples_of(features, book, coded[:_MOST_EXAMPLES], truth[:_MOST_EXAMPLES])
-    possible = examples.targets.any(axis=0)
+    possible = examples.targets.max(axis=0, initial=0) > 0
     if not possible.any():
         raise BlanketError(
             f"{quoted(book.name)} has no coded rows, and no codes whose names say what they are "
@@ -119,7 +119,9 @@ def learn_from(
         model = _first_guess(features, examples, model, possible)
     unseen = [model.scores(features, rows) for rows in _blocks(coded[_MOST_EXAMPLES:])]
     held_out = np.vstack([model.held_out, *unseen])
-    calibration = calibrate(held_out[:_MOST_EXAMPLES], truth[:_MOST_EXAMPLES], possible, book.several)
+    calibration = calibrate(
+        held_out[:_MOST_EXAMPLES], truth[:_MOST_EXAMPLES], possible, book.several
+    )
     held_out = calibration.chances(held_out)
 
     by_user = np.zeros(len(features.point_of), dtype=bool)
@@ -228,6 +230,6 @@ def _notices(learnt: Learnt) -> list[Notice]:
         texts.append(f"Never given by the model, for lack of an example: {listed(list(unknown))}.")
     if len(learnt.coded) > _MOST_EXAMPLES:
         texts.append(f"Approximation: the model learnt from {_MOST_EXAMPLES:,} of the coded rows.")
-    if empty := np.count_nonzero(learnt.given < 0):
+    if empty := int(np.count_nonzero(learnt.given < 0)):
         texts.append(f"Left without a code: {counted(empty, 'row')} with nothing to read.")
     return [Notice(text, private=False) for text in texts]

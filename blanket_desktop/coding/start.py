@@ -51,7 +51,9 @@ def start_coding(
 def coding_of(tree: Clustering) -> Coding:
     """The items of a clustering, with any codebooks that it carries."""
     bare = replace(tree, codebooks=(), code_edits=())
-    return Coding(tree.dataset, tree.settings, tree.embedding, tree.codebooks, tree.code_edits, bare)
+    return Coding(
+        tree.dataset, tree.settings, tree.embedding, tree.codebooks, tree.code_edits, bare
+    )
 
 
 def from_names(
@@ -116,7 +118,7 @@ def from_column(
             del counts[cell]
     lists = {cell: [cell] for cell in counts} if several is False else _listed(counts, known)
     # A statistics file keeps numbers in its cells, and their names beside them.
-    labels = dict(table[column].recodes) if table.grid.declared_of(column).levels else {}
+    labels = dict(table[column].recodes) if table.grid.content[column].declared.levels else {}
     spellings: Counter[str] = Counter()
     for cell, names in lists.items():
         names[:] = (labels.get(answer_key(each), each) for each in names)
@@ -161,7 +163,9 @@ def _listed(counts: Mapping[str, int], known: Codebook) -> dict[str, list[str]]:
         if 2 * len(proven) >= len(compound):
             proven = {key for key in compound if is_sure or any(proof[key])}
         elif is_sure:
-            proven = {key for key in compound if all(k in alone for k in map(code_key, pieces[key]))}
+            proven = {
+                key for key in compound if all(k in alone for k in map(code_key, pieces[key]))
+            }
         for names in lists.values():
             names[:] = (
                 piece

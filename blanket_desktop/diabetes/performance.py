@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..numerics.intervals import Z_95, Estimate, wilson
 from .folds import UNSCORED, Predictions
 
-Z_95 = 1.959963984540054
 FEWEST_SURVIVORS = 10
 RATES = {
     "accuracy": "Accuracy",
@@ -20,12 +19,6 @@ RATES = {
     "f_measure": "F-measure",
     "auc": "AUC",
 }
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True)
@@ -99,13 +92,6 @@ class Performance:
 
     def _share(self, count: int, total: int) -> Estimate | None:
         return wilson(count / total, total * self.independent) if total else None
-
-
-def wilson(share: float, total: float) -> Estimate:
-    pull = Z_95**2 / total
-    centre = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
 
 
 def confusion(labels: Bools, flagged: Bools) -> tuple[int, int, int, int]:

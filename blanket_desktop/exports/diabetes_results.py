@@ -18,12 +18,13 @@ from ..diabetes.cohort.check import queried_columns
 from ..diabetes.cohort.pooling import FEWEST_PATIENTS, patients_per_level
 from ..diabetes.paper.comparison import Compared
 from ..diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
-from ..diabetes.performance import Estimate, Performance
+from ..diabetes.performance import Performance
 from ..diabetes.risk.calibration import Comparison, RiskCheck
 from ..diabetes.risk.effects import Effect, effects
 from ..diabetes.risk.model import RiskModel
 from ..diabetes.risk.scoring import Scoring
 from ..diabetes.wording import FATE_REASONS, approximations, comparison_verdict
+from ..numerics.intervals import Estimate
 from ..storage.analysis import save_diabetes_analysis
 from ..storage.model import save_risk_model
 from ..writing.files import Inputs, Location, write_bytes, write_json

@@ -60,7 +60,7 @@ def write_archive(
         "version": FORMAT_VERSION,
         "kind": kind,
         "written_by": __version__,
-        "meta": {"edits": content.get("edits", [])},
+        "meta": {"edits": [*content.get("edits", []), *content.get("code_edits", [])[-1:]]},
     }
     members: dict[int, tuple[str, Array]] = {}
 

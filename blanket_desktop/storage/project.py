@@ -1,19 +1,23 @@
-"""A clustering as a `.blanket` file."""
+"""A `.blanket` file: items and their vectors, with a tree, codebooks or both."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..clustering.algorithms import ALGORITHMS
 from ..clustering.embedding import Embedding
 from ..clustering.evidence import ROUNDS
+from ..clustering.items.codes import Codebook
 from ..clustering.items.dataset import Dataset
 from ..clustering.result import Clustering, Scores
 from ..clustering.titles import Term
 from ..clustering.tree import ROOT, Tree
+from ..coding.result import Coding
+from ..coding.start import coding_of
 from ..errors import BlanketError
 from ..text.embedder import restore_embedder
 from ..writing.files import Inputs, Location
@@ -21,67 +25,127 @@ from .archive import read_archive, read_manifest, write_archive
 from .table import adopt_numbers, check_table, check_variable, reopened, table_state
 from .values import plain, require, require_shape, require_within, validated
 
-KIND = "clustering"
+KIND, CODING = "clustering", "coding"
+Project = Clustering | Coding
+T = TypeVar("T", Clustering, Coding)
 
 _DEEPEST = 1_000
 
 
-def save_project(result: Clustering, path: Location, inputs: Inputs = ()) -> None:
-    """It replaces another project only if no correction is lost that way."""
+def save_project(result: Project, path: Location, inputs: Inputs = ()) -> None:
+    """It replaces another project only if no correction or code is lost that way."""
     rule = partial(loses_no_corrections, result)
-    write_archive(path, KIND, project_state(result), inputs_of(result, inputs), rule=rule)
+    write_archive(
+        path, kind_of(result), project_state(result), inputs_of(result, inputs), rule=rule
+    )
 
 
-def inputs_of(result: Clustering, others: Inputs = ()) -> Inputs:
+def kind_of(result: Project) -> str:
+    """A project with a tree is a clustering, whether or not it has codebooks."""
+    return KIND if _as_coding(result).clustering else CODING
+
+
+def inputs_of(result: Project, others: Inputs = ()) -> Inputs:
     return [*result.dataset.origins, result.settings.word_vectors, *others]
 
 
-def loses_no_corrections(result: Clustering | None, path: Path) -> bool:
+def loses_no_corrections(result: Project | None, path: Path) -> bool:
     """True, or raises. None stands for a run that is still to be made."""
     try:
         manifest = read_manifest(path)
-        if manifest["kind"] == KIND and manifest["meta"].get("edits") == []:
+        if manifest["kind"] in (KIND, CODING) and manifest["meta"].get("edits") == []:
             return True
-        fingerprint = open_project(path).fingerprint
+        old = open_coding(path)
     except BlanketError as error:
         raise BlanketError(
             f"“{path}” is already there, and may hold work that would be lost. Choose another "
             f"name or folder, or move that file. ({error})"
         ) from error
-    if result is None or fingerprint not in result.lineage:
+    new = result and _as_coding(result)
+    lineage = new.clustering.lineage if new and new.clustering else ()
+    lost = ""
+    if old.edits and old.edits[-1] not in (new.edits if new else ()):
+        lost = "codes given by hand"
+    elif old.clustering and old.clustering.edits and old.clustering.fingerprint not in lineage:
+        lost = "corrections made by hand"
+    if lost:
         raise BlanketError(
-            f"“{path}” holds corrections made by hand, which would be lost. Choose another name "
-            "or folder, or move that file."
+            f"“{path}” holds {lost}, which would be lost. Choose another name or folder, or move "
+            "that file."
         )
     return True
 
 
 def open_project(path: Location) -> Clustering:
     """The result as it was saved. Nothing is computed, and no other file is read."""
-    with read_archive(path, KIND) as (state, origin):
+    return _open(path, KIND, restore_project)
+
+
+def open_coding(path: Location) -> Coding:
+    """The items and codebooks of any project, with its tree if it has one."""
+    if read_manifest(path)["kind"] == KIND:
+        return coding_of(open_project(path))
+    return _open(path, CODING, restore_coding)
+
+
+def _open(path: Location, kind: str, restore: Callable[[dict[str, Any], Location], T]) -> T:
+    with read_archive(path, kind) as (state, origin):
         if table := state["dataset"]["table"]:
             adopt_numbers(table)
         if embedder := state["embedding"]["embedder"]:
             state["embedding"]["embedder"] = restore_embedder(*embedder)
-        result = restore_project(state, path)
+        result = restore(state, path)
     origins = reopened(result.dataset.origins, origin)
     return replace(result, dataset=replace(result.dataset, origins=origins))
 
 
-def project_state(result: Clustering) -> dict[str, Any]:
+def project_state(result: Project) -> dict[str, Any]:
     table, embedder = result.dataset.table, result.embedding.embedder
     return {
-        **plain(result, "dataset", "embedding"),
+        **work_state(result),
         "dataset": plain(result.dataset, "table") | {"table": table and table_state(table)},
         "embedding": plain(result.embedding, "embedder")
         | {"embedder": embedder and embedder.state()},
     }
 
 
+def work_state(result: Project, *without: str) -> dict[str, Any]:
+    """All but the items and their vectors."""
+    coding, state = _as_coding(result), {"settings": plain(result.settings)}
+    if coding.clustering:
+        state = plain(coding.clustering, "dataset", "embedding", *without)
+    return state | {"codebooks": plain(coding.codebooks), "code_edits": plain(coding.edits)}
+
+
+def _as_coding(result: Project) -> Coding:
+    return result if isinstance(result, Coding) else coding_of(result)
+
+
+def restore_coding(state: dict[str, Any], path: Location) -> Coding:
+    require("clustering" not in state and "_cache" not in state)
+    state = dict(state)
+    state["edits"] = state.pop("code_edits")
+    coding = validated(Coding, state, path)
+    _check_items(coding.dataset, coding.embedding)
+    _check_codebooks(coding.codebooks, len(coding.dataset))
+    return coding
+
+
+def _check_codebooks(books: tuple[Codebook, ...], count: int) -> None:
+    for book in books:
+        require_shape((len(np.unique(book.rows)),), book.rows, book.given)
+        require(book.arrived.ndim == 1 and np.isin(book.arrived, book.rows).all())
+        require_within(0, len(book.answers), book.given)
+        require_within(0, len(book.codes), [code for answer in book.answers for code in answer])
+        for rows in (book.rows, list(book.skipped), *(code.examples for code in book.codes)):
+            require_within(0, count, rows)
+
+
 def restore_project(state: dict[str, Any], path: Location) -> Clustering:
     result = validated(Clustering, state, path)
     dataset, tree, choice = result.dataset, result.tree, result.count_choice
     _check_items(dataset, result.embedding)
+    _check_codebooks(result.codebooks, len(dataset))
     _check_tree(tree, result.embedding)
     require(len(result.names) == len(tree))
     named = {part.column for name in result.names for part in name.parts if isinstance(part, Term)}

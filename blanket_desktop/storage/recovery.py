@@ -9,11 +9,11 @@ import os
 import shutil
 import threading
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import psutil
 
@@ -24,6 +24,10 @@ from ..writing.files import atomic_file
 if TYPE_CHECKING:
     from ..clustering.embedding import Embedding
     from ..clustering.result import Clustering
+    from ..coding.result import Coding
+    from .project import Project
+
+T = TypeVar("T", "Clustering", "Coding")
 
 _PROJECT, _TREE, _ABOUT = "project.blanket", "tree.blanket", "about.json"
 _TREE_KIND = "recovery"
@@ -40,11 +44,12 @@ class Recovery:
         self._folder = _home() / f"{os.getpid()}-{started}-{os.urandom(4).hex()}"
         self._on_failure = on_failure
         self._lock = threading.Lock()
-        self._waiting: tuple[Clustering, Origin | None] | None = None
+        self._waiting: tuple[Project, Origin | None] | None = None
         self._writer: threading.Thread | None = None
         self._written: Embedding | None = None
+        self._kind = ""
 
-    def keep(self, result: "Clustering", project: Origin | None = None) -> None:
+    def keep(self, result: "Project", project: Origin | None = None) -> None:
         """Returns at once. If edits come faster than they are written, only the last one is.
 
         `project` is the file that the edits belong to, as it was when last opened or saved.
@@ -80,23 +85,24 @@ class Recovery:
             except Exception as error:  # Whatever the cause, later edits must still be tried.
                 self._on_failure(f"Your edits would not survive a crash, so save soon. {error}")
 
-    def _write(self, result: "Clustering", project: Origin | None) -> None:
+    def _write(self, result: "Project", project: Origin | None) -> None:
+        from ..coding.result import Coding
         from .archive import write_archive
-        from .project import KIND, project_state
-        from .values import plain
+        from .project import kind_of, project_state, work_state
 
         write = partial(write_archive, inputs=_OWNER_ONLY, rule=_is_ours)
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if result.embedding is self._written:
-            edited = plain(result, "dataset", "embedding", "scores", "positions")
+        if result.embedding is self._written and kind_of(result) == self._kind:
+            edited = work_state(result, "scores", "positions")
             write(self._folder / _TREE, _TREE_KIND, edited | {"groups": result.dataset.groups})
         else:
             self._written = None
             (self._folder / _TREE).unlink(missing_ok=True)
-            write(self._folder / _PROJECT, KIND, project_state(result))
-            self._written = result.embedding
+            write(self._folder / _PROJECT, kind_of(result), project_state(result))
+            self._written, self._kind = result.embedding, kind_of(result)
         about = {
             "source": result.dataset.source,
+            "is_coding": isinstance(result, Coding),
             "project": project and project.path,
             "project_was": project and asdict(project),
         }
@@ -116,12 +122,26 @@ class Abandoned:
     source: str
     when: datetime
     project: Origin | None
+    is_coding: bool = False
+    """Whether a `Coding` was kept, which `open_coding` brings back."""
 
     def open(self) -> "Clustering":
-        from .archive import read_archive
         from .project import open_project, restore_project
 
-        first = open_project(self.folder / _PROJECT)
+        return self._restored(open_project(self.folder / _PROJECT), restore_project)
+
+    def open_coding(self) -> "Coding":
+        from ..coding.start import coding_of
+        from .archive import archive_kind
+        from .project import KIND, open_coding, restore_coding
+
+        if archive_kind(self.folder / _PROJECT) == KIND:
+            return coding_of(self.open())
+        return self._restored(open_coding(self.folder / _PROJECT), restore_coding)
+
+    def _restored(self, first: T, restore: Callable[[dict[str, Any], Path], T]) -> T:
+        from .archive import read_archive
+
         # The recovery file is private, but what is made from it need not be.
         origins = (*first.dataset.origins[:-1], *filter(None, [self.project]))
         first = replace(first, dataset=replace(first.dataset, origins=origins))
@@ -129,9 +149,10 @@ class Abandoned:
             return first
         with read_archive(self.folder / _TREE, _TREE_KIND) as (edited, _):
             dataset = vars(first.dataset) | {"groups": edited.pop("groups")}
-            earlier = {each.name: getattr(first, each.name) for each in fields(first)}
-            state = earlier | {"dataset": dataset, "scores": None} | edited
-            return restore_project(state, self.folder / _TREE)
+            state = edited | {"dataset": dataset, "embedding": first.embedding}
+            if (positions := getattr(first, "positions", None)) is not None:
+                state["positions"] = positions
+            return restore(state, self.folder / _TREE)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -149,7 +170,9 @@ def abandoned() -> list[Abandoned]:
             # If it is not known what the project was like, it counts as changed.
             was = about.get("project_was") or {"size": -1, "digest": "", "mode": 0o666}
             project = Origin(**was | {"path": Path(about["project"])}) if about["project"] else None
-            found.append(Abandoned(folder, about["source"], when, project))
+            found.append(
+                Abandoned(folder, about["source"], when, project, bool(about.get("is_coding")))
+            )
         except FileNotFoundError:
             shutil.rmtree(folder, ignore_errors=True)
         except (OSError, ValueError, LookupError, TypeError):

@@ -6,18 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...numerics.intervals import Z_95, Estimate, wilson
 from ..cohort.pooling import FEWEST_PATIENTS, round_step
 from ..cohort.subgroups import Grouping
 from ..learners import fit_logistic, logistic, logit
-from ..performance import (
-    Z_95,
-    Estimate,
-    Performance,
-    area_difference,
-    area_under_roc,
-    confusion,
-    wilson,
-)
+from ..performance import Performance, area_difference, area_under_roc, confusion
 from .equation import cubes_of, restricted
 
 FEWEST_CASES = 10

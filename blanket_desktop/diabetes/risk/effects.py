@@ -6,9 +6,9 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...data.variable import Variable
+from ...numerics.intervals import Z_95, Estimate
 from ..cohort.pooling import round_step
 from ..cohort.predictors import owners
-from ..performance import Z_95, Estimate
 from .equation import Equation
 from .model import RiskModel
 

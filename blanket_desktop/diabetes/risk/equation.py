@@ -7,9 +7,9 @@ from statistics import NormalDist
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...numerics.intervals import Z_95
 from ...parallel import blocks
 from ..learners import logistic, logit
-from ..performance import Z_95
 from .blanks import conditionals, expected_rows
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(15)

@@ -10,6 +10,7 @@ from ...data.guess import as_category
 from ...data.table import Table
 from ...errors import BlanketError
 from ...messages import Notice, listed, quoted
+from ...numerics.intervals import Estimate
 from ...spelling.answers import meaning
 from ...spelling.names import name_key
 from ..cohort.build import patient_ids
@@ -19,7 +20,7 @@ from ..cohort.patients import patient_groups
 from ..cohort.roles import find_key
 from ..cohort.study import Study, StudyRoles
 from ..cohort.subgroups import groupings
-from ..performance import Estimate, independent_share
+from ..performance import independent_share
 from .calibration import FEWEST_CASES, RiskCheck
 from .model import RiskModel, Update
 from .overlap import Fingerprint, Overlap, fingerprint, has_same_means, overlap

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints, Strings
+from ...numerics.intervals import Z_95, Estimate
 from ...spelling.answers import answer_key
-from ..performance import Z_95, Estimate
 from .equation import Equation
 
 FLIPPED = 0.25

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..performance import Estimate
+from ...numerics.intervals import Estimate
 
 UNDEFINED = "–"
 

@@ -1,7 +1,8 @@
 """Sentences and tables on how well a risk model does, in its own patients or in others."""
 
+from ...numerics.intervals import Estimate
 from ..cohort.outcome import Outcome
-from ..performance import Estimate, Performance
+from ..performance import Performance
 from ..risk.calibration import FEWEST_CASES, Comparison, RiskCheck
 from ..risk.model import RiskModel
 from ..risk.scoring import Scoring
