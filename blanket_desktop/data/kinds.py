@@ -30,6 +30,7 @@ _MOST_GRADES = 12
 _ALSO_GRADED = word_set("index range")
 _ALSO_MEASURED = _ALSO_GRADED | word_set("number no")
 _CONTACTS = word_set("zip zipcode postcode phone telephone")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,20})?")
 _LABELLED_NUMBER = re.compile(r"[A-Za-z]{1,6}[-_ /]?\d[\w-]*")
 
 
@@ -64,6 +65,8 @@ class Evidence:
 
     @cached_property
     def has_pairs(self) -> bool:
+        if "/" not in "".join(self.filled):
+            return False
         filled = [text for text in self.filled if not lacks_number(text)]
         return 5 * sum("/" in text and bool(pair(text)) for text in filled) > 4 * len(filled)
 
@@ -71,6 +74,8 @@ class Evidence:
     def has_numbers(self) -> bool:
         """Even if a few cells are none. Among few answers, ">7" and ">8" are categories."""
         if self.declared.kind == "number" or self.cells.typed is None:
+            return True
+        if self.filled and all(map(_PLAIN_NUMBER.fullmatch, self.filled[:200])):
             return True
         filled = [text for text in self.filled[:200] if not lacks_number(text)]
         found = [each for each in map(quantity, filled) if each]

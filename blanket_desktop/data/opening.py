@@ -70,6 +70,30 @@ def understand(grid: Grid, guidance: Guidance, origins: tuple[Origin, ...] = ())
     return table
 
 
+def corrected(table: Table, grid: Grid, guidance: Guidance) -> Table:
+    """As `understand`, for the grid that `table` came from, but only guessing what has changed."""
+    before = table.guidance
+    named = {*before.columns, *guidance.columns}
+    names = {name for name in named if before.columns.get(name) != guidance.columns.get(name)}
+    is_local = replace(guidance, columns=before.columns) == before and names <= {*table.variables}
+    changed = {table[name].column for name in names} if is_local else set()
+    if not is_local or any(
+        table[table.require(it.column)].column in changed for it in before.where
+    ):
+        return understand(grid, guidance, table.origins)
+    table = replace(table, guidance=guidance)
+    guesses = {column: Guess(table, column) for column in changed}
+    variables = {
+        each.name: each
+        for old in table.variables.values()
+        for each in (guesses[old.column].variables if old.column in changed else [old])
+    }
+    stale = {name for name, each in table.variables.items() if each.column in changed}
+    assumed = [notice for notice in table.assumed if notice.column not in stale]
+    assumed += [notice for column in sorted(changed) for notice in guesses[column].notices]
+    return with_codebook(replace(table, variables=variables, assumed=tuple(assumed)))
+
+
 def _guessed(table: Table) -> Table:
     guesses = [Guess(table, column) for column in table.grid.columns]
     variables = {each.name: each for guess in guesses for each in guess.variables}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -130,7 +130,10 @@ class ColumnForm(QScrollArea):
             self.codes.clear()
             for code in dict.fromkeys([*earlier, *missing]):
                 state = Qt.CheckState.Checked if code in missing else Qt.CheckState.Unchecked
-                QListWidgetItem(code, self.codes).setCheckState(state)
+                item = QListWidgetItem(code, self.codes)
+                item.setCheckState(state)
+                width = self.fontMetrics().horizontalAdvance(code) + 40
+                item.setSizeHint(QSize(min(max(width, 120), 240), self.fontMetrics().height() + 4))
         self.codes.setCurrentRow(place if keep else -1)
         self.codes.setVisible(self.codes.count() > 0)
         lines = min((self.codes.count() + 1) // 2, 3)

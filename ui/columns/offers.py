@@ -238,5 +238,7 @@ def _with_role_option(reading: Reading, option: str, request: Request, value: An
 
 def _with_role(reading: Reading, request: Request, name: str, role: Role) -> Request:
     """What is being clustered stays as it is: one column's role must not tip that guess."""
+    if role == "outcome" and reading.is_graded(name) and not reading.follows:
+        request = about(request, name, kind="category")  # So that its levels can be merged.
     choices = request.choices.with_role(name, role)
     return replace(request, choices=replace(choices, kind=choices.kind or reading.kind))

@@ -104,7 +104,11 @@ def _with_patients(reading: Reading, cohort: Cohort) -> Reading:
 
 def _offering(reading: Reading, table: Table, roles: Roles) -> Reading:
     # A category of more levels can be the outcome once some are merged.
-    graded = [name for name, each in table.variables.items() if each.kind == "category"]
+    graded = [
+        name
+        for name, each in table.variables.items()
+        if each.kind == "category" or reading.is_graded(name)
+    ]
     candidates = {
         "outcome_column": list(dict.fromkeys([*two_valued(table), *graded]))
         or list(table.variables),

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from blanket_desktop.data.guidance import Guidance
-from blanket_desktop.data.opening import table_of, understand
+from blanket_desktop.data.opening import corrected, table_of, understand
 from blanket_desktop.data.roles import BY_CHOICE, Choices, Content, Role, Roles, unusable
 from blanket_desktop.data.summary import Glance, glance_at
 from blanket_desktop.data.table import Table
+from blanket_desktop.data.variable import Variable
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.messages import Notice
 from blanket_desktop.readers.tables.grid import Grid
@@ -18,6 +19,7 @@ from blanket_desktop.readers.tables.layout import Layout
 from blanket_desktop.readers.tables.read import Pasted, sheet_names
 
 FIRST_ROWS = 200
+_MOST_GRADES = 6
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,11 @@ class Reading:
     def can_change(self) -> bool:
         return self.request.source is not None or self.grid is not None
 
+    def is_graded(self, name: str) -> bool:
+        """Whether it holds so few different numbers that they may well be codes."""
+        glance = self.glances.get(name)
+        return bool(glance and glance.bars and 2 < glance.distinct <= _MOST_GRADES)
+
     @cached_property
     def assumed(self) -> dict[str, list[Notice]]:
         """The notices by column; those on the whole file are under the empty name."""
@@ -129,10 +136,10 @@ def read_table(
     is_same = earlier.request.guidance == guidance if earlier else not guidance.where
     if not is_same or (earlier and earlier.problem and earlier.problem.option == "where"):
         try:
-            table = understand(grid, guidance, table.origins)
+            table = corrected(table, grid, guidance)
         except BlanketError as error:
             table, problem = understand(grid, replace(guidance, where=()), table.origins), error
-    glances = (earlier and earlier.table is table and earlier.glances) or glances_of(table)
+    glances = glances_of(table, earlier)
     unfiltered = (guidance.where and earlier and earlier.unfiltered) or glances
     request = replace(request, choices=_among(request.choices, table))
     return Reading(
@@ -140,8 +147,13 @@ def read_table(
     )
 
 
-def glances_of(table: Table) -> dict[str, Glance]:
-    return {name: glance_at(table, variable) for name, variable in table.variables.items()}
+def glances_of(table: Table, earlier: Reading | None = None) -> dict[str, Glance]:
+    known: dict[Variable, Glance] = {}
+    if earlier and earlier.table and earlier.table.grid is table.grid:
+        pairs = ((earlier.table[name], glance) for name, glance in earlier.glances.items())
+        # The order of day and month is not part of a variable.
+        known = {variable: glance for variable, glance in pairs if variable.kind != "date"}
+    return {name: known.get(it) or glance_at(table, it) for name, it in table.variables.items()}
 
 
 def stored_reading(table: Table, roles: Roles, kind: Content | None = None) -> Reading:

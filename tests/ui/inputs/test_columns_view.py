@@ -11,6 +11,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from blanket_desktop.clustering.settings import ClusterSettings
+from blanket_desktop.data.opening import corrected, open_table, understand
+from blanket_desktop.data.variable import KINDS
 from tests.ui.driving import choose, listed, set_kind, set_role
 
 TEXTS = "key,text\n001,Cholera\n002,<img src=x>\nV10,History of cancer\n"
@@ -151,6 +153,21 @@ def test_columns_are_corrected_without_reading_the_file_again(load, settle, tmp_
     assert reading.table["ward"].ordered
 
 
+def test_an_outcome_of_three_codes_is_merged_into_two(load, settle):
+    lines = (f"{n % 3},{30 + n % 41},{n % 2},{n % 7 < 3:d}" for n in range(90))
+    tab = load("\n".join(["grade,age,a,b", *lines]), tab="diabetes")
+    view, levels = tab.columns, tab.columns.form.levels
+    choose(view.answer, "grade")
+    settle(tab)
+    assert "exactly two" in view.question.text() and levels.isVisible()
+    for place in (1, 2):
+        levels.tree.topLevelItem(place).setSelected(True)
+    levels.merge_button.click()
+    settle(tab)
+    choose(view.boxes["positive"], "1 or 2")
+    assert settle(tab).result.cohort.class_sizes == (30, 60)
+
+
 def test_only_some_rows_are_kept(load, settle):
     tab = load(clinic())
     rows = tab.columns.row_filter
@@ -272,3 +289,14 @@ def test_both_tabs_give_any_table_the_same_variables(load, tmp_path, rows):
         cells = {name: (kind, *rest) for name, (kind, _, *rest) in listed(tab.columns).items()}
         shown.append((tab.banner.text(), tab.columns.list.variables.variables, cells))
     assert shown[0] == shown[1]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(tables(), st.lists(st.tuples(st.integers(0, 1), st.sampled_from(KINDS)), max_size=3))
+def test_a_correction_gives_what_reading_afresh_would(rows, changes):
+    table = open_table({name: cells for name, *cells in zip(*rows, strict=True)})
+    for place, kind in changes:
+        table = corrected(table, table.grid, table.guidance.about(rows[0][place], kind=kind))
+    fresh = understand(table.grid, table.guidance)
+    assert list(table.variables.items()) == list(fresh.variables.items())
+    assert set(table.assumed) == set(fresh.assumed)
