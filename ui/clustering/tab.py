@@ -92,6 +92,7 @@ class ClusteringTab(DataTab):
         self.source.changed.connect(self._build_views, Qt.ConnectionType.QueuedConnection)
         self.new_items.failed.connect(self.banner.show_error)
         self.session.subscribe(Change.TREE, lambda _: self._follow_edit())
+        self.session.subscribe(Change.RESULT, lambda _: self._forget_new_items())
         Task(self).start(_import_ahead)
 
     @cached_property
@@ -233,6 +234,11 @@ class ClusteringTab(DataTab):
 
     def _assign(self) -> None:
         self.runs.assign(self.new_items.result)
+
+    def _forget_new_items(self) -> None:
+        """They were read with the last result's columns and scales."""
+        self.new_items.context = None
+        self.new_items.adopt(None)
 
     def _build_views(self) -> None:
         if self._has_views:

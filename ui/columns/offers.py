@@ -52,6 +52,7 @@ _ENCODINGS = {
 _DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
 _DATE_ORDERS = {"dmy": "Day first (31/01)", "mdy": "Month first (01/31)"}
 _HIDDEN_ROWS = {"keep": "Use them", "skip": "Leave them out"}
+_REPEATS = {"merge": "One row a record", "keep": "Keep every row"}
 _TITLES = {
     "kind": ("Cluster by", "Texts by meaning, measurements after standardising, vectors as given."),
     "text_column": ("Text", "The text to cluster or, beside numbers, each item's name."),
@@ -67,6 +68,7 @@ _TITLES = {
     "encoding": ("Encoding", "Try another if letters with accents look wrong."),
     "date_order": ("Dates", "Decides whether 03/04 is in April or in March."),
     "hidden_rows": ("Hidden rows", "Rows of the sheet that are hidden or filtered out."),
+    "repeats": ("Repeated rows", "REDCap writes a row for each of a record's forms or events."),
 }
 _ROLE_OF: dict[str, Role] = {
     "text_column": "text",
@@ -207,18 +209,21 @@ def _layout_values(reading: Reading, option: str) -> tuple[dict[Any, str], Any]:
         "decimal": (True, automatic | _DECIMALS, request.layout),
         "encoding": (is_text and bool(request.paths), automatic | _ENCODINGS, request.layout),
         "hidden_rows": (bool(reading.sheets), automatic | _HIDDEN_ROWS, request.layout),
+        "repeats": (found.repeats is not None, _REPEATS, found),
     }
     applies, values, layout = offered[option]
+    asked = (reading.problem, *reading.assumed.get("", ()))
+    applies = applies or any(each and each.option == option for each in asked)
     current = getattr(layout, option)
     unlisted = {} if current is None or current in values else {current: str(current)}
-    return {**values, **unlisted} if applies else {}, current
+    return {**values, **unlisted} if applies and values else {}, current
 
 
 def _laid_out(option: str, request: Request, value: Any) -> Request:
     if option == "date_order":
         return replace(request, guidance=replace(request.guidance, date_order=value))
     layout = Layout(value) if option == "sheet" else replace(request.layout, **{option: value})
-    if option in ("decimal", "hidden_rows"):
+    if option in ("decimal", "hidden_rows", "repeats"):
         return replace(request, layout=layout)
     # The columns get other names, so what was said about them no longer applies.
     return Request(request.source, layout, names=request.names, groups=request.groups)

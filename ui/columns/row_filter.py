@@ -54,9 +54,8 @@ class RowFilter(QWidget):
     def show_reading(self, reading: Reading) -> None:
         if reading.table is None:
             return
-        total = len(reading.grid) if reading.grid else reading.rows
-        kept = f"All {total:,}" if reading.rows == total else f"{reading.rows:,} of {total:,}"
-        self.count.setText(f"{kept} rows are used")
+        total = f" of {len(reading.grid):,}" if reading.grid else ""
+        self.count.setText(f"{reading.rows:,}{total} rows are used")
         if self._names != (names := list(reading.table.variables)):
             self._names = names
             fill(self.column, names)

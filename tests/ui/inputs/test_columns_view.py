@@ -203,6 +203,19 @@ def test_the_layout_is_corrected_and_a_row_is_skipped(load, settle, tmp_path):
     assert settle(tab).table.texts("Column 1").tolist() == ["bmi", "20", "25", "30"]
 
 
+def test_a_note_on_the_whole_file_leads_to_its_control(load, settle, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["bmi", 20, 25, 30, 35])
+        sheet.set_row(2, options={"hidden": True})
+    tab = load(None, "book.xlsx")
+    tab.columns.note_buttons[0].click()
+    box = tab.columns.first_rows.boxes["hidden_rows"]
+    assert box.isVisible()
+    choose(box, "Leave them out")
+    assert settle(tab).table.texts("bmi").tolist() == ["20", "30", "35"]
+
+
 def test_the_keyboard_changes_many_of_two_thousand_columns(load, settle):
     names = [f"{'gene' if n < 1_500 else 'probe'}_{n}x" for n in range(2_000)]
     values = np.random.default_rng(0).integers(10, 60, (12, 2_000))
