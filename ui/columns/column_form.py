@@ -8,13 +8,10 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
     QFormLayout,
-    QFrame,
     QHeaderView,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QScrollArea,
-    QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -26,7 +23,7 @@ from blanket_desktop.data.variable import Variable
 
 from ..inputs.reading import Reading
 from ..inputs.source import Source
-from ..widgets.layouts import column, row
+from ..widgets.layouts import column, row, scrolling
 from ..widgets.plain import button, label, tooltip
 from .offer_box import OfferBox, fill, narrow_box
 from .offers import KINDS, about, kind_offer, offer_for, role_offer
@@ -35,11 +32,11 @@ from .variable_list import assumptions
 _WIDTH = 280
 
 
-class ColumnForm(QScrollArea):
+class ColumnForm(QWidget):
     """With several columns selected, it offers only their kind and role."""
 
     def __init__(self, source: Source) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self._source, self._variable = source, Variable("", "text")
         self.title, self.notes = label(role="heading"), label(role="muted")
         self.kind, self.role = OfferBox(source), OfferBox(source)
@@ -76,20 +73,14 @@ class ColumnForm(QScrollArea):
             body.addSpacing(2)
             body.addWidget(part)
         body.addWidget(self.reset_button, 0, Qt.AlignmentFlag.AlignLeft)
-        body.addStretch()
+        body.addStretch(1)
         body.setContentsMargins(6, 2, 4, 0)
-        content = QWidget()
-        content.setLayout(body)
-        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setWidget(content)
+        self._content = scrolling(body)
+        self.setLayout(column(self._content))
         self.setFixedWidth(_WIDTH)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_columns(self, reading: Reading, names: list[str]) -> None:
-        if content := self.widget():
-            content.setVisible(bool(names))
+        self._content.setVisible(bool(names))
         if not names or reading.table is None:
             return
         before, variable = self._variable, reading.table[names[0]]
@@ -212,18 +203,20 @@ class Levels(QWidget):
     def show_levels(self, variable: Variable, glance: Glance) -> None:
         current = self.tree.currentItem() if variable.name == self._name else None
         chosen, self._name = current and current.text(0), variable.name
+        line = self.fontMetrics().height() + 6
         self.tree.clear()
         for level, count in glance.counts if variable.kind == "category" else ():
             item = QTreeWidgetItem([level, f"{count:,}"])
             item.setData(0, Qt.ItemDataRole.UserRole, level)
+            item.setSizeHint(0, QSize(0, line))
             item.setToolTip(0, tooltip(level))
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             self.tree.addTopLevelItem(item)
             if level == chosen:
                 self.tree.setCurrentItem(item)
-        lines = min(max(len(variable.levels), 2), 6)
-        self.tree.setFixedHeight(lines * max(self.tree.sizeHintForRow(0), 16) + 6)
+        lines = min(max(len(variable.levels), 2), 7)
+        self.tree.setFixedHeight(lines * line + 4)
         self.ordered.setChecked(variable.ordered)
         self._follow_selection()
 

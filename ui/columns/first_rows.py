@@ -6,7 +6,7 @@ from blanket_desktop.messages import places
 
 from ..inputs.reading import FIRST_ROWS, Reading
 from ..inputs.source import Source
-from ..widgets.layouts import column, row
+from ..widgets.layouts import column, row, scrolling
 from ..widgets.plain import button, label
 from ..widgets.table import ArrayTable, TableColumn
 from .offer_box import OfferBox
@@ -39,9 +39,7 @@ class FirstRows(QWidget):
             form.addWidget(widget)
         form.addStretch()
         form.setContentsMargins(6, 0, 0, 0)
-        self._form = QWidget()
-        self._form.setLayout(form)
-        self._form.setFixedWidth(_FORM_WIDTH)
+        self._form = scrolling(form, _FORM_WIDTH)
         self.setLayout(row((self.table, 1), self._form))
         self.setContentsMargins(0, 6, 0, 0)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)

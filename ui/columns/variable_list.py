@@ -36,7 +36,7 @@ from ..widgets.theme import colours
 from .offers import KINDS, Offer, kind_offer, role_offer
 
 NAME, KIND, ROLE, UNIT, BLANKS, VALUES = range(6)
-_SHARES = {"Column": 25, "Kind": 14, "Role": 19, "Unit": 8, "Blanks": 8, "Values": 26}
+_SHARES = {"Column": 25, "Kind": 14, "Role": 18, "Unit": 10, "Blanks": 8, "Values": 25}
 _TOP = QModelIndex()
 _PAD = 6
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -110,7 +110,7 @@ class VariableModel(QAbstractTableModel):
             percent = f"{share:.0%}" if share >= 0.01 else "<1%"
             return (f"{glance.blanks:,}", percent) if share else ("–", "")
         if glance.bars or not glance.counts:
-            return " to ".join(glance.span), ""
+            return " to ".join(dict.fromkeys(glance.span)), ""
         if variable.is_measurable:
             counts = sorted(glance.counts, key=lambda each: -each[1])[:4]
             filled = max(reading.rows - glance.blanks, 1)
@@ -144,11 +144,11 @@ class _Delegate(QStyledItemDelegate):
         first, second = model.lines(index)
         top, bottom = box.adjusted(0, 0, 0, -line), box.adjusted(0, line, 0, 0)
         shade = theme.series[0] if is_used else theme.disabled
-        if column == VALUES and glance.bars:
+        if column == VALUES and len(glance.bars) > 1:
             self._histogram(painter, box.adjusted(0, 1, 0, 3 - line), glance.bars, shade)
             for end, side in zip(glance.span, (_LEFT, _RIGHT), strict=True):
                 self._write(painter, bottom.translated(0, 2), end, theme.muted, True, side)
-        elif column == VALUES and variable.is_measurable:
+        elif column == VALUES and variable.is_measurable and glance.counts:
             self._shares(painter, top.adjusted(0, 5, 0, -3), glance, shade)
             self._write(painter, bottom, first, theme.muted, small=True)
         else:

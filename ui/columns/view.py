@@ -6,10 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
-    QFrame,
     QLineEdit,
     QPushButton,
-    QScrollArea,
     QTabWidget,
     QWidget,
 )
@@ -20,7 +18,7 @@ from ..inputs.file_row import FileName
 from ..inputs.reading import Reading
 from ..inputs.source import Source
 from ..widgets.banner import Banner
-from ..widgets.layouts import column, empty_layout, row
+from ..widgets.layouts import column, empty_layout, row, scrolling
 from ..widgets.plain import button, label, tool_button
 from ..widgets.table import ArrayTable, TableColumn
 from .column_form import ColumnForm
@@ -71,13 +69,9 @@ class ColumnsView(QWidget):
             strip.addWidget(box.caption)
             strip.addWidget(box, 100)
         strip.addStretch(1)
-        self._notes = QScrollArea(widgetResizable=True)
-        self._notes.setFrameShape(QFrame.Shape.NoFrame)
-        self._notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._note_lines = column()
         self._note_lines.setSpacing(3)
-        (notes := QWidget()).setLayout(self._note_lines)
-        self._notes.setWidget(notes)
+        self._notes = scrolling(self._note_lines)
         self._variables = QWidget()
         self._variables.setLayout(row((self.list, 1), self.form))
         self._variables.setContentsMargins(0, 6, 0, 0)
@@ -87,7 +81,7 @@ class ColumnsView(QWidget):
         self.pages.addTab(self.row_filter, "")
         self.pages.addTab(self.unmatched, "")
         (corner := QWidget()).setLayout(row(self.search))
-        corner.setContentsMargins(0, 0, 4, 2)
+        corner.setContentsMargins(0, 0, 4, 0)
         self.pages.setCornerWidget(corner)
         self.pages.currentChanged.connect(lambda place: self.search.setVisible(place == 0))
         body = column(self.heading, self.question, strip, self._notes, (self.pages, 1))

@@ -1,7 +1,17 @@
 """Rows, columns and splitters, each made in one call."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 Part = QWidget | QBoxLayout | tuple[QWidget, int]
 """A layout, or a widget that may come with its stretch."""
@@ -24,6 +34,20 @@ def split(name: str, shares: dict[QWidget, int], stacked: bool = False) -> QSpli
     # Sizes far above the real ones are kept in proportion when the splitter is laid out.
     splitter.setSizes([share * 100 for share in shares.values()])
     return splitter
+
+
+def scrolling(layout: QLayout, width: int | None = None) -> QScrollArea:
+    """Scrolls up and down only, so that its content never makes the window larger."""
+    content, area = QWidget(), QScrollArea(widgetResizable=True)
+    content.setLayout(layout)
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area.setWidget(content)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    if width:
+        area.setFixedWidth(width)
+    return area
 
 
 def empty_layout(layout: QLayout) -> None:

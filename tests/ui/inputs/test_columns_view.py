@@ -114,6 +114,7 @@ def test_columns_are_corrected_without_reading_the_file_again(load, settle, tmp_
     tab = load(clinic(), tab="diabetes")
     view, form = tab.columns, tab.columns.form
     (tmp_path / "table.csv").unlink()
+    assert tab.window().size().toTuple() == (1366, 768)
     assert listed(view)["age"] == ["Number", "Predictor", "", "3", "30 to 69"]
 
     # One after another, without waiting for the worker.
