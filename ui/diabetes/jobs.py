@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from blanket_desktop.data.guess import as_category
+from blanket_desktop.data.kinds import FEW_LEVELS
 from blanket_desktop.data.roles import Role, Roles
 from blanket_desktop.data.table import Table
 from blanket_desktop.diabetes.analysis import Analysis, add_extras, analyse
@@ -74,7 +75,7 @@ def read_new_patients(
         reading = replace(reading, result=scoring, notices=scoring.notices, summary=summary)
     candidates = {
         "outcome_column": ["", *(name for name in two_valued(table) if name in others)],
-        "positive": _two_answers(table, roles.outcome),
+        "positive": _answers(table, roles.outcome),
     }
     return replace(reading, roles=roles, candidates=candidates)
 
@@ -112,12 +113,12 @@ def _offering(reading: Reading, table: Table, roles: Roles) -> Reading:
     candidates = {
         "outcome_column": list(dict.fromkeys([*two_valued(table), *graded]))
         or list(table.variables),
-        "positive": _two_answers(table, roles.outcome),
+        "positive": _answers(table, roles.outcome),
         "id_column": ["", *(name for name in table.grid.columns if name != roles.outcome)],
     }
     return replace(reading, roles=roles, uses=_USES, candidates=candidates)
 
 
-def _two_answers(table: Table, outcome: str | None) -> tuple[str, ...]:
+def _answers(table: Table, outcome: str | None) -> tuple[str, ...]:
     levels = as_category(table, outcome).levels if outcome else ()
-    return levels if len(levels) <= 2 else ()
+    return levels if len(levels) <= FEW_LEVELS else ()
