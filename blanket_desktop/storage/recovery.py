@@ -9,7 +9,7 @@ import os
 import shutil
 import threading
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -149,9 +149,8 @@ class Abandoned:
             return first
         with read_archive(self.folder / _TREE, _TREE_KIND) as (edited, _):
             dataset = vars(first.dataset) | {"groups": edited.pop("groups")}
-            state = edited | {"dataset": dataset, "embedding": first.embedding}
-            if (positions := getattr(first, "positions", None)) is not None:
-                state["positions"] = positions
+            names = {each.name for each in fields(first)} - {"scores", "clustering", "_cache"}
+            state = {name: getattr(first, name) for name in names} | {"dataset": dataset} | edited
             return restore(state, self.folder / _TREE)
 
     def discard(self) -> None:
