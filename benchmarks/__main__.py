@@ -7,7 +7,17 @@ from pathlib import Path
 
 from .harness import measure, print_case
 
-MODULES = ("peers", "readers", "diabetes", "quality", "subgroups", "scale", "project", "window")
+MODULES = (
+    "peers",
+    "readers",
+    "diabetes",
+    "risk",
+    "quality",
+    "subgroups",
+    "scale",
+    "project",
+    "window",
+)
 
 
 def main() -> None:

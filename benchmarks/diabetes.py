@@ -18,12 +18,13 @@ SIZES = (200, 20_000, 50_000, 200_000)
 
 def pima_cohort():
     from blanket_desktop.data.opening import open_table
+    from blanket_desktop.data.roles import Choices
     from blanket_desktop.diabetes.cohort.build import build_cohort
-    from blanket_desktop.diabetes.cohort.roles import choose_roles
+    from blanket_desktop.diabetes.cohort.roles import find_roles
     from blanket_desktop.diabetes.pima import EXAMPLE
 
     table = open_table(EXAMPLE)
-    return build_cohort(table, choose_roles(table))
+    return build_cohort(table, find_roles(table, Choices()))
 
 
 def pima_points(copies: int) -> np.ndarray:
@@ -91,7 +92,7 @@ def our_analysis(rows: int, data: Path | None) -> Trial:
     from blanket_desktop.diabetes.api import evaluate_diabetes
 
     path = patients_file(rows)
-    return Trial(lambda: evaluate_diabetes(path), _accuracies)
+    return Trial(lambda: evaluate_diabetes(path, keep=["HbA1c"]), _accuracies)
 
 
 def our_window(rows: int, data: Path | None) -> Trial:
@@ -170,11 +171,18 @@ CASES = [
 def report(data: Path | None) -> None:
     print("\nDiabetes on the command line, from start to files written")
     for rows in SIZES:
-        table, out = patients_file(rows), SCRATCH / "diabetes"
+        table, model = patients_file(rows), SCRATCH / "diabetes" / "model.json"
         seconds = []
-        for command in (["diabetes", table], ["risk", out / "model.json", table]):
+        for command in (["diabetes", table], ["risk", model, table]):
             start = perf_counter()
-            line = [sys.executable, "-m", "blanket_desktop", *command, "--out", out]
+            line = [
+                sys.executable,
+                "-m",
+                "blanket_desktop",
+                *command,
+                "--out",
+                SCRATCH / command[0],
+            ]
             subprocess.run(line, check=True, capture_output=True)
             seconds.append(perf_counter() - start)
         print(f"  {rows:>7,} patients: diabetes {seconds[0]:6.2f} s, risk {seconds[1]:5.2f} s")

@@ -166,6 +166,7 @@ def _assess(
 
 def roc_curve(predictions: Predictions, points: int = 400) -> tuple[Floats, Floats]:
     """False and true positive rates, at no more than about `points` cuts."""
+    # scikit-learn's takes four times as long, and has a point for each patient.
     scored = predictions.folds != UNSCORED
     labels, scores = predictions.labels[scored], predictions.scores[scored]
     cuts = np.unique(scores)

@@ -21,6 +21,7 @@ FLIPPED = 0.25
 FEWEST_ROWS = 15
 _BITS_PER_PATIENT = 16
 _FINENESS = (4, 32, 1024)
+_MOST_CHANCE = 0.5
 _SURE = 3.3
 """Standard errors. New patients are taken for known ones once in about 2,000 files."""
 
@@ -50,19 +51,24 @@ class Overlap:
 def fingerprint(z: Floats, groups: Ints, ids: Strings | None) -> Fingerprint | None:
     """None if nothing tells these patients from others."""
     salt, firsts = secrets.token_hex(8), np.unique(groups, return_index=True)[1]
+
+    def chance_of(keys: Array) -> float:
+        """Good and Turing's estimate."""
+        return 1 - float((np.unique(keys[firsts], return_counts=True)[1] == 1).sum()) / len(firsts)
+
+    chances = {each: chance_of(_keys(z, each, salt, None)) for each in _FINENESS}
+    least = min(chances.values())
     # The coarsest that tells people apart also knows a row that was saved with fewer digits.
-    options = [(fineness, None) for fineness in _FINENESS] + [(_FINENESS[0], ids)]
-    for place, (fineness, named) in enumerate(options):
-        keys = _keys(z, fineness, salt, named)
-        known, counts = np.unique(keys[firsts], return_counts=True)
-        chance = 1 - float((counts == 1).sum()) / len(firsts)
-        if chance < (0.01 if place < len(_FINENESS) - 1 else 0.5):
-            bits = np.zeros(_BITS_PER_PATIENT * len(firsts), dtype=bool)
-            bits[known % np.uint64(len(bits))] = True
-            text = base64.b64encode(np.packbits(bits ^ _noise(len(bits))).tobytes()).decode()
-            recorded = round(len(known) / len(np.unique(keys)), 2) or 0.01
-            return Fingerprint(text, salt, fineness, round(chance, 2), recorded, named is not None)
-    return None
+    fineness = next(each for each in _FINENESS if chances[each] < least + 0.01)
+    with_id = least > _MOST_CHANCE
+    keys = _keys(z, fineness, salt, ids if with_id else None)
+    if (chance := chance_of(keys)) > _MOST_CHANCE:
+        return None
+    bits = np.zeros(_BITS_PER_PATIENT * len(firsts), dtype=bool)
+    bits[keys[firsts] % np.uint64(len(bits))] = True
+    text = base64.b64encode(np.packbits(bits ^ _noise(len(bits))).tobytes()).decode()
+    recorded = round(len(np.unique(keys[firsts])) / len(np.unique(keys)), 2) or 0.01
+    return Fingerprint(text, salt, fineness, round(chance, 2), recorded, with_id)
 
 
 def overlap(known: Fingerprint, z: Floats, ids: Strings | None) -> Overlap | None:
