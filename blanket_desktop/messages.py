@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+_SIGNS = {code: 0x2400 + code for code in range(32) if code != 9} | dict.fromkeys(b"\n\v\f\r", 10)
+_SIGNS |= dict.fromkeys([*range(0xD800, 0xE000), 0xFFFE, 0xFFFF], 0xFFFD)
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -36,6 +39,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
+def writable(text: str) -> str:
+    """With a visible sign for each character that XML, and so Word and SVG, cannot hold."""
+    return text.replace("\r\n", "\n").translate(_SIGNS)
+
+
 def quoted(text: object, width: int = 40) -> str:
     """The user's text in quotes, on one line, shortened and without control characters."""
     shown = printable(str(text)[: width + 1])
@@ -45,6 +53,11 @@ def quoted(text: object, width: int = 40) -> str:
 def listed(texts: Sequence[object], most: int = 5) -> str:
     shown = ", ".join(quoted(text) for text in texts[:most])
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
+def shown(value: float | None, form: str = ".2f") -> str:
+    """A number in a format, or a dash if it is undefined."""
+    return "–" if value is None or value != value else f"{value:z{form}}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -29,7 +29,9 @@ analysis = Analysis(
     hiddenimports=own_modules(root),
     excludes=EXCLUDED_MODULES,
     # The LGPL asks that gensim can be replaced, so it stays as source files.
-    module_collection_mode={"gensim": "py"},
+    # python-docx finds its templates by a path through its own folders, which must then exist.
+    module_collection_mode={"gensim": "py", "docx": "py"},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
 )
 binaries, datas = pruned(analysis.binaries, analysis.datas)
 

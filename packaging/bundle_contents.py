@@ -9,7 +9,7 @@ Entry = tuple[str, str, str]
 
 EXCLUDED_MODULES = [
     *("_pytest", "hypothesis", "mypy", "pytest", "pygments", "rich", "setuptools", "pip"),
-    *("IPython", "matplotlib", "numba", "PIL", "pyarrow", "tkinter", "torch"),
+    *("IPython", "numba", "pyarrow", "tkinter", "torch"),
     *("gensim.test", "hf_xet", "onnxruntime.tools", "onnxruntime.transformers"),
     *("openpyxl", "pyqtgraph.examples", "PySide6.QtQml", "PySide6.QtQuick"),
     *("readline", "_dbm", "_gdbm"),  # They link copyleft libraries.
@@ -32,6 +32,7 @@ _QT_PLUGINS = re.compile(
 _UNUSED = re.compile(
     r"^PySide6/(Qt/)?qml/|qtwebengine_devtools|\.qm$|locales/(?!en-US)[^/]*\.pak$"
     r"|^gensim/test/|^sklearn/datasets/(data|descr|images|tests)/|^pyqtgraph/examples/"
+    r"|^matplotlib/mpl-data/(sample_data|images)/"
     r"|libonnxruntime\.(so|\d)|\.(pyx|pxd|pyi|tp|c|cpp|h)$|__pycache__/"
 )
 # The graphics driver is loaded into our process, and needs the versions that it was built with.

@@ -21,6 +21,8 @@ Qt and PySide6 (LGPL-3.0) and gensim (LGPL-2.1) are unmodified, and are separate
 replace. Their source is at download.qt.io and radimrehurek.com/gensim. Qt WebEngine contains
 Chromium, whose parts and their licences are listed at doc.qt.io/qt-6/qtwebengine-licensing.html.
 
+matplotlib contains FreeType, which is used under the FreeType Licence, and the DejaVu fonts.
+
 The text model, all-MiniLM-L6-v2, is under Apache-2.0. The program's starter is PyInstaller's,
 whose licence allows it in any program."""
 

@@ -1,4 +1,4 @@
-"""Write a saved project as an HTML report, an Excel workbook or a CSV file."""
+"""Write a saved project as an HTML or Word report, an Excel workbook or a CSV file."""
 
 import argparse
 from pathlib import Path
@@ -14,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="its ending, such as .html, .xlsx or .csv, chooses the format",
+        help="its ending, such as .html, .docx, .xlsx or .csv, chooses the format",
     )
     parser.add_argument(
         "--include-texts",
         action="store_true",
-        help="put the items' texts and keys, which may be patient data, in the HTML report",
+        help="put the items' texts and keys, which may be patient data, in the report",
     )
     options.add_breakdowns(parser)
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Ints
-from .colours import GREY, fresh_palette, group_colours, node_colours
+from ..figures.palette import GREY, distinct_colours
+from .colours import fresh_palette, node_colours
 from .items.dataset import Dataset
 from .tree import Tree
 
@@ -49,7 +50,7 @@ class GroupSummary:
         """Per node, its prevailing group's colour; with no groups, its top-level cluster's."""
         if not self.dataset.group_names:
             return node_colours(self.tree, fresh_palette(self.tree))
-        palette = np.array([*group_colours(len(self.dataset.group_names)), GREY], dtype=object)
+        palette = np.array([*distinct_colours(len(self.dataset.group_names)), GREY], dtype=object)
         return list(palette[self.prevailing])
 
 

@@ -1,95 +1,125 @@
-"""The curves of an analysis as plain data, which the window and the report each draw."""
+"""The figures of an analysis, which the window and the report both show."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 
-from ..arrays import Floats
+from ..figures.figure import HIDDEN, Axis, Figure
+from ..figures.marks import Bars, Histogram, Line, Mark, Points, Rule
+from ..figures.palette import CLASSES, GREY, INK, SERIES
 from .analysis import Analysis
+from .cohort.check import Summary
 from .performance import roc_curve
 from .risk.calibration import RiskCheck
-from .wording import decimal
+from .wording import decimal, flow_table
+
+_WHOLE = (0.0, 1.0)
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """`colour` is a place in the drawer's palette, or None for a dashed reference line."""
-
-    name: str
-    x: Floats
-    y: Floats
-    colour: int | None = None
-    whiskers: tuple[Floats, Floats] | None = None
+def risk_charts(analysis: Analysis) -> list[Figure]:
+    check = analysis.risk_check
+    return [_roc(analysis), _calibration(check), _decision(check, analysis.model.threshold)]
 
 
-@dataclass(frozen=True, eq=False)
-class Chart:
-    """Both axes are shares. `marker` says where a threshold lies on the risk model's curve."""
-
-    title: str
-    caption: str
-    x_label: str
-    y_label: str
-    curves: list[Curve]
-    y_range: tuple[float, float] = (0, 1)
-    marker: Callable[[float], tuple[float, float]] | None = None
-    legend_low: bool = False
-
-
-_DIAGONAL = np.array([0.0, 1.0])
-
-
-def risk_charts(analysis: Analysis) -> list[Chart]:
-    return [_roc(analysis), _calibration(analysis.risk_check), _decision(analysis.risk_check)]
-
-
-def _roc(analysis: Analysis) -> Chart:
-    curves = [Curve("", _DIAGONAL, _DIAGONAL)]
+def _roc(analysis: Analysis) -> Figure:
+    marks: list[Mark] = [Line(_WHOLE, _WHOLE, GREY, dashed=True)]
     names = {"risk_model": "Risk model", "pipeline": "Pipeline", "naive_bayes": "Naive Bayes"}
-    for colour, (method, name) in enumerate(names.items()):
+    for colour, (method, name) in zip(SERIES, names.items(), strict=False):
         area = decimal(analysis.results[method].auc, 2, interval=False)
-        curves.append(Curve(f"{name} {area}", *roc_curve(analysis.predictions[method]), colour))
-
-    def marker(threshold: float) -> tuple[float, float]:
-        result = analysis.risk_check.at(threshold)
-        return result.fp / result.negatives, result.tp / result.positives
-
-    return Chart(
+        marks.append(Line(*roc_curve(analysis.predictions[method]), colour, name=f"{name} {area}"))
+    result = analysis.risk_check.at(analysis.model.threshold)
+    return Figure(
         "ROC curve",
-        "All patients, with each AUC. Nearer the top left is better; the dot is the threshold.",
-        "False alarms (1 − specificity)",
-        "Cases found (sensitivity)",
-        curves,
-        marker=marker,
-        legend_low=True,
+        [*marks, Points([result.fp / result.negatives], [result.tp / result.positives], INK)],
+        Axis("False alarms (1 − specificity)", "percent", _WHOLE),
+        Axis("Cases found (sensitivity)", "percent", _WHOLE),
+        caption="All patients, with each AUC. Nearer the top left is better; the dot is the "
+        "threshold.",
+        square=True,
     )
 
 
-def _calibration(check: RiskCheck) -> Chart:
+def _calibration(check: RiskCheck) -> Figure:
     predicted, observed, low, high = check.bins.T
-    return Chart(
+    notes = [f"Predicted {own:.1%}, observed {true:.1%}" for own, true, *_ in check.bins]
+    return Figure(
         "Calibration",
-        "Patients grouped by risk, with 95% intervals. On the dashed line, the risks come true.",
-        "Predicted risk",
-        "Observed share",
-        [Curve("", _DIAGONAL, _DIAGONAL), Curve("", predicted, observed, 0, (low, high))],
+        [
+            Line(_WHOLE, _WHOLE, GREY, dashed=True, name="Ideal"),
+            Line(predicted, observed, name="Risk model"),
+            Points(predicted, observed, y_whiskers=(low, high), size=0.5, notes=notes),
+        ],
+        Axis("Predicted risk", "percent", _WHOLE),
+        Axis("Observed share", "percent", _WHOLE),
+        caption="Patients grouped by risk, with 95% intervals. On the dashed line, the risks come "
+        "true.",
+        square=True,
     )
 
 
-def _decision(check: RiskCheck) -> Chart:
+def _decision(check: RiskCheck, threshold: float) -> Figure:
     thresholds, model, everyone = check.net_benefit
-    top = 1.4 * float(check.labels.mean())
-    return Chart(
+    top = 1.2 * float(check.labels.mean())
+    return Figure(
         "Decision curve",
-        "The model helps at thresholds where its curve lies above both of the others.",
-        "Threshold",
-        "Net benefit",
         [
-            Curve("Flag nobody", _DIAGONAL, np.zeros(2)),
-            Curve("Flag everyone", thresholds, everyone, 6),
-            Curve("Risk model", thresholds, model, 0),
+            Line(_WHOLE, (0, 0), GREY, dashed=True, name="Flag nobody"),
+            Line(thresholds, everyone, GREY, name="Flag everyone"),
+            Line(thresholds, model, name="Risk model"),
+            Points([threshold], np.interp([threshold], thresholds, model), INK),
         ],
-        (-0.1 * top, top),
-        lambda threshold: (threshold, float(np.interp(threshold, thresholds, model))),
+        Axis("Threshold", "percent", _WHOLE),
+        Axis("Net benefit", range=(-0.1 * top, top)),
+        caption="The model helps at thresholds where its curve lies above both of the others.",
+        square=True,
+    )
+
+
+def flow_chart(analysis: Analysis) -> Figure:
+    survivors = analysis.filtering.survivors(analysis.cohort.labels)
+    bars = []
+    for sizes, colour, name in zip(
+        survivors.T, CLASSES, analysis.cohort.outcome.names, strict=True
+    ):
+        texts = [f"{size:,}" for size in sizes]
+        notes = [f"{name}: {text}" for text in texts]
+        bars.append(Bars(sizes, colour, name=name, stacked=True, texts=texts, notes=notes))
+    stages = [f"{stage}: {left}" for stage, left, *_ in flow_table(analysis).rows]
+    return Figure("Patients left after each filter", bars, Axis(kind="count"), Axis(names=stages))
+
+
+def balance_chart(sizes: tuple[int, int], classes: tuple[str, str]) -> Figure:
+    bars = Bars(sizes, CLASSES, texts=[f"{size:,}" for size in sizes])
+    return Figure("Class balance", [bars], HIDDEN, Axis(names=classes))
+
+
+def spread_chart(summary: Summary, classes: tuple[str, str]) -> Figure:
+    """Each class as shares of itself, so that a rare class can still be seen."""
+    shares = summary.counts / np.maximum(summary.counts.sum(axis=1, keepdims=True), 1)
+    levels, edges = summary.predictor.levels, summary.edges
+    marks = [
+        Bars(own, colour, name=name) if levels else Histogram(edges, own, colour, name=name)
+        for own, colour, name in zip(shares, CLASSES, classes, strict=True)
+    ]
+    return Figure(
+        summary.predictor.title, marks, Axis(names=levels), Axis("Share of its class", "percent")
+    )
+
+
+def push_chart(factors: Mapping[str, float]) -> Figure:
+    """What each input does to a patient's odds: to the right raises them."""
+    texts = [
+        "no change" if abs(by - 1) < 0.05 else f"up ×{by:.1f}" if by > 1 else f"down ÷{1 / by:.1f}"
+        for by in factors.values()
+    ]
+    pushes = np.log(list(factors.values()))
+    reach = float(np.abs(pushes).max(initial=1))
+    return Figure(
+        "What moves the odds",
+        [
+            Bars(pushes, [CLASSES[int(push > 0)] for push in pushes], texts=texts),
+            Rule(0, dashed=False),
+        ],
+        Axis(kind="hidden", range=(-reach, reach)),
+        Axis(names=list(factors)),
     )

@@ -1,6 +1,6 @@
 """The parts of a report. All text is plain: nothing in it is ever read as markup."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -9,11 +9,15 @@ from ..figures.figure import Figure
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch of text with a look of its own. `swatch` puts a square of that colour before it."""
+    """A stretch of text with a look of its own. `swatch` puts a square of that colour before it.
+
+    In a browser, a click on it shows `target` in the page's interactive block.
+    """
 
     text: str
     style: Literal["plain", "bold", "italic", "faint", "raised"] = "plain"
     swatch: str = ""
+    target: str = ""
 
 
 Text = str | Span | tuple[str | Span, ...]
@@ -91,7 +95,7 @@ class Interactive:
     """A template of resources/reports, for a browser's screen. Paper and Word show `still`."""
 
     template: str
-    values: Mapping[str, Any]
+    values: Callable[[], Mapping[str, Any]]
     still: Figure
 
 

@@ -21,9 +21,9 @@ class Export:
     """`label` is for menus, `stem` suggests a file name, and the first suffix is the usual one.
 
     What the `writer`, a function in this package, is given depends on what it `makes`:
-    a "file" is written from the subject and a path, while a "text" is returned from the subject
-    alone, as is the HTML that the window prints as a "pdf". For a "picture", `writer` names the
-    view that the window draws. With `asks_texts`, it also takes `include_texts`.
+    a "file" is written from the subject and a path, while for "html", "word" and the "pdf" that the
+    window prints, it returns a `Document` from the subject alone. For a "picture", `writer` names
+    the view that the window draws. With `asks_texts`, it also takes `include_texts`.
     """
 
     applies_to: Subject
@@ -33,7 +33,7 @@ class Export:
     suffixes: tuple[str, ...]
     writer: str
     _: KW_ONLY
-    makes: Literal["file", "text", "pdf", "picture"] = "file"
+    makes: Literal["file", "html", "word", "pdf", "picture"] = "file"
     asks_texts: bool = False
 
     @property
@@ -49,35 +49,53 @@ class Export:
         if self.makes == "file":
             self.run(subject, path, include_texts=include_texts)
         else:
-            text = self.run(subject, include_texts=include_texts)
-            write_bytes(path, text.encode(), _inputs(subject))
+            write_bytes(path, self.rendered(subject, include_texts), _inputs(subject))
+
+    def rendered(self, subject: Any, include_texts: bool = False) -> bytes:
+        """A report's Word file or HTML; for a "pdf", the HTML to print."""
+        document = self.run(subject, include_texts=include_texts)
+        if self.makes == "word":
+            from ..documents.word import word_file
+
+            return word_file(document)
+        from ..documents.html import html_page
+
+        return html_page(document, for_print=self.makes == "pdf").encode()
 
 
-_XLSX, _CSV, _HTML, _PDF, _PNG = (".xlsx",), (".csv",), (".html", ".htm"), (".pdf",), (".png",)
+_XLSX, _CSV, _HTML, _PDF, _DOCX = (".xlsx",), (".csv",), (".html", ".htm"), (".pdf",), (".docx",)
+_PNG = (".png",)
 
 # fmt: off
 EXPORTS = (
     Export("Clustering", "xlsx", "&Excel Workbook", "clusters", _XLSX, "tables:export_table"),
     Export("Clustering", "csv", "&CSV Table", "clusters", _CSV, "tables:export_table"),
-    Export("Clustering", "html", "&HTML Report", "report", _HTML, "report:report_html",
-           makes="text", asks_texts=True),
-    Export("Clustering", "pdf", "&PDF Report", "report", _PDF, "report:printed_report",
+    Export("Clustering", "html", "&HTML Report", "report", _HTML, "report:report_document",
+           makes="html", asks_texts=True),
+    Export("Clustering", "docx", "&Word Report", "report", _DOCX, "report:report_document",
+           makes="word", asks_texts=True),
+    Export("Clustering", "pdf", "&PDF Report", "report", _PDF, "report:report_document",
            makes="pdf", asks_texts=True),
     Export("Clustering", "treemap", "&Treemap Image", "treemap", _PNG, "treemap", makes="picture"),
-    Export("Clustering", "map", "&Map Image", "map", _PNG, "map", makes="picture"),
+    Export("Clustering", "map", "&Map Image", "map", (*_PNG, ".svg", ".pdf"), "map",
+           makes="picture"),
 
     Export("Assignment", "table", "Table", "new items", _XLSX + _CSV, "tables:export_assignment"),
 
-    Export("Comparison", "pdf", "PDF", "comparison", _PDF, "comparison:comparison_html",
+    Export("Comparison", "pdf", "PDF", "comparison", _PDF, "comparison:comparison_document",
            makes="pdf"),
-    Export("Comparison", "html", "HTML", "comparison", _HTML, "comparison:comparison_html",
-           makes="text"),
+    Export("Comparison", "docx", "Word", "comparison", _DOCX, "comparison:comparison_document",
+           makes="word"),
+    Export("Comparison", "html", "HTML", "comparison", _HTML, "comparison:comparison_document",
+           makes="html"),
     Export("Comparison", "csv", "CSV", "comparison", _CSV, "comparison:write_ranking"),
 
     Export("Analysis", "pdf", "Report as &PDF", "report", _PDF,
-           "diabetes_report:diabetes_report_html", makes="pdf"),
+           "diabetes_report:diabetes_document", makes="pdf"),
+    Export("Analysis", "docx", "Report for &Word", "report", _DOCX,
+           "diabetes_report:diabetes_document", makes="word"),
     Export("Analysis", "html", "Report as &HTML", "report", _HTML,
-           "diabetes_report:diabetes_report_html", makes="text"),
+           "diabetes_report:diabetes_document", makes="html"),
     Export("Analysis", "patients", "Patients &Table", "patients", _XLSX + _CSV,
            "diabetes_results:write_patients"),
     Export("Analysis", "model", "Risk &Model", "model", (".json",), "diabetes_results:write_model"),
@@ -90,6 +108,8 @@ FILE_TYPES = {
     ".xlsx": "Excel workbook",
     ".csv": "CSV table",
     ".html": "Web page",
+    ".docx": "Word document",
+    ".svg": "SVG drawing",
     ".pdf": "PDF document",
     ".png": "PNG image",
     ".json": "Risk model",

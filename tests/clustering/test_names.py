@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import blanket_desktop as blanket
-from blanket_desktop.clustering.colours import group_colours
 from blanket_desktop.clustering.describe.explore import keywords
 from blanket_desktop.clustering.edit.edits import rename
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.exports.report import report_html
+from blanket_desktop.figures.palette import distinct_colours
 from tests.projects import (
     SITES,
     TOPICS,
@@ -68,7 +68,7 @@ def test_the_papers_names_list_groups_up_to_sixty_percent():
     )
     first, second = result.tree.leaf_of[[0, -1]]
     assert (result.titles[first], result.titles[second]) == ("Chapter f / Chapter i", "Chapter p")
-    assert result.groups.colours[second] == group_colours(4)[3]
+    assert result.groups.colours[second] == distinct_colours(4)[3]
 
 
 def test_groups_and_keys_never_shape_the_tree():

@@ -179,7 +179,7 @@ def test_an_accuracy_that_finds_nobody_is_no_success(inputs, pima_analysis):
     cases, first = analysis.cohort.class_sizes[1], wording.headlines(analysis)[0]
     assert not first.is_success and "no better than always answering no" in first.detail
     assert f"Finds 0 of {cases} cases" in first.detail
-    assert 'class="tile success"' not in diabetes_report_html(analysis)
+    assert 'class="tile stressed"' not in diabetes_report_html(analysis)
     figures = analysis_metrics(analysis)["results"]["pipeline"]
     assert figures["always_no_accuracy"] == 1 - cases / 2000 and not figures["beats_guessing"]
     assert [each.is_success for each in wording.headlines(pima_analysis)] == [True, False, False]

@@ -5,6 +5,7 @@ from blanket_desktop.exports.registry import EXPORTS
 
 BEGINNINGS = {
     ".xlsx": b"PK",
+    ".docx": b"PK",
     ".csv": b"\xef\xbb\xbf",
     ".html": b"<!doctype html>",
     ".htm": b"<!doctype html>",
@@ -44,6 +45,6 @@ def test_every_format_is_written_and_is_as_private_as_its_source(subjects, sourc
 
 @pytest.mark.parametrize("entry", [each for each in EXPORTS if each.makes == "pdf"])
 def test_a_pdf_has_a_page_for_the_window_to_print(subjects, entry, tmp_path):
-    assert entry.run(subjects[entry.applies_to]).startswith("<!doctype html>")
+    assert entry.rendered(subjects[entry.applies_to]).startswith(b"<!doctype html>")
     with pytest.raises(blanket.BlanketError, match=r"End the name .*\.html.*from the window"):
         blanket.export(subjects[entry.applies_to], tmp_path / "out.pdf")

@@ -9,8 +9,9 @@ from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.titles import Title
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.data.opening import open_table
+from blanket_desktop.documents.html import html_page
 from blanket_desktop.exports.disclosure import Disclosure
-from blanket_desktop.exports.report import report_html
+from blanket_desktop.exports.report import report_document, report_html
 from blanket_desktop.messages import Notice
 from tests.projects import clustered, top_of, topic_vectors, topics, vector_dataset
 
@@ -45,7 +46,7 @@ def test_by_default_no_item_is_given_away(for_print):
     notices = (Notice("No group for K0096."),)
     result = replace(result, dataset=replace(result.dataset, notices=notices))
     assert "HIV" in result.titles
-    page = report_html(result, for_print=for_print).lower()
+    page = html_page(report_document(result), for_print).lower()
     assert not re.search(r"jane|john|\bhiv\b|k00\d\d|case\d", page)
     assert result.titles[top_of(result, 2)].lower() in page and "corrected by hand" in page
 

@@ -3,15 +3,10 @@
 from functools import cached_property
 
 from blanket_desktop.arrays import Ints
-from blanket_desktop.clustering.colours import (
-    GREY,
-    fresh_palette,
-    group_colours,
-    node_colours,
-    top_ranks,
-)
+from blanket_desktop.clustering.colours import fresh_palette, node_colours, top_ranks
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.figures.palette import GREY, distinct_colours
 
 
 class Colouring:
@@ -26,7 +21,7 @@ class Colouring:
         dataset, tree = result.dataset, result.tree
         self.by_group = by_group and bool(dataset.group_names)
         self.groups = result.groups
-        self.group_colours = group_colours(len(dataset.group_names))
+        self.group_colours = distinct_colours(len(dataset.group_names))
         self.top = tree.children(ROOT).tolist() or [ROOT]
         self.palette = palette or fresh_palette(tree)
         if self.by_group:

@@ -4,6 +4,8 @@ from math import ceil
 
 from PySide6.QtGui import QImage
 
+from blanket_desktop.figures.figure import Figure
+
 from ..frame.exporting import Exporter
 from ..frame.tab import Declined, Tab
 from ..widgets import dialogs
@@ -53,8 +55,8 @@ def _wants_texts(tab: Tab, kind: str) -> bool:
     return answer == _WITH
 
 
-def _picture(workspace: Workspace, view: str) -> QImage:
+def _picture(workspace: Workspace, view: str) -> QImage | Figure:
     if view == "map":
-        return workspace.map.scatter.image()
+        return workspace.map.scatter.figure()
     treemap = workspace.treemap.view
     return treemap.image(min(max(2, ceil(_IMAGE_WIDTH / max(treemap.width(), 1))), 8))

@@ -143,7 +143,7 @@ class _Delegate(QStyledItemDelegate):
             painter.drawRoundedRect(box.adjusted(-4, -2, 3, 0), 4, 4)
         first, second = model.lines(index)
         top, bottom = box.adjusted(0, 0, 0, -line), box.adjusted(0, line, 0, 0)
-        shade = theme.series[0] if is_used else theme.disabled
+        shade = theme.accent if is_used else theme.disabled
         if column == VALUES and len(glance.bars) > 1:
             self._histogram(painter, box.adjusted(0, 1, 0, 3 - line), glance.bars, shade)
             for end, side in zip(glance.span, (_LEFT, _RIGHT), strict=True):

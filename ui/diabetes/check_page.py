@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from blanket_desktop.diabetes.charts import balance_chart, spread_chart
 from blanket_desktop.diabetes.cohort.check import Summary
 
+from ..views.figure import FigureView
 from ..widgets.layouts import empty_layout
 from ..widgets.plain import label, tooltip
-from .bars import ClassBars, Histogram
 from .jobs import Patients
 from .parts import Card, ScrollingPage
 
@@ -19,7 +20,7 @@ class CheckPage(ScrollingPage):
         self.title = label(role="title")
         self.warnings = label(role="heading")
         self.findings = label()
-        self.balance = ClassBars()
+        self.balance = FigureView(hugs=True)
         self.balance.setFixedWidth(300)
         self._cards = QGridLayout()
         for place in range(_ACROSS):
@@ -40,17 +41,17 @@ class CheckPage(ScrollingPage):
         self.title.setText(
             f"{len(cohort):,} patients, {cohort.labels.mean():.1%} {names[1].lower()}"
         )
-        self.balance.show_rows(names, [("Class balance", cohort.class_sizes)])
+        self.balance.show_figure(balance_chart(cohort.class_sizes, names))
         self.warnings.setText("\n".join(f"⚠ {each}" for each in (*check.queries, *check.warnings)))
         self.warnings.setVisible(bool(self.warnings.text()))
         findings = "\n".join(f"• {each.text}" for each in check.findings)
         self.findings.setText(findings or "• No blanks, impossible zeros or repeated rows.")
         empty_layout(self._cards)
         for place, summary in enumerate(check.summaries):
-            self._cards.addWidget(_card(summary), *divmod(place, _ACROSS))
+            self._cards.addWidget(_card(summary, names), *divmod(place, _ACROSS))
 
 
-def _card(summary: Summary) -> QWidget:
+def _card(summary: Summary, classes: tuple[str, str]) -> QWidget:
     card, predictor = Card(), summary.predictor
     # Equal shares of the row, however long a column's name is.
     card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -60,5 +61,8 @@ def _card(summary: Summary) -> QWidget:
     card.body.addWidget(label(predictor.label, "heading"))
     card.body.addWidget(label(" · ".join(filter(None, [predictor.unit, *facts])), "muted"))
     card.body.addStretch()
-    card.body.addWidget(Histogram(summary))
+    view = FigureView(legend=False)
+    view.setFixedHeight(136)
+    view.show_figure(spread_chart(summary, classes))
+    card.body.addWidget(view)
     return card

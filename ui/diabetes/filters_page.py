@@ -5,17 +5,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from blanket_desktop.arrays import Array
-from blanket_desktop.clustering.colours import group_colours
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.analysis import Analysis
+from blanket_desktop.diabetes.charts import flow_chart
 from blanket_desktop.diabetes.learners import z_scored
 from blanket_desktop.diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE
+from blanket_desktop.figures.palette import distinct_colours
 from blanket_desktop.numerics.pca import pca
 
+from ..views.figure import FigureView
 from ..views.scatter import ScatterView
 from ..widgets.plain import label
 from ..widgets.table import ArrayTable, TableColumn
-from .bars import ClassBars
 from .parts import Card
 
 _FATES = np.array(
@@ -31,8 +32,8 @@ class FiltersPage(QSplitter):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._analysis: Analysis | None = None
-        self.flow = ClassBars()
-        self.scatter = ScatterView()
+        self.flow = FigureView()
+        self.scatter = ScatterView("Mean-shift clusters")
         self.table = ArrayTable()
         self.table.setAccessibleName("Hardness of each patient")
         self.only_removed = QCheckBox("Only removed patients")
@@ -75,19 +76,16 @@ class FiltersPage(QSplitter):
 
     def _draw(self, analysis: Analysis) -> None:
         cohort, filtering = analysis.cohort, analysis.filtering
-        captions = [row[0] for row in wording.flow_table(analysis).rows]
-        survivors = filtering.survivors(cohort.labels).tolist()
-        self.flow.show_rows(cohort.outcome.names, list(zip(captions, survivors, strict=True)))
+        self.flow.show_figure(flow_chart(analysis))
         (points,) = z_scored(
             cohort.matrix()[:, cohort.clustered_columns(analysis.settings.attributes)]
         )
         axes = pca(points.astype(np.float32), 3)
-        hues = group_colours(int(filtering.clusters.max()) + 1)
+        hues = distinct_colours(int(filtering.clusters.max()) + 1)
         self.scatter.set_points(
             np.pad(axes, ((0, 0), (0, 3 - axes.shape[1]))),
             filtering.clusters,
-            # Clusters with neighbouring numbers lie side by side, so they get distant hues.
-            [hues[place] for place in np.argsort(np.argsort(np.arange(len(hues)) * 0.382 % 1))],
+            hues,
             [f"Cluster {number + 1}" for number in range(len(hues))],
             ~filtering.kept,
             "Removed",

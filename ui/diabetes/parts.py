@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QScrollArea, QVBoxLayout, QWidget
 
-from blanket_desktop.diabetes.wording import TextTable
+from blanket_desktop.documents.blocks import TextTable, plain
 
 from ..widgets.table import ArrayTable, TableColumn
 
@@ -54,7 +54,7 @@ class FigureTable(ArrayTable):
         """The `fitted` columns are as wide as their content; the others share the rest."""
         self.set_columns(
             [
-                TableColumn(title, [row[place] for row in table.rows])
+                TableColumn(title, [plain(row[place]) for row in table.rows])
                 for place, title in enumerate(table.header)
             ]
         )

@@ -5,16 +5,17 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from blanket_desktop.diabetes.charts import push_chart
 from blanket_desktop.diabetes.cohort.measures import is_two_hour_glucose
 from blanket_desktop.diabetes.cohort.pooling import POOL
 from blanket_desktop.diabetes.risk.model import RiskModel
 from blanket_desktop.diabetes.risk.scoring import PatientRisk, patient_risk
 from blanket_desktop.spelling.numbers import plain_number, quantity
 
+from ..views.figure import FigureView
 from ..widgets.editors import Editor
 from ..widgets.layouts import empty_layout
 from ..widgets.plain import button, label
-from .bars import PushBars
 from .parts import Card, ScrollingPage
 
 _TYPING_PAUSE = 350
@@ -35,7 +36,7 @@ class PatientPage(ScrollingPage):
         self.side = label(role="heading")
         self.notes = label()
         self.pushes_title = label("What moves the odds, against an average patient", "muted")
-        self.pushes = PushBars()
+        self.pushes = FigureView(hugs=True)
         self.clear_button = button("Clear the form", self._clear)
         # Half of "148" is out of range, and not worth a message.
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
@@ -138,7 +139,9 @@ class PatientPage(ScrollingPage):
         self.notes.setText("\n".join(found.notes))
         self.notes.setVisible(bool(found.notes))
         self.pushes_title.setVisible(bool(found.odds_factors))
-        self.pushes.show_factors(dict(list(found.odds_factors.items())[:_MOST_PUSHES]))
+        factors = dict(list(found.odds_factors.items())[:_MOST_PUSHES])
+        self.pushes.setVisible(bool(factors))
+        self.pushes.show_figure(push_chart(factors) if factors else None)
 
     def _risk(self, model: RiskModel) -> PatientRisk:
         inputs: dict[str, object] = {}

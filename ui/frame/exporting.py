@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QAction, QImage
@@ -14,6 +14,9 @@ from blanket_desktop.writing.files import write_bytes
 
 from .tab import Tab
 from .waiting import wait_for
+
+if TYPE_CHECKING:
+    from blanket_desktop.figures.figure import Figure
 
 
 class Exporter(QObject):
@@ -28,7 +31,7 @@ class Exporter(QObject):
         applies_to: Subject,
         subject: Callable[[], Any],
         wants_texts: Callable[[], bool] = lambda: False,
-        picture: Callable[[str], QImage] = lambda _: QImage(),
+        picture: Callable[[str], "QImage | Figure"] = lambda _: QImage(),
     ) -> None:
         super().__init__(tab)
         self._tab, self._wants_texts, self._picture = tab, wants_texts, picture
@@ -60,13 +63,17 @@ class Exporter(QObject):
         include_texts = export.asks_texts and self._wants_texts()
         wait = partial(wait_for, self._tab, f"Writing “{path.name}”…")
         if export.makes == "picture":
-            buffer = QBuffer()
-            self._picture(export.writer).save(buffer, "PNG")  # type: ignore[call-overload]
-            write_bytes(path, bytes(buffer.data().data()))
+            from blanket_desktop.figures.files import picture_for
+
+            if isinstance(view := self._picture(export.writer), QImage):
+                view.save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
+                write_bytes(path, bytes(buffer.data().data()))
+            else:
+                wait(lambda: write_bytes(path, picture_for(view, path).data))
         elif export.makes == "pdf":
             from ..widgets.pdf import html_to_pdf
 
-            page = wait(lambda: export.run(subject, include_texts=include_texts))
+            page = wait(lambda: export.rendered(subject, include_texts).decode())
             write_bytes(path, html_to_pdf(page))
         else:
             wait(lambda: export.write(subject, path, include_texts))

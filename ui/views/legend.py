@@ -1,10 +1,10 @@
-"""The scatter's legend, on screen and in exported images."""
+"""The scatter's legend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
@@ -22,20 +22,16 @@ class Entry:
     hollow: bool = False
 
 
-def _paint_dot(painter: QPainter, box: QRectF, colour: str, hollow: bool) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(QColor(colour), box.width() / 6))
-    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else QColor(colour))
-    painter.drawEllipse(box.center(), box.width() / 3, box.width() / 3)
-
-
 @lru_cache(maxsize=1024)
 def swatch(colour: str, hollow: bool = False) -> QIcon:
     """A dot of one colour, which keeps that colour in a selected row."""
     picture = QPixmap(36, 36)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        _paint_dot(painter, QRectF(picture.rect()), colour, hollow)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), 6))
+        painter.setBrush(Qt.BrushStyle.NoBrush if hollow else QColor(colour))
+        painter.drawEllipse(6, 6, 24, 24)
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon
@@ -69,19 +65,6 @@ class Legend(QListWidget):
             if not self.wordWrap():
                 row.setSizeHint(QSize(0, max(_ROW, self.fontMetrics().height())))
 
-    def full_size(self) -> QSize:
-        """The room that `paint_in_full` needs, in logical pixels."""
+    def full_width(self) -> int:
         widths = (self.fontMetrics().horizontalAdvance(entry.name) for entry in self.entries)
-        return QSize(
-            min(max(widths, default=0), _WIDEST) + 2 * _ROW, _ROW * (len(self.entries) + 1)
-        )
-
-    def paint_in_full(self, painter: QPainter, left: float, ink: QColor) -> None:
-        painter.setFont(self.font())
-        for place, entry in enumerate(self.entries):
-            top = _ROW * (place + 0.5)
-            _paint_dot(painter, QRectF(left, top + 3, 12, 12), entry.colour, entry.hollow)
-            painter.setPen(ink)
-            name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideRight, _WIDEST)
-            box = QRectF(left + _ROW, top, _WIDEST + _ROW, _ROW)
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
+        return min(max(widths, default=0), _WIDEST) + 2 * _ROW

@@ -5,17 +5,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from blanket_desktop.arrays import Array, Bools, Ints, Matrix
-from blanket_desktop.clustering.colours import GREY
+from blanket_desktop.figures.figure import HIDDEN, Axis, Figure
+from blanket_desktop.figures.marks import Points
+from blanket_desktop.figures.palette import GREY, INK
 
 from ..widgets.graphics import has_opengl
 from ..widgets.plain import tooltip
 from .camera import Camera
 from .cloud import MOST_AT_REST, MOST_WHILE_MOVING, Cloud, Layer, pick
-from .flat_canvas import FlatCanvas, paint_cloud
+from .figure_menu import SIDE, FigureButton
+from .flat_canvas import FlatCanvas
 from .legend import Entry, Legend
 
 if TYPE_CHECKING:
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_LEGEND_ENTRIES = 200
 _CLICK_SLACK = 4
-_IMAGE_SIDE = 760
+_PIXELS_IN_AN_EM = 13
 _BRIGHTNESS, _DIMMEST = (0.2126, 0.7152, 0.0722), 0.42
 _KEY_TURNS = {
     Qt.Key.Key_Left: (-20, 0),
@@ -62,8 +65,9 @@ class ScatterView(QWidget):
     point_clicked = Signal(int)
     legend_clicked = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, title: str = "Map") -> None:
         super().__init__()
+        self._title = title
         self.describe: Callable[[int], str] = str
         self.camera = Camera()
         self.canvas = _canvas_for(self.camera)
@@ -80,6 +84,8 @@ class ScatterView(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self.canvas, 1)
         layout.addWidget(self.legend)
+        layout.addSpacing(SIDE)
+        self.button = FigureButton(self, self.figure)
 
         self._pointer = self._pressed_at = QPointF()
         self._moving = False
@@ -135,36 +141,34 @@ class ScatterView(QWidget):
         x, y, _ = self.camera.project(self._cloud.positions[[item]], *self._size)[0]
         return QPoint(round(float(x)), round(float(y)))
 
-    def image(self, scale: float = 3) -> QImage:
-        """The view as it is turned, with its whole legend, on white and fit for print."""
-        white, ink = QColor("white"), QColor("#1f2933")
-        legend = self.legend.full_size()
-        width = _IMAGE_SIDE
-        size = (width, int(np.clip(legend.height(), width, 3 * width)))
-        image = QImage(
-            round((width + legend.width()) * scale),
-            round(size[1] * scale),
-            QImage.Format.Format_RGB32,
-        )
-        image.fill(white)
-        with QPainter(image) as painter:
-            painter.scale(scale, scale)
-            layers = self._layers(white, ink, MOST_AT_REST * 10)
-            painter.setClipRect(0, 0, *size)
-            paint_cloud(painter, layers, self.camera, size, QColor("#e6e9ed"), scale)
-            painter.setClipping(False)
-            self.legend.paint_in_full(painter, width, ink)
-        return image
+    def figure(self) -> Figure:
+        """The view as it is turned and zoomed, in the colours for paper."""
+        colours = np.array([*(_rgba(colour) for _, colour in self._given), _rgba(GREY)])
+        marks = []
+        for layer in self._layers(colours, QColor("white"), QColor(INK), MOST_AT_REST):
+            x, y, depth = self.camera.project(layer.positions, *self._size).T
+            far_first = np.argsort(-depth)
+            codes = (layer.colours[far_first, :3] * 255).round().astype(int) @ [65536, 256, 1]
+            codes, own = np.unique(codes, return_inverse=True)
+            shades = np.array([f"#{code:06x}" for code in codes], dtype=object)[own]
+            size = layer.size / _PIXELS_IN_AN_EM
+            marks.append(Points(x[far_first], -y[far_first], shades, size=size))
+        title = self._title + f" (rings: {self._marked_name.lower()})" * bool(self._marked_name)
+        across = up = HIDDEN
+        if self.camera.zoom > 1:
+            across = Axis(kind="hidden", range=(0, self._size[0]))
+            up = Axis(kind="hidden", range=(-self._size[1], 0))
+        return Figure(title, marks, across, up, square=True, legend=self._given)
 
     @property
     def _size(self) -> tuple[int, int]:
         return self.canvas.width(), self.canvas.height()
 
-    def _layers(self, background: QColor, ink: QColor, most: int) -> list[Layer]:
+    def _layers(self, colours: Matrix, background: QColor, ink: QColor, most: int) -> list[Layer]:
         if not len(self._cloud.order):
             return []
         return self._cloud.layers(
-            self._colours,
+            colours,
             self._labels,
             self._marked,
             self._highlighted,
@@ -186,16 +190,14 @@ class ScatterView(QWidget):
     def _redraw(self) -> None:
         background, ink = self.palette().base().color(), self.palette().text().color()
         most = MOST_WHILE_MOVING if self._moving else MOST_AT_REST
-        self.layers = self._layers(background, ink, most)
+        self.layers = self._layers(self._colours, background, ink, most)
         floor = QColor.fromRgbF(*(_rgba(background) * 0.9 + _rgba(ink) * 0.1).tolist())
         self.canvas.draw(self.layers, background, floor)
 
     def _fit_legend(self) -> None:
         # The cloud is about as wide as it is tall, and the legend may have the rest.
         spare = np.clip(self.width() - self.height(), 0.38 * self.width(), 0.55 * self.width())
-        wanted = (
-            self.legend.full_size().width() + self.legend.verticalScrollBar().sizeHint().width()
-        )
+        wanted = self.legend.full_width() + self.legend.verticalScrollBar().sizeHint().width()
         self.legend.setFixedWidth(min(wanted, int(spare)))
 
     def _legend_chosen(self) -> None:

@@ -16,7 +16,7 @@ THEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
 
 @dataclass(frozen=True)
 class Colours:
-    """As "#rrggbb". `series` tells curves apart, for colour-blind eyes too."""
+    """As "#rrggbb"."""
 
     window: str
     surface: str
@@ -35,7 +35,6 @@ class Colours:
     error_wash: str
     notice_wash: str
     success_wash: str
-    series: tuple[str, ...]
 
 
 LIGHT = Colours(
@@ -56,7 +55,6 @@ LIGHT = Colours(
     error_wash="#fdecea",
     notice_wash="#e8f0fd",
     success_wash="#e5f5eb",
-    series=("#0072b2", "#d55e00", "#009e73", "#b5589a", "#c98a00", "#3f9fd6", "#6b7280"),
 )
 DARK = Colours(
     window="#1b1f26",
@@ -76,7 +74,6 @@ DARK = Colours(
     error_wash="#43282a",
     notice_wash="#24344e",
     success_wash="#213b2f",
-    series=("#56b4e9", "#f08a4b", "#3fcfa4", "#dd94c4", "#f0c94a", "#9ea8ff", "#a0aab8"),
 )
 
 

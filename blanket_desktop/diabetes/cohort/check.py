@@ -29,7 +29,7 @@ class Summary:
     predictor: Variable
     blanks: int
     impossible_zeros: int
-    extremes: tuple[float, float]
+    edges: Floats
     counts: Ints
     quartiles: Floats
 
@@ -133,14 +133,13 @@ def _queries(cohort: Cohort, values: Floats) -> tuple[str, ...]:
 def _summarise(predictor: Variable, recorded: Floats, values: Floats, labels: Bools) -> Summary:
     present = ~np.isnan(values)
     by_class = [values[present & (labels == label)] for label in (False, True)]
-    low, high = values[present].min(), values[present].max()
     edges = bin_edges(values[present], max(len(predictor.levels), _BINS))
     blanks = int(np.isnan(recorded).sum())
     return Summary(
         predictor,
         blanks,
         int((~present).sum()) - blanks,
-        (float(low), float(high)),
+        edges,
         np.array([np.histogram(each, edges)[0] for each in by_class]),
         np.array([np.percentile(each if len(each) else np.nan, [25, 50, 75]) for each in by_class]),
     )

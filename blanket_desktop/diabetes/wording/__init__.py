@@ -1,6 +1,6 @@
 """The sentences and tables that the window, the reports and the command line all show."""
 
-from .figures import UNDEFINED, TextTable, decimal, percent
+from .figures import UNDEFINED, decimal, percent
 from .paper import (
     COMPARISON_NOTE,
     FATE_REASONS,
@@ -47,7 +47,6 @@ __all__ = [
     "SUBGROUP_NOTE",
     "UNDEFINED",
     "Headline",
-    "TextTable",
     "approximations",
     "at_threshold",
     "baseline_table",

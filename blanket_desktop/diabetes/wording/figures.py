@@ -1,18 +1,10 @@
 """Estimates and tables as text."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ...numerics.intervals import Estimate
 
 UNDEFINED = "–"
-
-
-@dataclass(frozen=True)
-class TextTable:
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
 
 
 def percent(estimate: Estimate | None, interval: bool = True) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...documents.blocks import TextTable
 from ...numerics.mean_shift import EXACT_ROWS
 from ...numerics.neighbours import EXACT_GRAPH_ROWS
 from ..analysis import CONTROL_ROWS, Analysis
@@ -11,7 +12,7 @@ from ..cohort.outcome import Outcome
 from ..folds import TRAINING_ROWS
 from ..paper.pipeline import Fate
 from ..performance import RATES, Performance
-from .figures import UNDEFINED, TextTable, decimal, percent
+from .figures import UNDEFINED, decimal, percent
 
 PIPELINE = "The pipeline (Teki et al., 2021) filters out hard patients, then trains Naive Bayes."
 METHOD_NAMES = {

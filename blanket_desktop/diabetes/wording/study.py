@@ -1,10 +1,11 @@
 """Sentences and tables on the patients, and on the model that was fitted to them."""
 
+from ...documents.blocks import TextTable
 from ..cohort.check import DataCheck
 from ..cohort.outcome import Outcome
 from ..risk.effects import effects
 from ..risk.model import RiskModel
-from .figures import TextTable, decimal
+from .figures import decimal
 
 ODDS_NOTE = (
     "Each odds ratio holds the other predictors equal, and is shrunk towards 1 as the model's own "

@@ -1,12 +1,13 @@
 """Sentences and tables on how well a risk model does, in its own patients or in others."""
 
+from ...documents.blocks import TextTable
 from ...numerics.intervals import Estimate
 from ..cohort.outcome import Outcome
 from ..performance import Performance
 from ..risk.calibration import FEWEST_CASES, Comparison, RiskCheck
 from ..risk.model import RiskModel
 from ..risk.scoring import Scoring
-from .figures import UNDEFINED, TextTable, decimal, percent
+from .figures import UNDEFINED, decimal, percent
 
 SUBGROUP_NOTE = f"A group with under {FEWEST_CASES} patients of either outcome has no figures."
 

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_samples
 
+from blanket_desktop.clustering.describe.charts import silhouette_chart
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.tree import ROOT, Tree
 from ui.clustering.colouring import Colouring
-from ui.clustering.parts.profiles import profiles_under
 from ui.clustering.parts.tiles import Place, Tiles
 from ui.clustering.session import Change, Selection, Session
 
@@ -88,7 +88,7 @@ def test_only_the_cells_that_hold_a_match_keep_their_colour(result):
 def test_the_silhouette_plot_shows_scikit_learns_values(result):
     labels = result.tree.labels(1)[:90]
     expected = silhouette_samples(result.dataset.vectors[:90], labels, metric="cosine")
-    profiles = profiles_under(result.tree, result.scores, ROOT)
+    *profiles, _ = silhouette_chart(result, ROOT, lambda _: "#000000").marks
     assert len(profiles) == 3
     for profile in profiles:
-        assert np.allclose(profile.heights, -np.sort(-expected[labels == profile.node]), atol=1e-4)
+        assert np.allclose(profile.heights, -np.sort(-expected[labels == profile.key]), atol=1e-4)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 
 from blanket_desktop import assets
 from blanket_desktop.clustering.build.layout import pca_positions
@@ -119,9 +119,11 @@ def test_quality_gives_the_scores_and_its_heat_map_selects(workspace, qtbot, res
     quality.pictures.setCurrentIndex(1)
     qtbot.wait(1)
     heat_map, result = quality.heat_map, workspace.session.result
-    row = heat_map.rows.tolist().index(result.dataset.group_names.index("Tumour"))
-    column = heat_map.columns.tolist().index(result.tree.rank[result.tree.labels(1)[1]])
-    qtbot.mouseClick(heat_map, LEFT, pos=heat_map.cell_box(row, column).center().toPoint())
+    cell = result.tree.rank[result.tree.labels(1)[1]], result.dataset.group_names.index("Tumour")
+    scene = heat_map.laid_out()
+    places = np.mgrid[: heat_map.width() : 5, : heat_map.height() : 5].reshape(2, -1).T.tolist()
+    place = next(each for each in places if (hit := scene.hit(*each)) and hit.key == cell)
+    qtbot.mouseClick(heat_map.viewport(), LEFT, pos=QPoint(*place))
     assert np.array_equal(workspace.session.selection.items, [1])
 
 

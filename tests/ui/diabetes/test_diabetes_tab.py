@@ -99,7 +99,7 @@ def test_an_unclear_table_is_asked_about_and_a_failed_run_loses_nothing(tab, wai
 
 def test_the_hardness_table_sorts_explains_and_follows_the_scatter(analysed):
     page = analysed.pages.open_page("filters")
-    assert [sum(sizes) for _, sizes in page.flow.rows][::3] == [
+    assert list(sum(bars.values for bars in page.flow.figure.marks))[::3] == [
         768,
         analysed.analysis.filtering.kept.sum(),
     ]
@@ -122,7 +122,7 @@ def test_the_slider_moves_the_matrix_and_is_saved(analysed, qtbot, answers, tmp_
     check = analysed.analysis.risk_check
     found = int((check.labels & (check.risks >= 0.5)).sum())
     assert cells(page.matrix)["Flagged"][0] == f"{found} found"
-    assert page.charts[0].marker.getData()[1] == pytest.approx([found / 268])
+    assert page.charts[0].view.figure.marks[-1].y == pytest.approx([found / 268])
     answers.append(tmp_path / "copy.blanket")
     assert analysed.save_as()
     assert open_diabetes_analysis(tmp_path / "copy.blanket").model.threshold == 0.5
@@ -154,7 +154,7 @@ def test_the_form_gives_a_risk_or_says_why_not(analysed, qtbot, click):
     page.choose_two_hour_glucose()
     enter("plas", "160")
     assert page.side.text().startswith("Flagged")
-    assert min(page.pushes.factors.values()) > 1
+    assert min(page.pushes.figure.marks[0].values) > 0
     for text, message in (("8.9", "mmol/L"), ("high", "not a number")):
         enter("plas", text)
         assert page.figure.text() == "–"
@@ -175,7 +175,7 @@ def test_the_form_does_not_take_a_thousands_comma_for_a_decimal_one(qtbot):
         for name, text in typed.items():
             page.fields[name].setText(text)
             page.fields[name].editingFinished.emit()
-        return page.figure.text(), page.notes.text(), page.pushes.factors
+        return page.figure.text(), page.notes.text(), page.pushes.figure.marks[0].texts
 
     assert "could be 4.5 or 4500" in answer(steps="4,500")[1]
     assert answer(steps="4500", ratio="1,250") == answer(steps="4 500", ratio="1.25")

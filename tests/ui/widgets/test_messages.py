@@ -1,13 +1,10 @@
 import time
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLabel
 
-from ui.widgets import theme
 from ui.widgets.banner import Banner
 from ui.widgets.dialogs import ask, choose_save_path
-from ui.widgets.plot import Plot
 from ui.widgets.run_bar import RunBar
 from ui.workers.task import Task
 
@@ -67,12 +64,3 @@ def test_the_run_bar_follows_its_worker(qtbot):
     assert not bar.run_button.isEnabled()
     bar.cancel_button.click()
     assert (task.busy, bar.run_button.isEnabled(), bar.status.text()) == (False, True, "Cancelled.")
-
-
-def test_a_plot_follows_the_theme(qtbot):
-    plot = Plot("x", "y")
-    qtbot.addWidget(plot)
-    plot.show()
-    with qtbot.waitSignal(plot.theme_changed):
-        theme.apply_theme("dark")
-    assert plot.grab().toImage().pixelColor(200, 50) == QColor(theme.DARK.surface)

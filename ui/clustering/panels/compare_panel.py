@@ -4,13 +4,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from blanket_desktop.clustering.build.compare import Comparison
+from blanket_desktop.clustering.describe.charts import ranking_chart
 
+from ...views.figure import FigureView
 from ...widgets.empty_state import EmptyState
 from ...widgets.layouts import column, row, split
 from ...widgets.plain import button, label
-from ...widgets.plot import Plot
 from ...widgets.table import ArrayTable, TableColumn
-from ..parts.plots import draw_ranking
 
 _COLUMNS = {
     "algorithm": ("Algorithm", None, "Best first. Double-click a row to open it in the views."),
@@ -46,9 +46,8 @@ class ComparePanel(QStackedWidget):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setSortingEnabled(False)
         self.table.row_activated.connect(self._open_selected)
-        self.plot = Plot("Overall score")
-        self.plot.theme_changed.connect(self._draw)
-        parts = split("compare", {self.table: 81, self.plot: 19})
+        self.plot = FigureView()
+        parts = split("compare", {self.table: 74, self.plot: 26})
         ranking = QWidget()
         self.again_button = button("Compare again", self.requested.emit)
         self.export_button = button("Export…", self.export_requested.emit)
@@ -78,11 +77,7 @@ class ComparePanel(QStackedWidget):
         )
         self.table.resizeColumnsToContents()
         self.table.select_row(0)
-        self._draw()
-
-    def _draw(self) -> None:
-        if self.comparison is not None:
-            draw_ranking(self.plot, self.comparison)
+        self.plot.show_figure(ranking_chart(comparison))
 
     def _open_selected(self) -> None:
         if self.comparison is not None and len(rows := self.table.selected_rows()):

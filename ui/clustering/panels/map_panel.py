@@ -26,7 +26,7 @@ class MapPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Change.SELECTION | Change.COLOURS | Change.MAP)
-        self.scatter = ScatterView()
+        self.scatter = ScatterView("Map of similar items")
         self.scatter.describe = self._describe
         self.scatter.point_clicked.connect(self._select_point)
         self.scatter.legend_clicked.connect(self._select_entry)

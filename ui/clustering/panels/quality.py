@@ -4,15 +4,15 @@ from html import escape
 
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
+from blanket_desktop.clustering.describe.charts import count_chart, groups_chart, silhouette_chart
 from blanket_desktop.clustering.describe.scores import describe_silhouette
 from blanket_desktop.clustering.result import Scores
 from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.figures.palette import GREY, blend
 
+from ...views.figure import FigureView
 from ...widgets.layouts import column, row, split
 from ...widgets.plain import label
-from ...widgets.plot import Plot
-from ..parts.heat_map import HeatMap
-from ..parts.plots import SilhouettePlot, draw_count_choice
 from ..session import Change, Session
 from .details_panel import TextPane
 from .panel import Panel
@@ -64,9 +64,9 @@ class QualityPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, Change.SCORES | Change.COLOURS | Change.SELECTION)
         self.words = TextPane("Scores")
-        self.silhouettes = SilhouettePlot()
-        self.heat_map = HeatMap()
-        self.count_plot = Plot("Number of top-level clusters", "Score")
+        self.silhouettes = FigureView(legend=False)
+        self.heat_map = FigureView()
+        self.count_plot = FigureView()
         self._about_silhouettes, self.reason = label(role="muted"), label(role="muted")
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.heat_map)
@@ -78,9 +78,8 @@ class QualityPanel(Panel):
         parts = split("quality", {self.words: 42, self.pictures: 58})
         self.setLayout(row(parts, margin=6))
 
-        self.silhouettes.node_clicked.connect(session.select_node)
-        self.silhouettes.theme_changed.connect(self._redraw)
-        self.heat_map.cell_clicked.connect(self._select_cell)
+        self.silhouettes.clicked.connect(session.select_node)
+        self.heat_map.clicked.connect(self._select_cell)
 
     def refresh(self, change: Change) -> None:
         result, colouring = self.session.result, self.session.colouring
@@ -90,7 +89,13 @@ class QualityPanel(Panel):
             self.words.show_html("<p class='quiet'>Scoring the corrected clusters…</p>")
             return
         parent = max(int(tree.parent[self.session.selection.node or ROOT]), ROOT)
-        self.silhouettes.draw(self.session, parent)
+        chosen = self.session.selection.node
+
+        def colour(node: int) -> str:
+            fades = chosen not in (None, ROOT, node)
+            return blend(colouring.of_node[node], GREY, 0.8 * fades)
+
+        self.silhouettes.show_figure(silhouette_chart(result, parent, colour))
         where = "top-level clusters" if parent == ROOT else f"parts of “{result.titles[parent]}”"
         self._about_silhouettes.setText(
             f"The {where}. Items below 0 are nearer to another. Dashed: the level’s mean."
@@ -100,19 +105,18 @@ class QualityPanel(Panel):
         self.words.show_html(summary(scores, result.dataset.kind == "texts"))
         self.pictures.setTabVisible(1, scores.agreement is not None)
         if scores.agreement is not None:
-            self.heat_map.set_counts(
+            chart = groups_chart(
                 scores.agreement.counts,
                 [result.titles[node] for node in colouring.top],
                 [colouring.of_node[node] for node in colouring.top],
                 result.dataset.group_names,
             )
+            self.heat_map.show_figure(chart)
         self.pictures.setTabVisible(2, result.count_choice is not None)
         if result.count_choice is not None:
-            draw_count_choice(self.count_plot, result.count_choice)
+            self.count_plot.show_figure(count_chart(result.count_choice))
             self.reason.setText(result.count_choice.reason)
 
-    def _redraw(self) -> None:
-        self.notice(Change.COLOURS)
-
-    def _select_cell(self, cluster: int, group: int) -> None:
+    def _select_cell(self, cell: tuple[int, int]) -> None:
+        cluster, group = cell
         self.session.select_group(group, self.session.colouring.top[cluster])

@@ -1,9 +1,14 @@
 """The treemap, kept at the place where the selection is."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 
+from blanket_desktop.clustering.describe.charts import treemap_chart
 from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.figures.figure import Figure
 
+from ...views.figure_menu import FigureButton
 from ...views.treemap import TreemapView
 from ...widgets.layouts import column
 from ..parts.tiles import Place, Tiles
@@ -22,6 +27,7 @@ class TreemapPanel(Panel):
         self.view.cell_clicked.connect(self._select)
         self.view.menu_requested.connect(self._offer_menu)
         self.setLayout(column(self.view))
+        self.button = FigureButton(self, self._figure)
         self.setMinimumSize(200, 140)
 
     def refresh(self, change: Change) -> None:
@@ -41,6 +47,14 @@ class TreemapPanel(Panel):
             chosen = selection.members(tree)
             self.place = Place(ROOT if selection.caption else selection.enclosing(tree))
         self.view.show_view(tiles.view(self.place, chosen), marked)
+
+    def _figure(self) -> Figure:
+        result, colouring = self.session.result, self.session.colouring
+        chart = treemap_chart(
+            result.tree, result.titles.__getitem__, colouring.of_node, self.place.node
+        )
+        groups = list(zip(colouring.names, colouring.colours, strict=True))
+        return replace(chart, legend=groups * colouring.by_group)
 
     def _open(self, cell: str) -> None:
         self.place = Place.from_id(cell)

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from blanket_desktop.arrays import Ints
-from blanket_desktop.clustering.colours import blend
 from blanket_desktop.clustering.result import Clustering
+from blanket_desktop.figures.palette import blend
 from blanket_desktop.messages import counted
 
 from ..colouring import Colouring

@@ -101,9 +101,5 @@
   });
   open(0);
   find("search").addEventListener("input", search);
-  for (const link of document.querySelectorAll("a[data-node]")) {
-    link.addEventListener("click", () => reveal(`n${link.dataset.node}`));
-  }
-  const PRINT_PIXEL_RATIO = 3;
-  createBuiltinRenderer(find("printed"), {}, PRINT_PIXEL_RATIO).draw({ groups: cellsOf(0) }, false);
+  document.addEventListener("click", ({ target }) => target.dataset.target && reveal(target.dataset.target));
 })();

@@ -1,17 +1,27 @@
 """Self-contained HTML pages, from the templates in resources/reports."""
 
 import json
-import math
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from .. import __version__
 from ..locations import resource
+from ..messages import writable
+from .blocks import Document, Interactive, spans
+from .fitting import FigureRow, fitted
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_UNDEFINED = "–"
+
+def html_page(document: Document, for_print: bool = False) -> str:
+    """`for_print` leaves out what only a screen would show, with all the data behind it."""
+    blocks = [
+        each.still if for_print and isinstance(each, Interactive) else each
+        for each in document.blocks
+    ]
+    return render_page("document.html", document=document, blocks=fitted(blocks), row=FigureRow)
 
 
 def render_page(template: str, **values: Any) -> str:
@@ -19,14 +29,6 @@ def render_page(template: str, **values: Any) -> str:
     page = _environment().get_template(template).render(**values)
     # A file name that the system could not decode has characters that UTF-8 cannot hold.
     return page.encode(errors="xmlcharrefreplace").decode()
-
-
-def _decimal(value: float | None, places: int = 2) -> str:
-    return _UNDEFINED if value is None or math.isnan(value) else f"{value:z.{places}f}"
-
-
-def _percent(share: float | None, places: int = 1) -> str:
-    return _UNDEFINED if share is None or math.isnan(share) else f"{share:z.{places}%}"
 
 
 @cache
@@ -42,6 +44,13 @@ def _environment() -> "Environment":
     def inlined(*parts: str) -> Markup:
         return Markup(resource(*parts).read_text(encoding="utf-8"))
 
+    def drawing(svg: bytes) -> Markup:
+        # A page needs no prologue or namespaces, and the same ids would recur in each figure.
+        _, _, rest = svg.decode().partition("<svg ")
+        opening, _, rest = rest.partition(">")
+        box = re.findall(r'viewBox="[^"]*"', opening)[0]
+        return Markup(f"<svg {box}>" + re.sub(r'<g id="[^"]*"', "<g", rest))
+
     environment = Environment(
         loader=FileSystemLoader(resource("reports")),
         autoescape=True,
@@ -50,7 +59,7 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
     )
     environment.filters.update(
-        count="{:,}".format, decimal=_decimal, percent=_percent, script_json=script_json
+        drawing=drawing, script_json=script_json, spans=spans, writable=writable
     )
     environment.globals.update(version=__version__, inlined=inlined)
     return environment

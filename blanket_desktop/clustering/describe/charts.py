@@ -1,0 +1,120 @@
+"""The figures of a clustering, which the window and the reports both show."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ...arrays import Ints
+from ...figures.figure import HIDDEN, Axis, Figure
+from ...figures.marks import Bars, Cells, Histogram, Line, Mark, Rule, Tiles
+from ...figures.palette import BLUE, GREY, INK
+from ...messages import counted, shown
+from ..build.compare import Comparison
+from ..result import Clustering, CountChoice
+from ..tree import ROOT, Tree
+
+_MOST_TILES, _MOST_GROUPS = 100, 200
+_STEPS, _MOST_MEASURED = 700, 20_000
+
+
+def treemap_chart(
+    tree: Tree, title: Callable[[int], str], colours: Sequence[str], opened: int = ROOT
+) -> Figure:
+    """Two levels under `opened`. `colours` has one for each node."""
+
+    def tiles(parent: int, depth: int) -> Tiles | None:
+        nodes = tree.children(parent).tolist() or [parent] * (not depth)
+        if not nodes or depth > 1 or (depth and len(nodes) > _MOST_TILES):
+            return None
+        return Tiles(
+            tree.sizes[nodes],
+            [title(node) + f" ({tree.sizes[node]:,})" * (not depth) for node in nodes],
+            [colours[node] for node in nodes],
+            parts=[tiles(node, depth + 1) for node in nodes],
+            keys=nodes,
+        )
+
+    name = "Clusters by size" if opened == ROOT else title(opened)
+    return Figure(name, list(filter(None, [tiles(opened, 0)])))
+
+
+def silhouette_chart(result: Clustering, parent: int, colour: Callable[[int], str]) -> Figure:
+    """The children of `parent`, best first, each as a few quantiles however many items it has."""
+    tree, scores = result.tree, result.scores
+    assert scores is not None
+    children = tree.children(parent)
+    children = children[~np.isnan(scores.nodes[children])]
+    shares = tree.sizes[children] / max(tree.sizes[children].sum(), 1)
+    marks: list[Mark] = []
+    left = 0.0
+    for place in np.argsort(-scores.nodes[children], kind="stable"):
+        node, width = int(children[place]), shares[place]
+        values = scores.items[tree.depth[parent]][tree.members(node)]
+        values = values[~np.isnan(values)]
+        values = np.sort(values[:: len(values) // _MOST_MEASURED + 1])[::-1]
+        steps = min(len(values), max(2, round(width * _STEPS)))
+        heights = values[(2 * np.arange(steps) + 1) * len(values) // (2 * steps)]
+        edges, name = np.linspace(left, left + width, steps + 1), result.titles[node]
+        note = f"{name}\nSilhouette {scores.nodes[node]:z.2f}"
+        marks.append(Histogram(edges, heights, colour(node), name=name, key=node, note=note))
+        left += width + 0.1 / max(len(children), 10)
+    if marks:
+        marks.append(Rule(y=scores.levels[tree.depth[parent]], text="mean", colour=INK))
+    return Figure("Silhouettes", marks, HIDDEN, Axis("Silhouette"))
+
+
+def count_chart(choice: CountChoice) -> Figure:
+    pairs = zip(choice.counts, choice.scores, strict=True)
+    notes = [f"{counted(count, 'cluster')}: {value:z.3f}" for count, value in pairs]
+    return Figure(
+        "Choice of the number of clusters",
+        [
+            Line(choice.counts, choice.scores, dots=True, notes=notes),
+            Rule(x=choice.chosen, text=f"chosen: {choice.chosen}", colour=INK),
+        ],
+        Axis("Number of top-level clusters", "count"),
+        Axis("Score"),
+    )
+
+
+def ranking_chart(comparison: Comparison) -> Figure:
+    scores = [row.overall for row in comparison.rows]
+    return Figure(
+        "Overall score by algorithm",
+        [Bars(scores, [BLUE] + [GREY] * (len(scores) - 1), texts=list(map(shown, scores)))],
+        Axis(range=(0, 1)),
+        Axis(names=[row.name for row in comparison.rows]),
+        caption="The overall score weighs the measures below. It would be 1 for an algorithm that "
+        "led on all of them.",
+    )
+
+
+def groups_chart(
+    counts: Ints, clusters: Sequence[str], colours: Sequence[str], groups: Sequence[str]
+) -> Figure:
+    """`counts` is clusters by groups, and a cell's key its place there. Matches lie on a diagonal.
+
+    Of very many groups, the largest are shown.
+    """
+    totals = counts.sum(axis=0)
+    largest = np.argsort(-totals, kind="stable")[:_MOST_GROUPS]
+    rows = np.sort(largest[totals[largest] > 0])
+    columns = np.argsort(counts[:, rows].argmax(axis=1), kind="stable") if len(rows) else rows
+    shares = (counts[:, rows] / totals[rows])[columns].T
+
+    def key(row: int, column: int) -> tuple[int, int]:
+        return int(columns[column]), int(rows[row])
+
+    def note(row: int, column: int) -> str:
+        cluster, group = key(row, column)
+        items = counted(int(counts[cluster, group]), "item")
+        names = f"Cluster: {clusters[cluster]}\nGroup: {groups[group]}"
+        return f"{names}\n{items}, {shares[row, column]:.0%} of the group"
+
+    texts = [[f"{share:.0%}" * (share >= 0.05) for share in row] for row in shares.tolist()]
+    return Figure(
+        "Share of each group in each cluster",
+        [Cells(shares, texts, limit=1, key=key, note=note)],
+        Axis(names=[clusters[at] for at in columns], colours=[colours[at] for at in columns]),
+        Axis(names=[groups[at] for at in rows]),
+    )
