@@ -83,7 +83,12 @@ def read_new_patients(
 def reopen(path: Path) -> tuple[Reading, Analysis]:
     analysis = open_diabetes_analysis(path)
     cohort = analysis.cohort
-    return _with_patients(stored_reading(cohort.table, cohort.roles), cohort), analysis
+    reading, study = stored_reading(cohort.table, cohort.roles), cohort.roles.study
+    found = reading.request.choices
+    added = tuple(dict.fromkeys((*study.added, *found.added)))
+    study = replace(study, key=found.key, outcome=found.outcome, positive=found.positive)
+    request = replace(reading.request, choices=replace(study, added=added, ignored=found.ignored))
+    return _with_patients(replace(reading, request=request), cohort), analysis
 
 
 def run(

@@ -1,7 +1,7 @@
 """A file as far as it is understood, even when that is not enough to use it. No Qt."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -99,10 +99,13 @@ class Reading:
         """Equal for two readings of one file if they give the same results."""
         if (table := self.table) is None:
             return (self.request,)
-        roles = replace(self.roles, left_out={})
+        roles, choices, common = self.roles, self.request.choices, vars(Choices())
+        # A job may have choices of its own, beyond the roles.
+        own = {it.name: it.default for it in fields(choices) if it.name not in common}
         return (
-            roles,
-            [table[name] for name in roles.named],
+            (roles.key, roles.text, roles.group, roles.outcome, roles.positive, roles.inputs),
+            {name: it for name, it in vars(choices).items() if it != own.get(name, it)},
+            [table.variables.get(name) for name in roles.named],
             table.grid.layout,
             table.grid.lines.tobytes(),
         )
@@ -168,7 +171,7 @@ def stored_reading(table: Table, roles: Roles, kind: Content | None = None) -> R
         added=tuple(
             name
             for name in roles.inputs
-            if kind != "vectors" and (kind or unusable(table, table[name]))
+            if name in table.variables and (kind or unusable(table, table[name]))
         ),
         ignored=tuple(
             name
