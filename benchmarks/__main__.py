@@ -13,6 +13,7 @@ MODULES = (
     "diabetes",
     "risk",
     "quality",
+    "titles",
     "subgroups",
     "scale",
     "project",

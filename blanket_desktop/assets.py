@@ -31,6 +31,8 @@ FOAMTREE_TERMS = (
     "not pass it on to others without their written consent (clause 4.b.i)."
 )
 
+FETCHING = "Fetching"
+
 _NPM_SECONDS = 120
 _LARGEST_SCRIPT = 10_000_000
 _HUB_ANSWERS = {
@@ -65,7 +67,7 @@ class Asset:
         """The folder, fetched first if it is missing; failing that, an error with the remedy."""
         if folder := self.folder():
             return folder
-        stage = f"Fetching {self.title} (only this once)"
+        stage = f"{FETCHING} {self.title} (only this once)"
         try:
             if not may_fetch():
                 raise BlanketError("fetching is switched off by BLANKET_OFFLINE")

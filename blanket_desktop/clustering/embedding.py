@@ -29,6 +29,7 @@ from .settings import ClusterSettings
 
 NO_TEXT = "no text"
 NO_KNOWN_WORD = "no known word in the text"
+BY_HAND = "set aside by hand"
 NO_DIRECTION = "all zeros, which has no direction under cosine distance"
 
 
@@ -59,6 +60,14 @@ class Embedding:
     def placed(self) -> Ints:
         """The items that were not set aside."""
         return np.delete(np.arange(len(self.vectors)), list(self.set_aside))
+
+    def setting_aside(self, reasons: Mapping[int, str]) -> "Embedding":
+        """The same vectors with other items set aside."""
+        if reasons == self.set_aside:
+            return self
+        changed = replace(self, set_aside=dict(sorted(reasons.items())))
+        vars(changed)["points"] = self.points
+        return changed
 
     def to_points(self, vectors: Matrix) -> Matrix:
         return unit_rows(vectors) if self.metric == "cosine" else vectors
@@ -107,7 +116,8 @@ def embed_dataset(
         return Embedding(dataset.vectors, metric, set_aside, notices=_blank_notices(dataset, blank))
     recipe = _recipe(settings)
     if earlier is not None and earlier.recipe == recipe:
-        return replace(earlier, metric=metric)
+        unplaced = _set_aside(dataset, earlier.vectors, metric)
+        return replace(earlier, metric=metric, set_aside=unplaced)
 
     distinct, places = _distinct_texts(dataset.texts.tolist())
     if not distinct:

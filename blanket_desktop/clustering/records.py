@@ -17,6 +17,11 @@ Action = Literal[
     "regroup",
     "add_breakdown",
     "remove_breakdown",
+    "choose_title",
+    "ignore_words",
+    "restore_words",
+    "set_aside",
+    "bring_back",
 ]
 
 # The command, its past tense, what it counts, and any ending.
@@ -32,6 +37,11 @@ _WORDS: dict[Action, tuple[str, str, str, str]] = {
     "regroup": ("Regroup", "Regrouped", "item", ""),
     "add_breakdown": ("Add", "Added", "breakdown", " to the report"),
     "remove_breakdown": ("Remove", "Removed", "breakdown", " from the report"),
+    "choose_title": ("Choose", "Chose", "title", ""),
+    "ignore_words": ("Ignore", "Ignored", "word", " in titles"),
+    "restore_words": ("Allow", "Allowed", "word", " in titles"),
+    "set_aside": ("Set", "Set", "item", " aside"),
+    "bring_back": ("Bring", "Brought", "item", " back"),
 }
 
 

@@ -59,6 +59,20 @@ class CountChoice:
 
 
 @dataclass(frozen=True, eq=False)
+class Shelved:
+    """A cluster that was set aside whole, kept so that it can come back as it was.
+
+    `branch.leaf_of` has an entry for each of `items`. It lay at `depth`, beside the item `beside`.
+    """
+
+    items: Ints
+    branch: Tree
+    names: tuple[Title, ...]
+    depth: int
+    beside: int
+
+
+@dataclass(frozen=True, eq=False)
 class Clustering:
     """A named tree of a dataset's items.
 
@@ -87,6 +101,8 @@ class Clustering:
     breakdowns: tuple[BreakdownChoice, ...] = ()
     codebooks: tuple[Codebook, ...] = ()
     code_edits: tuple[CodeEdit, ...] = ()
+    ignored_words: tuple[str, ...] = ()
+    shelved: tuple[Shelved, ...] = ()
 
     @property
     def method(self) -> str:
@@ -108,7 +124,8 @@ class Clustering:
     def fingerprint(self) -> str:
         """A digest of all that edits can change."""
         typed = [(node, str(self.titles[node])) for node in np.flatnonzero(self.typed).tolist()]
-        digest = hashlib.sha256(ascii(typed).encode())
+        chosen = [(node, title.text) for node, title in enumerate(self.names) if title.chosen]
+        digest = hashlib.sha256(ascii([*typed, *chosen, *self.ignored_words]).encode())
         tree = self.tree
         for numbers in (tree.parent, tree.leaf_of, self.dataset.groups, sorted(self.reviewed)):
             digest.update(np.ascontiguousarray(numbers, dtype="<i4").data)

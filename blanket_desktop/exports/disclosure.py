@@ -38,11 +38,10 @@ class Disclosure:
     def title(self, node: int) -> str:
         """The title as the window shows it, or else the cluster's path."""
         result, title = self._result, self._result.names[node]
-        if title.origin == "stored" and (
-            result.dataset.scales or self._fresh_titles[node].text == title.text
-        ):
+        if title.origin == "stored" and result.dataset.scales:
             title = self._fresh_titles[node]
-        return title.text if self._may_show(title, node) else f"Cluster {result.tree.paths[node]}"
+        checked = self._with_parts(title, node) if title.origin == "stored" else title
+        return title.text if self._may_show(checked, node) else f"Cluster {result.tree.paths[node]}"
 
     def subtitle(self, node: int) -> str:
         """The node's commonest groups, unless one is a person or rare enough to point to one."""
@@ -54,13 +53,19 @@ class Disclosure:
     def means(self, sets: list[Ints]) -> list[list[tuple[str, str]]]:
         return means_of_sets(self._result.dataset, sets, FEWEST, with_people=False)
 
+    def _with_parts(self, stored: Title, node: int) -> Title:
+        """Release 1 kept only a text, and may have put a person's name in it."""
+        parts = tuple(stored.text.split(", "))
+        is_worded = namer_for(self._result).has_phrases(self._result.tree, node, parts)
+        return Title("phrases", parts) if is_worded else stored
+
     @cached_property
     def _fresh_titles(self) -> tuple[Title, ...]:
-        """A stored text has no parts to check, so today's stands in; for texts, only if equal."""
+        """Measurements' stored titles have no terms to check, so today's stand in."""
         return namer_for(self._result).titles(self._result.tree)
 
     def _may_show(self, title: Title, node: int) -> bool:
-        if title.origin in ("typed", "root", "unclustered"):
+        if title.origin in ("typed", "root", "unclustered", "non_answers", "numbered"):
             return True
         members = self._result.tree.members(node)
         if title.origin == "groups":
@@ -71,7 +76,7 @@ class Disclosure:
             return allowed.issuperset(title.parts)
         if title.origin == "answer":
             return self._is_stock_answer(str(title.parts[0]), members)
-        return title.origin in ("phrases", "measurements") and all(
+        return title.origin in ("phrases", "mixed", "measurements") and all(
             self._is_common_term(part, members)
             if isinstance(part, Term)
             else self._is_common_phrase(part, members)

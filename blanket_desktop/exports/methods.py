@@ -3,6 +3,8 @@
 from pathlib import PureWindowsPath
 
 from .. import __version__
+from ..clustering.describe.names import non_answer_node
+from ..clustering.edit.aside import set_aside_by_hand
 from ..clustering.result import Clustering
 from ..clustering.settings import ClusterSettings
 from ..messages import counted, listed
@@ -36,9 +38,7 @@ def methods_paragraph(result: Clustering) -> str:
     corrections = sum(edit.action != "regroup" for edit in result.edits)
     sentences = [
         _representation(result),
-        counted(len(result.embedding.set_aside), "item") + " could not be placed, and took no part."
-        if result.embedding.set_aside
-        else "",
+        *_left_out(result),
         f"Principal component analysis kept up to {settings.pca} dimensions."
         if settings.pca
         else "",
@@ -55,6 +55,7 @@ def methods_paragraph(result: Clustering) -> str:
         + choice.reason,
         f"A cluster of more than {counted(settings.max_items, 'item')} was split again, to a depth "
         f"of at most {settings.max_depth}.",
+        *_titling(result),
         f"The tree was then corrected by hand in {counted(corrections, 'step')}; the scores "
         "describe the corrected tree."
         if corrections
@@ -70,6 +71,31 @@ def methods_paragraph(result: Clustering) -> str:
         else "",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _left_out(result: Clustering) -> list[str]:
+    by_hand, declined = len(set_aside_by_hand(result)), non_answer_node(result.dataset, result.tree)
+    counts = {
+        "could not be placed, and took no part": len(result.embedding.set_aside) - by_hand,
+        "gave no answer (such as “N/A”): non-answers were counted apart from the clusters, and are "
+        "not in the mean silhouettes": 0 if declined is None else int(result.tree.sizes[declined]),
+        "had been clustered when set aside by hand, and took no part in the scores": by_hand,
+    }
+    return [f"{counted(count, 'item')} {what}." for what, count in counts.items() if count]
+
+
+def _titling(result: Clustering) -> list[str]:
+    """It does not quote the ignored words, which may be names."""
+    if not any(title.origin in ("phrases", "mixed") for title in result.names):
+        return []
+    ignored = len(result.ignored_words)
+    return [
+        "Where many of a cluster's texts denied what others reported, the two were parted."
+        * (result.dataset.kind == "texts"),
+        "Titles were made of phrases that are common in a cluster and rare in its siblings"
+        + f", leaving out {counted(ignored, 'word')} chosen by hand" * bool(ignored)
+        + ".",
+    ]
 
 
 def _checks(result: Clustering) -> list[str]:

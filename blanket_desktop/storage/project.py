@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..arrays import Ints
 from ..clustering.algorithms import ALGORITHMS
 from ..clustering.embedding import Embedding
 from ..clustering.evidence import ROUNDS
@@ -146,11 +147,16 @@ def restore_project(state: dict[str, Any], path: Location) -> Clustering:
     dataset, tree, choice = result.dataset, result.tree, result.count_choice
     _check_items(dataset, result.embedding)
     _check_codebooks(result.codebooks, len(dataset))
-    _check_tree(tree, result.embedding)
+    _check_tree(tree, len(dataset), result.embedding.placed)
     require(len(result.names) == len(tree))
     named = {part.column for name in result.names for part in name.parts if isinstance(part, Term)}
     require(named <= {scale.column for scale in dataset.scales})
     require_within(0, len(dataset), list(result.reviewed))
+    for shelved in result.shelved:
+        require_within(0, len(dataset), shelved.items)
+        require_within(-1, len(dataset), [shelved.beside])
+        require(len(shelved.names) == len(shelved.branch) and shelved.depth > 0)
+        _check_tree(shelved.branch, len(shelved.items), np.arange(len(shelved.items)))
     require_shape((len(dataset), 3), result.positions)
     require(choice is None or len(choice.counts) == len(choice.scores))
     if (rounds := result.resamples) is not None:
@@ -182,7 +188,7 @@ def _check_items(dataset: Dataset, embedding: Embedding) -> None:
     require(sum(len(scale.centres) for scale in dataset.scales) in (0, vectors.shape[1]))
 
 
-def _check_tree(tree: Tree, embedding: Embedding) -> None:
+def _check_tree(tree: Tree, count: int, placed: Ints) -> None:
     require_shape((len(tree),), tree.parent, tree.unclustered)
     require(tree.parent[ROOT] == -1)
     # In pre-order, a node's parent is on the way down to the node before it.
@@ -190,10 +196,10 @@ def _check_tree(tree: Tree, embedding: Embedding) -> None:
     for node, above in enumerate(tree.parent[1:].tolist(), 1):
         lineage[lineage.index(above) + 1 :] = [node]
         require(len(lineage) < _DEEPEST)
-    require_shape((len(embedding.vectors),), tree.leaf_of)
+    require_shape((count,), tree.leaf_of)
     require_within(-1, len(tree), tree.leaf_of)
-    require(np.array_equal(np.flatnonzero(tree.leaf_of >= 0), embedding.placed))
-    require(tree.is_leaf[tree.leaf_of[embedding.placed]].all() and tree.sizes.all())
+    require(np.array_equal(np.flatnonzero(tree.leaf_of >= 0), placed))
+    require(tree.is_leaf[tree.leaf_of[placed]].all() and tree.sizes.all())
 
 
 def _check_scores(scores: Scores, tree: Tree, dataset: Dataset) -> None:

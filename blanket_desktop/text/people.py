@@ -7,14 +7,12 @@ knows may be a name or a drug, so its contexts in the whole file decide.
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..locations import resource
 from .scripts import words
-from .tokens import Tokens
+from .tokens import Tokens, word_list
 
 
 def _set(listing: str) -> frozenset[str]:
@@ -66,11 +64,6 @@ _LONGEST_NAME = 3
 _RECURRING = 2
 _FEW_MENTIONS = 12
 _TELLING_SHARE = 0.25
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return _set(resource("words", f"{name}.txt").read_text(encoding="utf-8"))
 
 
 def name_tokens(tokens: Tokens) -> Bools:
@@ -207,7 +200,7 @@ def _is_spoken(row: _Row) -> Bools:
 
 def _kinds(tokens: Tokens) -> tuple[Bools, Bools, Bools, Bools]:
     """Per word: whether it is ordinary, a given name, a family name, and nothing but a name."""
-    ordinary, given, family = map(_listed, ("ordinary_words", "given_names", "family_names"))
+    ordinary, given, family = map(word_list, ("ordinary_words", "given_names", "family_names"))
     kinds = []
     for word in tokens.words:
         if word.isalpha():

@@ -42,6 +42,11 @@ def words(text: str) -> list[str]:
     return found
 
 
+def runs(text: str) -> list[str]:
+    """The words, and whole stretches where none are marked."""
+    return _WORD.findall(text)
+
+
 def pieces(text: str) -> list[str]:
     """Words and their parts, so that the inflected forms of a word have much in common."""
     found: list[str] = []

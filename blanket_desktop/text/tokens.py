@@ -3,30 +3,38 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
 
 from ..arrays import Bools
+from ..locations import resource
 from .counting import number_tokens, numbering
-from .scripts import plain, words
+from .scripts import is_unspaced, plain, runs
 
 _READ_CHARACTERS = 2_000
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:['.-][a-z0-9]+)*|[,;:.()\[\]/!?]")
-_CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z0-9]*\b")
+_CAPITALS = re.compile(r"[A-ZА-Я](?<!\w.)[A-ZА-Я0-9]*\b")
 _CAPITALISED = re.compile(r"[A-ZÀ-ÖØ-ÞĆČĐŁŚŠŞŻŽΑ-ΩЁА-Я](?<=[\w,&-] .)[\w'’-]+")
-_BREAK = re.compile(r"([,;:.()\[\]/!?，。；：、])")
+_BREAK = re.compile(r"([,;:.()\[\]/!?。、،؛؟।])")
 _LETTERS = "[a-z0-9\u00df-\u00f6\u00f8-\u024f\u0370-\u052f\u1e00-\u1eff]"
 # A break, or a word with an apostrophe or a hyphen in it, such as "ménière's".
 _UNDIVIDED = re.compile(rf"({_BREAK.pattern[1:-1]}|(?<!\w){_LETTERS}+(?:['-]{_LETTERS}+)+(?!\w))")
+# French and Italian join a short word to the next, as in "l'attente".
+_ELIDED = re.compile(r"\b([cdjlmnst]|qu|[dn][ae]ll|[as]u?ll|un)'(?=[aeiouhàâéèêîô]\w)")
+_LINE_END = re.compile(r"\s*\n\s*|\s[-–—]+\s")
 
 
 class Tokens:
-    """`words` is the vocabulary, in lower case. `text_of` and `word_of` have an entry per token."""
+    """`words` is the vocabulary, in lower case. `text_of` and `word_of` have an entry per token.
+
+    Where a script has no spaces, a token is a character, or one of the longer function words.
+    """
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = [text[:_READ_CHARACTERS] for text in texts]
-        token_lists = [_tokens(plain(text)) for text in self._texts]
+        token_lists = [_tokens(plain(_LINE_END.sub(" ; ", text))) for text in self._texts]
         self.words = sorted(set(chain.from_iterable(token_lists)))
         self._numbers = numbering(self.words)
         self.text_of, self.word_of = number_tokens(token_lists, self._numbers)
@@ -53,8 +61,34 @@ class Tokens:
         return np.isin(self.text_of * len(self.words) + self.word_of, pairs)
 
 
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(resource("words", f"{name}.txt").read_text(encoding="utf-8").split())
+
+
+@cache
+def function_words() -> dict[str, frozenset[str]]:
+    """By language, English first: the words that say nothing alone."""
+    lines = resource("words", "function_words.txt").read_text(encoding="utf-8").splitlines()
+    return {code: frozenset(listed) for code, *listed in map(str.split, lines)}
+
+
 def _tokens(text: str) -> list[str]:
+    if "'" in text:
+        text = _ELIDED.sub(r"\1 ", text)
     if text.isascii():
         return _ASCII_TOKEN.findall(text)
-    parts = _UNDIVIDED.split(text)
-    return [token for at, part in enumerate(parts) for token in ([part] if at % 2 else words(part))]
+    found: list[str] = []
+    for at, part in enumerate(_UNDIVIDED.split(text)):
+        found += [part] if at % 2 else chain.from_iterable(map(_split, runs(part)))
+    return found
+
+
+def _split(run: str) -> list[str]:
+    return _unspaced_token().findall(run) if is_unspaced(run) else [run]
+
+
+@cache
+def _unspaced_token() -> re.Pattern[str]:
+    listed = function_words()["zh"] | function_words()["ja"]
+    return re.compile("|".join([*sorted(listed, key=len, reverse=True), "."]))

@@ -141,14 +141,14 @@ def everything_named(result):
     ).lower()
 
 
-def test_comments_are_named_without_the_nurse_and_after_their_stock_answers():
+def test_comments_are_named_without_the_nurse():
     path = Path(__file__).parents[1] / "data" / "fillers_and_a_name.csv"
     result = blanket.cluster(path, embedding="word2vec", clusters=12)
     said = everything_named(result) + report_html(result).lower()
     assert not {"jane", "doe"} & set(re.findall(r"\w+", said))
     for answer in ("No comment", "Did not answer"):
         leaf = result.tree.leaf_of[result.dataset.texts.tolist().index(answer)]
-        assert result.titles[leaf] == answer and answer.lower() in said
+        assert result.titles[leaf] == "No answer given" and "no answer given" in said
 
 
 def test_an_answer_is_the_title_only_if_most_items_give_it():
@@ -160,7 +160,7 @@ def test_an_answer_is_the_title_only_if_most_items_give_it():
 
 def test_a_cluster_is_not_named_around_a_person():
     assert titles_of_two_halves(["It was Priya as I"] * 4, ["It was as it is"] * 4) == [
-        "Unnamed",
+        "Group 1",
         "It was as it is",
     ]
     people = ["Sarah Jones", "Quillon Vask", "Priya Patel", "David Smith"]

@@ -57,7 +57,7 @@ def test_a_title_is_shown_whole_or_not_at_all():
     )
     disclosure, mixed = Disclosure(result), top_of(result, 0)
     shown = [disclosure.title(node) for node in range(len(result.tree))]
-    assert result.titles[mixed] == "Fracture, HIV" and shown[mixed].startswith("Cluster c")
+    assert result.titles[mixed] == "Fracture and HIV" and shown[mixed].startswith("Cluster c")
     assert {"Mine", "Neoplasm"} <= set(shown)
     for title, own, path in zip(shown, result.titles, result.tree.paths, strict=True):
         assert title in (own, f"Cluster {path}")

@@ -46,7 +46,7 @@ def test_texts_are_clustered_by_their_content(corpus, embedding):
     is_announced = any("MiniLM cannot read" in notice for notice in result.notices)
     assert is_announced == (embedding == "minilm" and corpus is not ENGLISH)
     members = result.tree.members(1)
-    assert any(result.titles[1].split(",")[0].lower() in texts[item] for item in members)
+    assert any(result.names[1].parts[0].lower() in texts[item] for item in members)
 
 
 def test_a_few_unreadable_texts_among_english_ones_keep_their_content():
@@ -121,7 +121,7 @@ def test_without_the_model_word2vec_stands_in_and_says_so(tmp_path, monkeypatch)
 
 def test_changing_a_clustering_setting_does_not_embed_again(monkeypatch):
     first = blanket.cluster(ENGLISH[0], clusters=2)
-    monkeypatch.delattr(SentenceModel, "embed")
+    monkeypatch.delattr("blanket_desktop.clustering.embedding._chosen_embedder")
     second = blanket.cluster(first, algorithm="birch", metric="euclidean", seed=3)
     assert second.embedding.vectors is first.embedding.vectors
     assert second.settings.clusters == 2

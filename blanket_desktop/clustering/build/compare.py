@@ -8,6 +8,7 @@ from ...arrays import Floats
 from ...errors import BlanketError
 from ...progress import Progress, silent
 from ..algorithms import ALGORITHMS
+from ..describe.names import non_answer_node
 from ..embedding import Embedding
 from ..items.dataset import Dataset
 from ..result import Clustering
@@ -118,7 +119,8 @@ def _judge(result: Clustering) -> Contender:
     tree, scores = result.tree, result.scores
     assert scores is not None and result.resamples is not None
     top = tree.children(ROOT)
-    noise = tree.sizes[top[tree.unclustered[top]]].sum()
+    is_noise = tree.unclustered[top] & (top != non_answer_node(result.dataset, tree))
+    noise = tree.sizes[top[is_noise]].sum()
     return Contender(
         result,
         silhouette=scores.levels[0] if scores.levels else 0.0,

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
 
+import numpy as np
+
 from ...errors import BlanketError
 from ...memory import require_memory
 from ...messages import Notice
@@ -22,7 +24,9 @@ from ..records import RunRecord
 from ..result import Clustering, CountChoice
 from ..settings import ClusterSettings
 from .count import choose_count, choose_themes
+from .denials import part_denials
 from .grow import among_all, grow_tree
+from .non_answers import find_non_answers, with_non_answers
 from .resampling import resample
 from .space import Prepared, prepare
 from .structure import TESTED_ROWS, find_structure
@@ -55,7 +59,6 @@ class Run:
     ) -> None:
         self._dataset, self._progress = dataset, progress
         self._first: ClusterSettings | None = settings
-        self._namer = Namer(dataset, settings)
         self._seconds: dict[str, float] = {}
         with _timed(self._seconds, "embed"):
             self.embedding = embed_dataset(dataset, settings, progress, earlier)
@@ -66,11 +69,12 @@ class Run:
     def _prepare(self, settings: ClusterSettings) -> None:
         dataset, progress, self._first = self._dataset, self._progress, None
         progress("Preparing the items", 0.0)
+        self._non_answers, self.embedding = find_non_answers(dataset, self.embedding)
+        self._items = np.setdiff1d(self.embedding.placed, self._non_answers, assume_unique=True)
+        self._namer = Namer(dataset, settings, self.embedding)
         texts = dataset.texts if dataset.kind == "texts" else None
         with _timed(self._seconds, "cluster"):
-            self.prepared: Prepared = prepare(
-                self.embedding, self.embedding.placed, settings, texts
-            )
+            self.prepared: Prepared = prepare(self.embedding, self._items, settings, texts)
         with _timed(self._seconds, "score"):
             self._structure = self._test_structure(settings.seed)
         progress("Choosing the number of clusters", 0.0)
@@ -89,16 +93,16 @@ class Run:
         """Not for texts: a model's vectors beat shuffled ones whatever the texts say."""
         if self._dataset.kind == "texts":
             return None
-        items = self.embedding.placed[self.prepared.sample(TESTED_ROWS)]
+        items = self._items[self.prepared.sample(TESTED_ROWS)]
         points = self.embedding.points[items]
         widths = [len(scale.centres) for scale in self._dataset.scales] or [1] * points.shape[1]
         return find_structure(points, widths, seed)
 
     def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:
         """The result for settings that differ from the first in their algorithm at most."""
-        dataset, embedding, progress = self._dataset, self.embedding, progress or self._progress
         if self._first:
             self._prepare(self._first)
+        dataset, embedding, progress = self._dataset, self.embedding, progress or self._progress
         seconds = dict(self._seconds)
         top = (
             replace(settings, algorithm=self._algorithm) if settings.algorithm == AUTO else settings
@@ -108,9 +112,11 @@ class Run:
             tree, approximations = grow_tree(
                 self.prepared, settings, self.top_count, progress, other
             )
-            tree = among_all(tree, embedding.placed, len(dataset))
+            tree = with_non_answers(among_all(tree, self._items, len(dataset)), self._non_answers)
         progress("Naming the clusters", 0.0)
         with _timed(seconds, "name"):
+            if dataset.kind == "texts":
+                tree = part_denials(tree, self._namer.themes.reader, settings)
             titles = self._namer.titles(tree)
         progress("Scoring the clusters", 0.0)
         with _timed(seconds, "score"):
@@ -134,7 +140,7 @@ class Run:
             approximations=tuple(Notice(text, private=False) for text in approximations),
             count_choice=self._choice,
             scores=scores,
-            resamples=replace(resamples, items=embedding.placed[resamples.items]),
+            resamples=replace(resamples, items=self._items[resamples.items]),
             structure=self._structure,
         )
 

@@ -9,7 +9,9 @@ from ...numerics.rows import row_blocks, squared_norms
 from ...parallel import map_threads
 from ..embedding import Embedding
 from ..result import Clustering
+from ..titles import Title
 from .names import Namer
+from .themes import Support
 
 _TYPICAL_SAMPLE = 20_000
 
@@ -17,15 +19,30 @@ _namers: WeakKeyDictionary[Embedding, dict[str, Namer]] = WeakKeyDictionary()
 
 
 def namer_for(result: Clustering) -> Namer:
-    """One namer serves a run and all its edits, because it reads every text on first use."""
-    namer = Namer(result.dataset, result.settings)
+    """One namer serves a run and all its edits, because it reads the texts on first use."""
+    namer = Namer(result.dataset, result.settings, result.embedding)
     namer = _namers.setdefault(result.embedding, {}).setdefault(result.settings.naming, namer)
-    return namer.regrouped(result.dataset)
+    return namer.adapted(result.dataset, result.ignored_words)
+
+
+def share_namers(embedding: Embedding, heir: Embedding) -> None:
+    """For an embedding of the same items that differs only in which are set aside."""
+    _namers[heir] = _namers.setdefault(embedding, {})
 
 
 def keywords(result: Clustering, node: int, count: int = 10) -> list[str]:
     """What sets the cluster apart from its siblings, most telling first."""
     return namer_for(result).keywords(result.tree, node, count)
+
+
+def phrase_support(result: Clustering, node: int, count: int = 8) -> list[Support]:
+    """The phrases of a cluster's title, then its other telling ones, with their items' count."""
+    return namer_for(result).support(result.tree, node, result.names[node], count)
+
+
+def offered_titles(result: Clustering, node: int, count: int = 4) -> list[Title]:
+    """Other titles that the cluster could have, best first."""
+    return namer_for(result).alternatives(result.tree, result.names, node, count)
 
 
 def typical_items(result: Clustering, node: int, count: int = 8) -> Ints:

@@ -1,100 +1,184 @@
-"""The phrases that tell a cluster from its siblings."""
+"""The phrases that tell a cluster from its siblings, by their counts."""
 
-from functools import cache
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints, Matrix
-from ...numerics.rows import squared_norms
-from ...parallel import blocks
+from ...arrays import Array, Bools, Floats, Ints
 from ...text.counting import count_table
-from ...text.phrases import Phrases
-from ..tree import ROOT, Tree
+from ...text.languages import ENGLISH
+from ...text.phrases import Wording
+from .reading import Reading
 
-_OFFERED_PER_KEYWORD = 6
-_TYPICAL_AMONG = 16
+DISPUTED = 0.25
+"""A phrase is disputed if this share of the items that have it deny it, and as many do not."""
 
-
-class _Offer(NamedTuple):
-    text: str
-    stems: set[str]
-    items: float
-    score: float
+_FEWEST_IN_LANGUAGE = 3
+_CHANCE = 20
 
 
-def telling_phrases(phrases: Phrases, tree: Tree, nodes: Ints, count: int) -> list[list[str]]:
-    """Up to `count` phrases per node, common in it but rare in its siblings and overall."""
-    above = np.maximum(tree.parent[nodes], ROOT)
-    counted = np.unique(np.concatenate([nodes, above, [ROOT]]))
-    table = _membership(tree, counted) @ phrases.table
+class Offer(NamedTuple):
+    """`holders` are places in the cluster's sample. If it is disputed, they include the deniers.
+
+    `lift` is 1 for a telling phrase that no sibling has, and 0 for one that they have as often.
+    """
+
+    phrase: int
+    wording: Wording
+    holders: frozenset[int]
+    worth: float
+    fitness: float
+    lift: float
+    is_disputed: bool
+
+
+class Family(NamedTuple):
+    """Clusters with all their siblings: each one's parent, size, and sample of a reading's rows."""
+
+    parents: Ints
+    sizes: Ints
+    samples: Sequence[Ints]
+
+
+def in_one_language(reading: Reading, sample: Ints) -> tuple[str, Ints]:
+    """The language for a cluster's title, and its texts in that language.
+
+    It is the file's main language unless the cluster is mostly in another, so that titles match.
+    """
+    grammar = reading.phrases.grammar
+    if len(grammar.languages) == 1:
+        return grammar.languages[0], sample
+    own = grammar.language_of[sample]
+    counts, usual = np.bincount(own, minlength=len(grammar.languages)), grammar.text_counts
+    main = int((usual * np.where(np.array(grammar.languages) == ENGLISH, 2, 1)).argmax())
+    if counts[main] < max(_FEWEST_IN_LANGUAGE, counts.max() / 4):
+        main = int(counts.argmax())
+    is_enough = counts[main] >= _FEWEST_IN_LANGUAGE
+    return grammar.languages[main], sample[own == main] if is_enough else sample
+
+
+def telling_phrases(
+    reading: Reading, family: Family, wanted: Ints, ignored: Collection[str] = ()
+) -> list[list[Offer]]:
+    """For each cluster, up to its `wanted` number of offers, best first."""
+    phrases, lengths = reading.phrases, np.array([len(sample) for sample in family.samples])
+    cluster_of, rows = np.repeat(np.arange(len(lengths)), lengths), np.concatenate(family.samples)
+    members = count_table(cluster_of, rows, (len(lengths), len(reading.numbers)))
+    asserted, denied = members @ reading.holds, members @ phrases.denied.astype(np.float32)
+    own = asserted.tocoo()
+    # A phrase seen once describes one item, and serves only where no two have one in common.
+    shared = np.bincount(own.row[own.data > 1], minlength=len(lengths))
+    kept = (own.data > 1) | ((lengths <= 3) | (shared < 3))[own.row]
+    cluster, phrase, count = own.row[kept], own.col[kept], own.data[kept]
+
+    against = cells(denied, cluster, phrase)
+    is_disputed = against >= DISPUTED * (count + against)
+    is_true = _are_true(reading, asserted, denied, cluster, phrase)
+    is_true &= ~is_disputed | (count + against >= lengths[cluster] / 4)
+    words = phrases.words[phrase]
+
+    share = (count + against * is_disputed) / lengths[cluster]
+    elsewhere = _among_siblings(asserted, family, lengths, cluster, phrase)
+    contrast = np.log((share + 0.02) / (elsewhere + 0.02))
+    contrast += 0.4 * np.log1p(share / reading.shares[phrase])
+    told = reading.weights[words].sum(axis=1)
+    fitness = phrases.fitness[phrase] * _neatness(reading, phrase) * np.minimum(2 * told + 0.02, 1)
+    # Several words that stand together in only a few items may do so by chance.
+    fitness *= np.minimum(count / (count + (words[:, 1:] >= 0).sum(axis=1)) + share, 1)
+    worth = (share - 0.6 / lengths[cluster]) * contrast * fitness * np.maximum(told, 0.5) ** 0.7
+    worth *= is_true & ~np.isin(words, phrases.akin(ignored)).any(axis=1)
+
+    order = np.lexsort((phrase, -worth, cluster))
+    order = order[worth[order] > 0]
+    rank = np.arange(len(order)) - np.searchsorted(cluster[order], cluster[order])
+    best = order[rank < wanted[cluster[order]]]
+    spelled = _holders(phrases.asserted, cluster_of, rows, cluster[best], phrase[best])
+    deniers = _holders(phrases.denied, cluster_of, rows, cluster[best], phrase[best])
+    offers: list[list[Offer]] = [[] for _ in lengths]
+    lift = (1 - elsewhere / share) * np.minimum(told + 0.1, 1)
+    facts = (each[best].tolist() for each in (cluster, phrase, worth, fitness, lift, is_disputed))
+    for (places, spellings), (others, _), at, number, value, fit, lifted, disputed in zip(
+        spelled, deniers, *facts, strict=True
+    ):
+        spelling = phrases.best_spelling(spellings)
+        wording, standing = phrases.wording(spelling), phrases.standing[spelling]
+        holders = frozenset(places + others if disputed else places)
+        offers[at].append(
+            Offer(number, wording, holders, value * standing, fit * standing, lifted, disputed)
+        )
+    return [sorted(own, key=lambda offer: -offer.worth) for own in offers]
+
+
+def _are_true(reading: Reading, asserted: Any, denied: Any, cluster: Ints, phrase: Ints) -> Bools:
+    """Whether each phrase asserts nothing that its cluster denies, and the other way round."""
+    count, against = cells(asserted, cluster, phrase), cells(denied, cluster, phrase)
+    words, is_denial = reading.phrases.words[phrase], reading.phrases.is_denial[phrase]
+    is_true = count >= DISPUTED * (count + against)
+    # "Patient reports fever" is never denied as a whole, yet asserts what others deny.
+    doubts = cells(denied, cluster[:, None], words)
+    at = np.flatnonzero(doubts.any(axis=1) & (against < DISPUTED * (count + against)) & ~is_denial)
+    mentions = doubts[at] + cells(asserted, cluster[at, None], words[at])
+    is_true[at] &= (doubts[at] <= DISPUTED * mentions).all(axis=1)
+    at = np.flatnonzero(is_denial)
+    reports = np.where(words[at] < 0, np.inf, cells(asserted, cluster[at, None], words[at]))
+    is_true[at] &= reports.min(axis=1) < DISPUTED * (count[at] + reports.min(axis=1))
+    return np.asarray(is_true)
+
+
+def _neatness(reading: Reading, phrase: Ints) -> Floats:
+    """Low for a phrase that opens or ends in boilerplate, unless its other word mostly has that."""
+    words, rows = reading.phrases.words[phrase], np.arange(len(phrase))
+    last = np.maximum((words >= 0).sum(axis=1) - 1, 0)
+    neatness = np.ones(len(phrase))
+    for edge, inner in ((0 * last, np.minimum(last, 1)), (last, np.maximum(last - 1, 0))):
+        is_bound = (reading.shares[phrase] > 0.7 * reading.shares[words[rows, inner]]) | (last == 0)
+        telling = np.minimum(0.2 + 2 * reading.weights[words[rows, edge]], 1)
+        # A pair that is rare, such as "knife work", is bound only by chance.
+        is_bound &= reading.shares[phrase] * len(reading.numbers) > _CHANCE
+        neatness *= np.where(is_bound, 1, telling)
+    return neatness
+
+
+def cells(table: Any, rows: Ints, columns: Ints) -> Floats:
+    """Entries of a sparse array; a column of -1 gives 0."""
     table.sort_indices()
-    width = table.shape[1]
-    keys = np.repeat(np.arange(len(counted)), np.diff(table.indptr)) * width + table.indices
-
-    own = table[np.searchsorted(counted, nodes)].tocoo()
-    place, phrase, inside = own.row, own.col, own.data
-    size, parent_size = tree.sizes[nodes][place], tree.sizes[above][place]
-    in_parent = table.data[
-        np.searchsorted(keys, np.searchsorted(counted, above)[place] * width + phrase)
-    ]
-    share = inside / size
-    among_siblings = (in_parent - inside) / np.maximum(parent_size - size, 1)
-    overall = table[:1].toarray()[0, phrase] / tree.sizes[ROOT]
-    contrast = np.log((share + 0.02) / (among_siblings + 0.02)) + 0.4 * np.log1p(share / overall)
-    # A phrase seen once describes one item, not a cluster.
-    score = (share - 0.6 / size) * contrast * (0.7 + 0.3 * phrases.lengths[phrase])
-
-    order = np.lexsort((-score, place))
-    order = order[score[order] > 0]
-    first = np.searchsorted(place[order], np.arange(len(nodes) + 1))
-    spell = cache(phrases.spell)
-    chosen = []
-    for start, stop in pairwise(first.tolist()):
-        best = order[start : min(stop, start + _OFFERED_PER_KEYWORD * count)]
-        rows = zip(phrase[best].tolist(), inside[best].tolist(), score[best].tolist(), strict=True)
-        offered = [_Offer(*spell(number), items, worth) for number, items, worth in rows]
-        chosen.append(_choose(offered, count))
-    return chosen
-
-
-def _choose(offered: list[_Offer], count: int) -> list[str]:
-    """The best offers that share no word, each in the longest form in which it mostly occurs."""
-    chosen: list[str] = []
-    used: set[str] = set()
-    for offer in offered:
-        if len(chosen) == count or offer.score * (count + 1) < offered[0].score:
-            break
-        if used.isdisjoint(offer.stems):
-            forms = [
-                other
-                for other in offered
-                if other.stems >= offer.stems
-                and 2 * other.items > offer.items
-                and used.isdisjoint(other.stems)
-            ]
-            longest = max(forms, key=lambda form: len(form.stems))
-            chosen.append(longest.text)
-            used |= longest.stems
-    return chosen
-
-
-def central_items(vectors: Matrix, tree: Tree, nodes: Ints) -> Ints:
-    """For each node, the item nearest the middle of an even sample of its items."""
-    places = (
-        tree.start[nodes, None]
-        + np.arange(_TYPICAL_AMONG) * tree.sizes[nodes, None] // _TYPICAL_AMONG
+    keys = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr)) * (table.shape[1] + 1)
+    found, is_there = _find(
+        keys + table.indices, rows.astype(np.intp) * (table.shape[1] + 1) + columns
     )
-    offered = tree.order[places]
-    best = np.zeros(len(nodes), dtype=np.intp)
-    for part in blocks(len(nodes), 256):
-        values = vectors.take(offered[part], axis=0)
-        best[part] = squared_norms(values - values.mean(axis=1, keepdims=True)).argmin(axis=1)
-    return np.asarray(offered[np.arange(len(nodes)), best])
+    return np.asarray(np.append(table.data, 0)[found] * is_there, dtype=np.float64)
 
 
-def _membership(tree: Tree, nodes: Ints) -> Any:
-    members = [tree.members(node) for node in nodes.tolist()]
-    rows = np.repeat(np.arange(len(nodes)), tree.sizes[nodes])
-    return count_table(rows, np.concatenate(members), (len(nodes), len(tree.leaf_of)))
+def _find(keys: Array, sought: Array) -> tuple[Ints, Bools]:
+    found = np.searchsorted(keys, sought)
+    return found, np.append(keys, -2)[found] == sought
+
+
+def _among_siblings(
+    counts: Any, family: Family, lengths: Ints, cluster: Ints, phrase: Ints
+) -> Floats:
+    """The share of the items in the rest of the parent that have each phrase."""
+    parent_of, scale = np.unique(family.parents, return_inverse=True)[1], family.sizes / lengths
+    children = count_table(parent_of, np.arange(len(lengths)), (parent_of.max() + 1, len(lengths)))
+    in_parent = cells((children * scale) @ counts, parent_of[cluster], phrase)
+    others = np.bincount(parent_of, family.sizes)[parent_of] - family.sizes
+    outside = in_parent - cells(counts, cluster, phrase) * scale[cluster]
+    return np.asarray(np.maximum(outside, 0) / np.maximum(others[cluster], 1))
+
+
+def _holders(
+    table: Any, cluster_of: Ints, rows: Ints, clusters: Ints, phrases: Ints
+) -> list[tuple[list[int], list[int]]]:
+    """For each cluster and phrase, the places in the sample that have it, and their entries."""
+    keys = clusters.astype(np.intp) * table.shape[1] + phrases
+    order, entries = np.argsort(keys), table[rows].tocoo()
+    found, is_there = _find(keys[order], cluster_of[entries.row] * table.shape[1] + entries.col)
+    pair = order[found[is_there]]
+    by_pair = np.argsort(pair, kind="stable")
+    at = entries.row[is_there][by_pair]
+    places = (at - np.searchsorted(cluster_of, cluster_of[at])).tolist()
+    values = entries.data[is_there][by_pair].tolist()
+    bounds = np.searchsorted(pair[by_pair], np.arange(len(keys) + 1)).tolist()
+    return [(places[start:stop], values[start:stop]) for start, stop in pairwise(bounds)]

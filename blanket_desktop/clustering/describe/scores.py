@@ -11,6 +11,7 @@ from ..embedding import Embedding
 from ..items.dataset import Dataset
 from ..result import Agreement, Clustering, Scores
 from ..tree import ROOT, Tree
+from .names import non_answer_node
 
 _COSINE_PAIRS = 150_000_000
 _EUCLIDEAN_PAIRS = 625_000_000
@@ -51,8 +52,10 @@ def score_tree(dataset: Dataset, embedding: Embedding, tree: Tree) -> Scores:
         counts = np.bincount(labels, minlength=len(tree))
         here = (tree.depth == level) & (counts > 0)
         nodes[here] = np.bincount(labels, values[measured], len(tree))[here] / counts[here]
+    # Copies of "No comment" fit each other perfectly, which says nothing of the themes.
+    answered = tree.leaf_of != (non_answer_node(dataset, tree) or -1)
     return Scores(
-        levels=tuple(float(np.nanmean(values, dtype=np.float64)) for values in items),
+        levels=tuple(float(np.nanmean(values[answered], dtype=np.float64)) for values in items),
         cluster_counts=tuple(map(len, clusters)),
         items=items,
         nodes=nodes,

@@ -15,13 +15,16 @@ from ...numerics.neighbours import EXACT_GRAPH_ROWS, nearest, nearest_in_cells
 from ...numerics.rows import distinct_rows
 from ...parallel import blocks
 from ...progress import Progress, silent
+from ...spelling.non_answers import declining
 from ...text.scripts import plain
+from ..describe.names import non_answer_node
 from ..items.dataset import Dataset
 from ..items.empty_rows import NO_MEASUREMENTS, blank_cells, empty_rows
 from ..result import Clustering
 from ..tree import Tree
 
 UNSURE = "unsure: unlike anything in the project"
+NO_ANSWER = "no answer given"
 MOSTLY_BLANK = "unsure: most of its measurements are blank"
 
 _VOTERS = 10
@@ -65,12 +68,18 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
     known = result.embedding.placed
     known = known[np.argsort(~np.isin(known, list(result.reviewed)), kind="stable")]
     closest = _copied_items(result, known, dataset)
+    if (declined := non_answer_node(result.dataset, result.tree)) is not None:
+        closest[(closest < 0) & declining(dataset.texts)] = result.tree.members(declined)[0]
+        known = known[(result.tree.leaf_of[known] != declined) | (len(result.tree) == 1)]
     blanks = blank_cells(dataset)
     empty = empty_rows(dataset, blanks)
     closest[empty] = -1
     agreement, strangeness = (closest >= 0).astype(np.float64), np.zeros(len(dataset))
-    fresh = np.flatnonzero((closest < 0) & ~empty)
     set_aside = dict.fromkeys(np.flatnonzero(empty).tolist(), NO_MEASUREMENTS)
+    if dataset.kind == "texts":  # The project may have no place for non-answers.
+        empty = (closest < 0) & declining(dataset.texts)
+        set_aside = dict.fromkeys(np.flatnonzero(empty).tolist(), NO_ANSWER)
+    fresh = np.flatnonzero((closest < 0) & ~empty)
     blank: list[int] = []
     if len(fresh):
         embedding = result.embedding.embed_like(_only(dataset, fresh), progress)

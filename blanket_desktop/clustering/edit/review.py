@@ -19,7 +19,8 @@ from ...spelling.names import names_coding
 from ..embedding import Embedding
 from ..records import Edit
 from ..result import Clustering
-from .edits import Numbers, is_same_grouping, place_items
+from .draft import Numbers
+from .edits import is_same_grouping, place_items
 
 _NEIGHBOURS, _FEWEST_NEIGHBOURS = 10, 3
 _MAJORITY = 0.7

@@ -1,0 +1,191 @@
+"""From a cluster's telling phrases to titles that read like headings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Array, Floats, Ints, Matrix
+from ...numerics.rows import unit_rows
+from ...text.grammar import conjunction
+from ...text.languages import ENGLISH
+from ..titles import Title
+from .keywords import Offer
+
+MOST_WORDS = 6
+
+_MOST_PARTS = 3
+_DISPUTED_WORDS = 3
+_COVERED = 0.75
+_COMMON_THEME = 0.4
+_EXPLAINED = 0.5
+_STARTS = 6
+_LEAST_FITNESS, _LEAST_LIFT = 0.25, 0.2
+# A title's merit is in units of cosine similarity to its items.
+_FOR_COVERAGE, _FOR_PHRASE = 0.13, 0.015
+_AGAINST_SIBLINGS, _AGAINST_SPREAD = 0.6, 0.6
+_AGAINST_FRAGMENT, _AGAINST_RARITY, _AGAINST_OVERLAP = 0.09, 0.03, 0.05
+_AGAINST_PART, _AGAINST_BARE_WORD, _AGAINST_MIXED = 0.005, 0.04, 0.03
+
+Chosen = tuple[Offer, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Meanings:
+    """Unit vectors of texts and of a sample of a cluster's items, and its siblings' mean."""
+
+    embed: Callable[[list[str]], Matrix]
+    items: Matrix
+    others: Matrix
+
+
+def by_counts(offers: Sequence[Offer], size: int, language: str) -> Iterator[Title]:
+    """Titles, best first. Each adds phrases to its first until most of the items have one."""
+    for first in offers:
+        chosen: Chosen = (first,)
+        covered = first.holders
+        while len(chosen) < _MOST_PARTS and len(covered) < _COVERED * size:
+            gains = [
+                (offer.worth * len(offer.holders - covered) / len(offer.holders), -at)
+                for at, offer in enumerate(offers)
+                if len(offer.holders) > 1 or len(first.holders) == 1 or size <= 3
+            ]
+            joining = (offers[-at] for gain, at in sorted(gains)[::-1] if 6 * gain > first.worth)
+            further = next((each for each in joining if _can_join(chosen, each)), None)
+            if further is None:
+                break
+            chosen, covered = (*chosen, further), covered | further.holders
+        is_mixed = _touched(chosen, offers) < _COMMON_THEME * size
+        yield heading(chosen, language, is_mixed)
+
+
+def by_meaning(
+    offers: Sequence[Offer], size: int, language: str, meanings: Meanings
+) -> Iterator[Title]:
+    """Titles, best first: near to all of the cluster's items, and far from its siblings'.
+
+    The search takes a title's vector to be the sum of its phrases'; the model then reads the best.
+    """
+    offers = [
+        offer for offer in offers if offer.fitness > _LEAST_FITNESS and offer.lift > _LEAST_LIFT
+    ]
+    if not offers:
+        return
+    vectors = meanings.embed([offer.wording.text for offer in offers])
+    vectors[[offer.wording.is_quality for offer in offers]] /= 2
+    form, finalists = _form(offers, size), []
+    sets: list[tuple[int, ...]] = [(at,) for at in range(len(offers))]
+    while sets:
+        merits = _nearness(vectors[np.array(sets)].sum(axis=1), meanings) + form(np.array(sets))
+        best = [sets[at] for at in np.argsort(-merits, kind="stable")[:_STARTS].tolist()]
+        finalists += best
+        longer = {
+            tuple(sorted([*places, further]))
+            for places in best
+            if len(places) < _MOST_PARTS
+            for further, offer in enumerate(offers)
+            if _can_join(tuple(offers[at] for at in places), offer)
+        }
+        sets = sorted(longer)
+
+    chosen = [
+        tuple(sorted((offers[at] for at in places), key=lambda offer: -len(offer.holders)))
+        for places in finalists
+    ]
+    read = meanings.embed([heading(each, language).text for each in chosen])
+    fits = read @ unit_rows(meanings.items.mean(axis=0, keepdims=True) - meanings.others)[0]
+    touched = np.array([_touched(each, offers) for each in chosen])
+    are_mixed = (touched < _COMMON_THEME * size) & (fits < _EXPLAINED)
+    merits = _nearness(read, meanings) + [form(np.array([places]))[0] for places in finalists]
+    merits -= _AGAINST_MIXED * are_mixed * [4 / (len(each) + 1) for each in chosen]
+    for at in np.argsort(-merits, kind="stable").tolist():
+        yield heading(chosen[at], language, bool(are_mixed[at]))
+
+
+def heading(chosen: Chosen, language: str, is_mixed: bool = False) -> Title:
+    """Such as "Burns, cuts and bites", or "Friendly and helpful staff"."""
+    # "No pain and fever" would deny both.
+    chosen = tuple(
+        sorted(chosen, key=lambda each: (each.wording.is_denial, not each.wording.is_quality))
+    )
+    parts, link = [each.wording.text for each in chosen], conjunction(language)
+    qualities = sum(each.wording.is_quality for each in chosen)
+    joints = [", "] * (len(parts) - 1)
+    if not is_mixed and 0 < qualities < len(parts):
+        joints[qualities - 1] = " "
+    if language == ENGLISH and len(parts) > 1 and parts[-1].startswith("without "):
+        joints[-1] = " "
+    room = MOST_WORDS - sum(each.wording.words for each in chosen) - is_mixed
+    if room < 0 and len(chosen) > 1:
+        return heading(chosen[:-1], language, is_mixed)
+    is_listed = is_mixed or chosen[0].is_disputed or any(link in part for part in parts)
+    if room > 0 and ", " in joints and not is_listed:
+        joints[len(joints) - 1 - joints[::-1].index(", ")] = link
+    title = Title("mixed" if is_mixed else "phrases", tuple(parts), joints=tuple(joints))
+    if chosen[0].is_disputed:
+        return replace(
+            title, origin="phrases", ending=" or not" if qualities else ", reported or denied"
+        )
+    return title
+
+
+def _can_join(chosen: Chosen, offer: Offer) -> bool:
+    whole = (*chosen, offer)
+    room = _DISPUTED_WORDS if offer.is_disputed else MOST_WORDS - 1
+    if (
+        len(whole) > _MOST_PARTS
+        or offer.is_disputed != chosen[0].is_disputed
+        or sum(each.wording.words for each in whole) > room
+        or any(not each.wording.roots.isdisjoint(offer.wording.roots) for each in chosen)
+    ):
+        return False
+    qualities = [each for each in whole if each.wording.is_quality]
+    things = [each for each in whole if not each.wording.is_quality]
+    if not qualities or not things:
+        return True
+    # A quality goes before one plain noun, and only if the texts say it of that.
+    thing = things[0]
+    return (
+        len(things) == 1
+        and thing.wording.is_noun
+        and all(4 * len(each.holders & thing.holders) > len(each.holders) for each in qualities)
+    )
+
+
+def _touched(chosen: Chosen, offers: Sequence[Offer]) -> int:
+    """How many of the items have one of the title's words, in any phrase."""
+    roots = frozenset().union(*(each.wording.roots for each in chosen))
+    akin = (each.holders for each in offers if not roots.isdisjoint(each.wording.roots))
+    return len(frozenset().union(*akin))
+
+
+def _nearness(titles: Array, meanings: Meanings) -> Floats:
+    """A title narrower than its cluster is near to only some items, so spread counts against."""
+    titles = unit_rows(titles.astype(np.float32))
+    own = titles @ meanings.items.T
+    lead = own.mean(axis=1) - _AGAINST_SIBLINGS * titles @ meanings.others
+    return np.asarray(lead - _AGAINST_SPREAD * own.std(axis=1))
+
+
+def _form(offers: Sequence[Offer], size: int) -> Callable[[Ints], Floats]:
+    """For sets of offers: what it adds that many items have them, and that they read well."""
+    holds = np.zeros((len(offers), size), dtype=np.float32)
+    for row, offer in zip(holds, offers, strict=True):
+        row[list(offer.holders)] = offer.lift
+    counts = np.array([len(offer.holders) for offer in offers])
+    own = _AGAINST_FRAGMENT * (np.array([offer.fitness for offer in offers]) - 1) - _AGAINST_PART
+    own -= _AGAINST_RARITY * np.maximum(1 - counts / (0.04 * size), 0)
+    things = (holds > 0) & np.array([[not offer.wording.is_quality] for offer in offers])
+    words = np.array([len(offer.wording.roots) for offer in offers])
+
+    def form(sets: Ints) -> Floats:
+        covered = _FOR_COVERAGE * holds[sets].max(axis=1).mean(axis=1)
+        is_bare = words[sets].sum(axis=1) == 1
+        wording = own[sets].sum(axis=1) + _FOR_PHRASE * (words[sets] > 1).sum(axis=1)
+        # A list is for different items: "chest and pain" is a phrase gone wrong.
+        listed = things[sets]
+        twice = (listed & (listed.sum(axis=1, keepdims=True) > 1)).sum(axis=2) / counts[sets]
+        wording -= _AGAINST_OVERLAP * twice.max(axis=1) ** 2
+        return np.asarray(covered + wording - _AGAINST_BARE_WORD * is_bare)
+
+    return form
