@@ -12,7 +12,7 @@ from ..cohort.body import Body
 from ..cohort.outcome import Outcome
 from ..cohort.plausibility import Limits, implausible
 from ..cohort.predictors import measured, owners, terms_of
-from .equation import Equation
+from .equation import NORMAL_SCORES, Equation
 from .overlap import Fingerprint
 
 LOWEST_SHOWN, HIGHEST_SHOWN = 0.01, 0.8
@@ -198,8 +198,11 @@ def predict(
 
 def pushes(model: RiskModel, values: Floats) -> Floats:
     """For one patient, each predictor's change to the log odds of an average one; NaN if blank."""
-    z = model.z_scores(values[None])
-    terms = (model.equation.terms(z) - model.equation.terms(np.zeros_like(z)))[0]
+    equation = model.equation
+    terms = equation.terms(model.z_scores(values[None]))[0]
+    # A curve's mean over patients is not its value at their mean.
+    curved = [each.term for each in equation.splines]
+    terms[curved] -= equation.terms(np.outer(NORMAL_SCORES, np.ones(len(terms)))).mean(0)[curved]
     return np.bincount(owners(model.predictors), terms).astype(np.float64)
 
 

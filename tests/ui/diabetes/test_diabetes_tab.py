@@ -209,7 +209,7 @@ def test_a_saved_model_alone_scores_and_validates_a_file(
     choose(page.outcome, "Group")
     wait(lambda: page.scoring)
     choose(page.positive, "B")
-    wait(lambda: "External validation on the 120" in page.summary.text())
+    wait(lambda: "External validation on 120" in page.summary.text())
     answers.append(tmp_path / "risks.csv")
     click(page.export_button)
     written = pd.read_csv(tmp_path / "risks.csv")["risk"]
