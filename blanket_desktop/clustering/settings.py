@@ -40,7 +40,7 @@ class ClusterSettings(Settings):
     )
     max_items: int = setting(
         19,
-        "Split if larger than",
+        "Split if over",
         "A cluster with more items than this (M) is split into smaller ones. Raise it for fewer, "
         "broader clusters.",
         minimum=1,

@@ -129,6 +129,12 @@ def test_noise_is_said_to_have_no_subgroups():
         assert "No subgroups were found" in said
 
 
+def test_noise_under_cosine_distance_is_noise():
+    assert (
+        blanket.cluster(np.random.default_rng(0).normal(size=(300, 3))).structure.verdict == "none"
+    )
+
+
 def test_stability_is_the_jaccard_overlap():
     rounds = Resamples(np.arange(6), np.array([[0, 0, 1, 1, 1, 1], [0, 0, 0, 1, -1, 1]]))
     shares = rounds.stability(np.array([0, 0, 0, 1, 1, 1]), 2)

@@ -94,9 +94,9 @@ class Run:
         if self._dataset.kind == "texts":
             return None
         items = self._items[self.prepared.sample(TESTED_ROWS)]
-        points = self.embedding.points[items]
+        points = self.embedding.vectors[items]
         widths = [len(scale.centres) for scale in self._dataset.scales] or [1] * points.shape[1]
-        return find_structure(points, widths, seed)
+        return find_structure(points, widths, self.embedding.metric == "cosine", seed)
 
     def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:
         """The result for settings that differ from the first in their algorithm at most."""

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints, Matrix
 from ...numerics.kmeans import kmeans_each, scatter
 from ...numerics.pca import pca
-from ...numerics.rows import centred
+from ...numerics.rows import centred, unit_rows
 from ...parallel import one_blas_thread
 from ..evidence import Structure
 
@@ -24,13 +24,15 @@ _CORRECTIONS = 5
 
 
 @one_blas_thread
-def find_structure(points: Matrix, widths: Sequence[int], seed: int) -> Structure | None:
+def find_structure(
+    points: Matrix, widths: Sequence[int], cosine: bool, seed: int
+) -> Structure | None:
     """`widths` has each variable's number of columns. None if there are too few rows to tell."""
     if len(points) < FEWEST_ROWS or not np.ptp(points, axis=0).any():
         return None
-    points = centred(points[:: -(-points.size // max(_MOST_VALUES, 250 * points.shape[1]))])
+    points = points[:: -(-points.size // max(_MOST_VALUES, 250 * points.shape[1]))]
     random = np.random.default_rng(seed)
-    keys = _keys(points, widths)
+    keys = _keys(centred(points), widths)
     order, owner = np.argsort(keys, axis=0), np.repeat(np.arange(len(widths)), widths)
 
     def dealt(draws: Floats) -> Matrix:
@@ -38,10 +40,12 @@ def find_structure(points: Matrix, widths: Sequence[int], seed: int) -> Structur
         return np.take_along_axis(points, _ranked_like(order, draws)[:, owner], axis=0)
 
     mixing = _mixing(keys, order, random)
-    own = _left_over([points], seed)[0]
-    shuffled = _left_over([dealt(random.random(keys.shape)) for _ in range(_STAND_INS)], seed)
+    own = _left_over([points], cosine, seed)[0]
+    shuffled = _left_over(
+        [dealt(random.random(keys.shape)) for _ in range(_STAND_INS)], cosine, seed
+    )
     draws = (_draws(len(keys), len(mixing), random) @ mixing for _ in range(_STAND_INS))
-    cloud = _left_over(list(map(dealt, draws)), seed)
+    cloud = _left_over(list(map(dealt, draws)), cosine, seed)
 
     def lead(stand_ins: Floats) -> Floats:
         """Per count, above 1 if the data's clusters are clearly the tighter."""
@@ -101,8 +105,9 @@ def _draws(rows: int, columns: int, random: np.random.Generator) -> Floats:
     return np.asarray(np.linalg.qr(normal - normal.mean(axis=0))[0])
 
 
-def _left_over(tables: list[Matrix], seed: int) -> Floats:
+def _left_over(tables: list[Matrix], cosine: bool, seed: int) -> Floats:
     """Tables by counts: the share of the variation that K-Means leaves inside its clusters."""
+    tables = [centred(unit_rows(each) if cosine else each) for each in tables]
     size, ones = len(tables[0]), np.ones(len(tables[0]))
     tries = [(at, k) for at in range(len(tables)) for k in _COUNTS for _ in range(_STARTS)]
     subsets, counts = [at * size + np.arange(size) for at, _ in tries], [k for _, k in tries]
@@ -111,7 +116,9 @@ def _left_over(tables: list[Matrix], seed: int) -> Floats:
     )
     left = [scatter(tables[at], each, ones) for (at, _), each in zip(tries, found, strict=True)]
     best = np.reshape(left, (len(tables), len(_COUNTS), _STARTS)).min(axis=2)
-    return np.asarray(best / np.square(tables[0], dtype=np.float64).sum())
+    return np.asarray(
+        best / (np.square(tables, dtype=np.float64).sum(axis=(1, 2))[:, None] + 1e-30)
+    )
 
 
 def _has_peaks(values: Floats) -> bool:

@@ -73,7 +73,7 @@ def count_chart(choice: CountChoice) -> Figure:
             Rule(x=choice.chosen, text=f"chosen: {choice.chosen}", colour=INK),
         ],
         Axis("Number of top-level clusters", "count"),
-        Axis("Score"),
+        Axis("Silhouette"),
     )
 
 

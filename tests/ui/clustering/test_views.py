@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt, QUrl
 
+import blanket_desktop as blanket
 from blanket_desktop import assets
 from blanket_desktop.clustering.build.layout import pca_positions
 from blanket_desktop.clustering.build.run import run_clustering
@@ -169,3 +170,12 @@ def test_the_cluster_column_is_in_view(workspace):
     table = workspace.items.table
     assert table.source.columns[2].title == "Cluster"
     assert table.columnViewportPosition(2) + table.columnWidth(2) <= table.viewport().width()
+
+
+def test_noise_is_called_noise_in_details_and_quality(workspace, hand):
+    noise = np.random.default_rng(0).normal(size=(200, 6))
+    workspace.session.open(blanket.cluster(noise, metric="euclidean", clusters=3, max_depth=1))
+    workspace.panels.setCurrentWidget(workspace.quality)
+    for pane in (workspace.details.page, workspace.quality.words):
+        hand.until(lambda pane=pane: "No subgroups were found" in pane.toPlainText())
+    assert "unstable" in workspace.quality.words.toPlainText()

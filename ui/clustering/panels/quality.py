@@ -4,9 +4,10 @@ from html import escape
 
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
+from blanket_desktop.clustering.describe import quality
 from blanket_desktop.clustering.describe.charts import count_chart, groups_chart, silhouette_chart
 from blanket_desktop.clustering.describe.scores import describe_silhouette
-from blanket_desktop.clustering.result import Scores
+from blanket_desktop.clustering.result import Clustering, Scores
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.figures.palette import GREY, blend
 
@@ -25,6 +26,25 @@ _AGREEMENT = (
     "Agreement is 0 for chance and 1 for a perfect match. The groups played no part in making "
     "the clusters."
 )
+
+
+def trust(result: Clustering) -> str:
+    """The verdict, then each top-level cluster's stability, the weakest first."""
+    judged = quality.verdict(result)
+    if judged is None:
+        return ""
+    rows = "".join(
+        f"<tr><td width='110'><b>{share:.2f}</b> {quality.describe_stability(share)}</td>"
+        f"<td><a href='node:{node}'>{escape(result.titles[node])}</a></td></tr>"
+        for node, share in sorted(result.stability.items(), key=lambda pair: pair[1])
+    )
+    figures = quality.describe_structure(result.structure) if result.structure else ""
+    return (
+        f"<h3>{escape(judged.headline)}</h3><p>{escape(judged.advice)}</p>"
+        "<table width='100%' cellspacing='4'><tr class='quiet'><td>Stability</td><td>Cluster</td>"
+        f"</tr>{rows}</table><p class='quiet'>{quality.ABOUT_STABILITY} {figures}</p>"
+        "<p class='gap'>&nbsp;</p>"
+    )
 
 
 def summary(scores: Scores, of_texts: bool) -> str:
@@ -78,6 +98,7 @@ class QualityPanel(Panel):
         parts = split("quality", {self.words: 42, self.pictures: 58})
         self.setLayout(row(parts, margin=6))
 
+        self.words.anchorClicked.connect(lambda link: session.select_node(int(link.path())))
         self.silhouettes.clicked.connect(session.select_node)
         self.heat_map.clicked.connect(self._select_cell)
 
@@ -102,7 +123,7 @@ class QualityPanel(Panel):
         )
         if change == Change.SELECTION:
             return
-        self.words.show_html(summary(scores, result.dataset.kind == "texts"))
+        self.words.show_html(trust(result) + summary(scores, result.dataset.kind == "texts"))
         self.pictures.setTabVisible(1, scores.agreement is not None)
         if scores.agreement is not None:
             chart = groups_chart(
@@ -114,7 +135,10 @@ class QualityPanel(Panel):
             self.heat_map.show_figure(chart)
         self.pictures.setTabVisible(2, result.count_choice is not None)
         if result.count_choice is not None:
-            self.count_plot.show_figure(count_chart(result.count_choice))
+            # A mixture is not chosen by silhouettes, so it has only its caption.
+            self.count_plot.setVisible(bool(result.count_choice.counts))
+            if result.count_choice.counts:
+                self.count_plot.show_figure(count_chart(result.count_choice))
             self.reason.setText(result.count_choice.reason)
 
     def _select_cell(self, cell: tuple[int, int]) -> None:

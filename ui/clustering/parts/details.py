@@ -8,6 +8,7 @@ import numpy as np
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.describe.explore import keywords, neighbours_of, typical_items
 from blanket_desktop.clustering.describe.profiles import column_means
+from blanket_desktop.clustering.describe.quality import describe_stability, verdict
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.messages import counted
@@ -50,6 +51,8 @@ def _overview(result: Clustering) -> Iterator[str]:
     )
     made = f"Made with {result.method} in {sum(result.seconds.values()):.1f} seconds."
     page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
+    if judged := verdict(result):
+        page += f"<p><b>{escape(judged.headline)}.</b> {escape(judged.advice)}</p>"
     if aside:
         page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
     yield page + "".join(
@@ -62,6 +65,8 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
     facts = [counted(size, "item")]
     if not tree.is_leaf[node]:
         facts.append(counted(len(tree.children(node)), "cluster"))
+    if node in result.stability:
+        facts.append(describe_stability(result.stability[node]))
     if result.scores is not None and not np.isnan(result.scores.nodes[node]):
         facts.append(f"silhouette {result.scores.nodes[node]:z.2f}")
     yield _title(result.titles[node]) + _quiet(" · ".join(facts))
