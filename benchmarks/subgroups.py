@@ -14,8 +14,8 @@ from blanket_desktop.clustering.result import Clustering
 
 from .shapes import WITH_GROUPS, WITHOUT_GROUPS
 
-# The defaults were settled on seeds below 10.
-_SEEDS = range(100, 110)
+# The defaults were settled on other seeds.
+_SEEDS = range(200, 210)
 _COUNTS = range(2, 11)
 
 
@@ -50,14 +50,14 @@ def _print_row(name: str, runs: list[tuple[Clustering, Floats, Ints]]) -> None:
     from sklearn.metrics import adjusted_rand_score
 
     scores = []
-    for result, values, groups in runs:
+    for result, values, groups in runs if name not in WITHOUT_GROUPS else ():
         rows = result.embedding.placed
         found = result.tree.labels(1)[rows], *_peers(values[rows])
         scores.append([adjusted_rand_score(groups[rows], labels) for labels in found])
-    means = "".join(f"{mean:>9.2f}" for mean in np.mean(scores, axis=0))
+    means = "".join(f"{mean:>9.2f}" for mean in np.mean(scores, axis=0)) if scores else ""
     counts = " ".join(str(run[0].count_choice.chosen) for run in runs)
     verdicts = dict(Counter(run[0].structure.verdict for run in runs))
-    print(f"  {name:<28}{means}  {counts}; {verdicts}", flush=True)
+    print(f"  {name:<28}{means:27}  {counts}; {verdicts}", flush=True)
 
 
 def _peers(values: Floats) -> tuple[Ints, Ints]:

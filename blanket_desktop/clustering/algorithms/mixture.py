@@ -26,12 +26,16 @@ _TIED_SHARE = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """`cost` is the integrated completed likelihood (ICL): the BIC plus a charge for overlap."""
+    """`cost` is the integrated completed likelihood (ICL): the BIC plus a charge for overlap.
+
+    `lenient_cost` has the AIC in the BIC's place.
+    """
 
     model: Any
     centre: Floats
     units: Floats
     cost: float
+    lenient_cost: float
 
     def labels(self, points: Matrix) -> Ints:
         parts = ((points[rows] - self.centre) / self.units for rows in row_blocks(points))
@@ -100,7 +104,8 @@ def fit_mixture(points: Matrix, count: int, seed: int) -> Mixture:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(values)
         overlap = -2 * np.log(model.predict_proba(values).max(axis=1)).sum()
-        fits.append(Mixture(model, centre, units, float(model.bic(values) + overlap)))
+        costs = (float(criterion(values) + overlap) for criterion in (model.bic, model.aic))
+        fits.append(Mixture(model, centre, units, *costs))
     return min(fits, key=lambda fit: fit.cost)
 
 

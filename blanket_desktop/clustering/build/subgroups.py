@@ -11,7 +11,7 @@ from ...numerics.rows import renumbered, rows_by_label
 from ...numerics.silhouette import euclidean_silhouettes
 from ...parallel import one_blas_thread
 from ...settings import AUTO
-from ..algorithms.mixture import FITTED_ROWS, MOST_DIMENSIONS, fit_mixture, tied_shares
+from ..algorithms.mixture import FITTED_ROWS, MOST_DIMENSIONS, Mixture, fit_mixture, tied_shares
 from ..evidence import DOUBTFUL, STABLE, Structure
 from ..result import CountChoice
 from ..settings import ClusterSettings
@@ -26,6 +26,8 @@ _VERY_STABLE = 0.85
 _FEWEST_FOR_MIXTURE = 60
 _UNEQUAL_SPREAD = 2.0
 _LEAST_DISTANCE = 2.0
+# In standard deviations; the two halves of one normal cloud are 2.65 apart.
+_CLEAR_DISTANCE = 2.8
 
 
 @one_blas_thread
@@ -56,15 +58,10 @@ def choose_subgroups(
             return algorithm, choice
     elif algorithm != "mixture" or points.shape[1] > MOST_DIMENSIONS:
         return algorithm, choice
-    count = _by_mixture(sample, counts, settings)
-    if count is None:
+    found = _by_mixture(sample, counts, settings)
+    if found is None:
         return algorithm, choice
-    reason = (
-        f"Of the Gaussian mixtures tried whose clusters were distinct, came back in resampling and "
-        f"each held at least {_LEAST_SHARE:.0%} of the rows, the one with {count} clusters fitted "
-        "best by the integrated completed likelihood."
-    )
-    return "mixture", choice and CountChoice((), (), count, reason + on_sample)
+    return "mixture", choice and replace(found, reason=found.reason + on_sample)
 
 
 def _by_silhouette(
@@ -93,24 +90,44 @@ def _by_silhouette(
     return CountChoice(tuple(scores), tuple(scores.values()), chosen, reason)
 
 
-def _by_mixture(sample: Prepared, counts: list[int], settings: ClusterSettings) -> int | None:
+def _by_mixture(
+    sample: Prepared, counts: list[int], settings: ClusterSettings
+) -> CountChoice | None:
     points = sample.broad.points[sample.point_of]
-    fits: list[tuple[float, int, Ints]] = []
+    fits: dict[int, Mixture] = {}
     for count in counts:
-        mixture = fit_mixture(points, count, settings.seed)
-        fits.append((mixture.cost, count, mixture.labels(points)))
-        if count >= min(fits)[1] + 2:
+        fits[count] = fit_mixture(points, count, settings.seed)
+        ranked = sorted(fits, key=lambda each: fits[each].cost)
+        if count >= ranked[0] + 2:
             break
-    by_mixture = replace(settings, algorithm="mixture")
-    for _, count, labels in sorted(fits):
-        if (
+
+    def is_sound(count: int, stability: float, distance: float) -> bool:
+        labels = fits[count].labels(points)
+        return (
             len(np.unique(labels)) == count
             and _are_sizeable(labels)
-            and _are_distinct(points, labels)
-            and _weakest(sample, labels, by_mixture) >= DOUBTFUL
-        ):
-            return count
-    return None
+            and _are_distinct(points, labels, distance)
+            and _weakest(sample, labels, replace(settings, algorithm="mixture")) >= stability
+        )
+
+    best = next((count for count in ranked if is_sound(count, DOUBTFUL, _LEAST_DISTANCE)), None)
+    if best is None:
+        return None
+    reason = (
+        f"Gaussian mixtures of 2 to {max(fits)} clusters were tried. Of those whose clusters were "
+        f"distinct, came back in resampling and each held at least {_LEAST_SHARE:.0%} of the rows, "
+        f"{best} fitted best by the integrated completed likelihood."
+    )
+    # In a small table the BIC charges so much for a cluster that it merges real ones.
+    finer = fits.get(best + 1)
+    if (
+        finer
+        and finer.lenient_cost < fits[best].lenient_cost
+        and is_sound(best + 1, STABLE, _CLEAR_DISTANCE)
+    ):
+        best += 1
+        reason += f" {best} was chosen, as stable and better with the AIC in the BIC's place."
+    return CountChoice((), (), best, reason)
 
 
 def _may_need_mixture(points: Matrix, labels: Ints) -> bool:
@@ -128,12 +145,12 @@ def _are_sizeable(labels: Ints) -> bool:
     return bool(np.bincount(labels).min() >= max(2, _LEAST_SHARE * len(labels)))
 
 
-def _are_distinct(points: Matrix, labels: Ints) -> bool:
+def _are_distinct(points: Matrix, labels: Ints, distance: float) -> bool:
     """A mixture also describes one group with long tails, as a core inside a halo."""
     for first, second in combinations([points[rows] for rows in rows_by_label(labels)], 2):
         gap = first.mean(axis=0) - second.mean(axis=0)
         spread = (np.cov(first.T) + np.cov(second.T)) / 2 + 1e-6 * points.var() * np.eye(len(gap))
-        if gap @ np.linalg.solve(spread, gap) < _LEAST_DISTANCE**2:
+        if gap @ np.linalg.solve(spread, gap) < distance**2:
             return False
     return True
 
