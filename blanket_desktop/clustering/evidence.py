@@ -53,8 +53,8 @@ class Structure:
     """Whether the rows fall into subgroups, be they the tree's or others.
 
     The figures are the share of the variation that a few clusters account for: in the data, with
-    each column shuffled, and in one cloud with the data's distributions and correlations. Neither
-    stand-in can show up a column with several peaks of its own, so `peaked` says if there is one.
+    each column shuffled, and in one cloud with the data's distributions and correlations. The
+    stand-ins keep separate peaks in a column or along the main axis, so `peaked` tells of those.
     """
 
     verdict: Literal["none", "continuum", "subgroups"]

@@ -111,7 +111,7 @@ def _checks(result: Clustering) -> list[str]:
         sentences.append(
             "To test for subgroups, K-Means on the data was compared with K-Means on shuffled "
             "columns and on a Gaussian copula with the same distributions and correlations, and "
-            "each column was checked for separate peaks."
+            "each column and the main axis were checked for separate peaks."
         )
     return sentences
 

@@ -21,6 +21,7 @@ _STARTS = 3
 _CLEAR_DEVIATIONS = 3.5
 _LEAST_GAIN = 0.02
 _CORRECTIONS = 5
+_FEWEST_DISTINCT = 20
 
 
 @one_blas_thread
@@ -53,7 +54,10 @@ def find_structure(
         needed = _CLEAR_DEVIATIONS * stand_ins.std(axis=0, ddof=1) + _LEAST_GAIN * usual
         return np.asarray((usual - own) / (needed + 1e-6))
 
-    peaked = any(map(_has_peaks, keys.T))
+    # Few values are always apart, so only the other columns can show a gap.
+    smooth = keys[:, [len(np.unique(key)) >= _FEWEST_DISTINCT for key in keys.T]]
+    axes = [*smooth.T, *pca(smooth.astype(np.float32), 1).T] if smooth.size else []
+    peaked = any(map(_has_peaks, axes))
     has_pattern = lead(shuffled).max() > 1
     has_groups = has_pattern and lead(cloud).max() > 1
     shown = lead(cloud if has_groups else shuffled).argmax()
@@ -124,7 +128,7 @@ def _left_over(tables: list[Matrix], cosine: bool, seed: int) -> Floats:
 def _has_peaks(values: Floats) -> bool:
     """Whether some stretch of a column is far emptier than one on either side of it."""
     distinct, counts = np.unique(values, return_counts=True)
-    if len(distinct) < 20:
+    if len(distinct) < _FEWEST_DISTINCT:
         return False
     # Capped values, filled blanks and round numbers make heaps, which are not subgroups.
     counts = np.minimum(counts, 3 * np.quantile(counts, 0.75))

@@ -66,4 +66,4 @@ def describe_structure(structure: Structure) -> str:
         f"{structure.shuffled:.0%} with each column shuffled and {structure.one_cloud:.0%} in one "
         "cloud with the same correlations."
     )
-    return figures + " At least one column has separate peaks of its own." * structure.peaked
+    return figures + " A column, or the data's main axis, has separate peaks." * structure.peaked
