@@ -7,7 +7,7 @@ scale across a batch, which ruins MPNet and makes a text's vector depend on the 
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -52,6 +52,15 @@ def _dequantised(path: Path) -> dict[str, Array]:
     return weights
 
 
+class _Rounded(NamedTuple):
+    """Rows in 8 bits: each row's step, the number for zero, and what each column was divided by."""
+
+    rows: str
+    step: str
+    zero: np.uint8
+    shrunk: Array | int
+
+
 class _Encoder:
     """Its methods add nodes, and return the name of their result: a row per token of the batch."""
 
@@ -60,6 +69,7 @@ class _Encoder:
         self._is_mpnet = _DISTANCE_BIAS in weights
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
+        self._loudness: dict[str, Array] = {}
         self._length = self._add("Shape", "input_ids", start=1)
         self._batch_shape = self._add("Concat", self._add("Shape", "input_ids"), [-1], axis=0)
 
@@ -134,8 +144,11 @@ class _Encoder:
         change = self._linear(self._rounded(wide, after_gelu=True), f"{layer}.output.dense")
         return self._normalised(self._add("Add", change, tokens), f"{layer}.output.LayerNorm")
 
-    def _rounded(self, tokens: str, after_gelu: bool = False) -> tuple[str, str, Any]:
-        """The rows in 8 bits, each row's step, and the number that stands for zero."""
+    def _rounded(self, tokens: str, after_gelu: bool = False) -> _Rounded:
+        # A few loud columns would use up the 8 bits, so the weights take over half their size.
+        shrunk = np.sqrt(self._loudness[tokens]) if tokens in self._loudness else 1
+        if tokens in self._loudness:
+            tokens = self._add("Mul", tokens, 1 / shrunk)
         zero = _GELU_ZERO if after_gelu else 128
         peak = self._add("ReduceMax", tokens if after_gelu else self._add("Abs", tokens), axes=[1])
         step = self._add(
@@ -145,10 +158,12 @@ class _Encoder:
         )
         flat = self._add("Reshape", step, [-1])
         zeros = self._add("Expand", np.uint8(zero), self._add("Shape", flat))
-        return self._add("QuantizeLinear", tokens, flat, zeros, axis=0), step, np.uint8(zero)
+        rows = self._add("QuantizeLinear", tokens, flat, zeros, axis=0)
+        return _Rounded(rows, step, np.uint8(zero), shrunk)
 
-    def _linear(self, rounded: tuple[str, str, Any], name: str) -> str:
-        (rows, step, zero), weight = rounded, self._get(f"{name}.weight")
+    def _linear(self, rounded: _Rounded, name: str) -> str:
+        rows, step, zero, shrunk = rounded
+        weight = self._get(f"{name}.weight") * shrunk
         steps = _steps(weight, _WEIGHT_STEPS)
         whole = np.rint(weight.T / steps).astype(np.int8)
         product = self._add(
@@ -158,7 +173,10 @@ class _Encoder:
 
     def _normalised(self, tokens: str, name: str) -> str:
         scale, shift = self._get(f"{name}.weight"), self._get(f"{name}.bias")
-        return self._add("LayerNormalization", tokens, scale, shift, epsilon=self._model.epsilon)
+        rows = self._add("LayerNormalization", tokens, scale, shift, epsilon=self._model.epsilon)
+        sizes = np.hypot(scale, shift)
+        self._loudness[rows] = np.maximum(sizes / np.median(sizes), 1)
+        return rows
 
     def _get(self, name: str) -> Array:
         return np.asarray(self._weights[name], dtype=np.float32)
