@@ -124,7 +124,8 @@ def embed_dataset(
         raise BlanketError(f"{dataset.source} has no text to cluster. Choose another text column.")
     languages = detect_languages(distinct)
     choice = _chosen_embedder(distinct, languages, settings, progress)
-    vectors = _spread(choice.embedder.embed(distinct, progress), places)
+    known = choice.vectors
+    vectors = _spread(choice.embedder.embed(distinct, progress) if known is None else known, places)
     return Embedding(
         vectors,
         metric,

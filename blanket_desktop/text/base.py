@@ -29,6 +29,10 @@ class Embedder(ABC):
         """Like `embed`, but a slow model's vectors are estimated."""
         return self.embed(texts, progress)
 
+    def embed_query(self, query: str) -> Matrix:
+        """One row, whose product with a text's vector is their likeness."""
+        return self.embed([query])
+
     @abstractmethod
     def unreadable(self, texts: Sequence[str]) -> Floats:
         """The share of each text that it cannot read."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..arrays import Matrix
 from ..assets import adopt_own_model, model_asset
 from ..errors import BlanketError
 from ..messages import Notice
@@ -13,6 +14,7 @@ from ..settings import AUTO
 from .base import Embedder
 from .embedder import ByScript, Joined
 from .languages import Languages
+from .learnt import Learnt, read_within_budget
 from .scripts import is_latin
 from .sentences import SentenceModel
 from .token_vectors import fit_pieces, train_word2vec
@@ -22,11 +24,12 @@ _JOINED_DIMENSIONS = 128
 
 @dataclass(frozen=True)
 class Choice:
-    """A stand-in for a missing model serves only until the model is there."""
+    """A stand-in serves only until the missing model is there. Fitting may yield the `vectors`."""
 
     embedder: Embedder
     notices: tuple[Notice, ...] = ()
     is_stand_in: bool = False
+    vectors: Matrix | None = None
 
     def noting(self, text: str, option: str = "") -> "Choice":
         return replace(self, notices=(Notice(text, option, private=False), *self.notices))
@@ -71,17 +74,25 @@ def _fit(
     if unreadable:
         latin = _fit(model, list(filter(is_latin, texts)), languages, seed, progress)
         both = ByScript(latin.embedder, fit_pieces(unreadable, progress))
-        return replace(latin, embedder=both).noting(
+        return replace(latin, embedder=both, vectors=None).noting(
             f"{len(unreadable):,} of the texts are {apart}, apart from the rest.", "embedding"
         )
     try:
-        model_asset(model).obtain(progress)
+        for needed in (model, MODELS.get(model.guide, model)):
+            model_asset(needed).obtain(progress)
     except BlanketError as missing:
         choice, used = _stand_in(model, texts, languages, seed, progress)
         return replace(choice, is_stand_in=True).noting(
             f"{missing} Meanwhile the texts were compared by {used}, which is less accurate."
         )
-    choice = Choice(SentenceModel(model))
+    embedder, vectors = read_within_budget(SentenceModel(model), texts, progress)
+    choice = Choice(embedder, vectors=vectors)
+    if isinstance(embedder, Learnt):
+        choice = choice.noting(
+            f"The text model read a random {embedder.read_count:,} of the {len(texts):,} different "
+            "texts, and the meaning of each text was estimated from those. Broad themes hardly "
+            f"suffer{'' if model.guide else ', but word order is ignored'}."
+        )
     if model is MULTILINGUAL and languages.are_foreign and languages.are_one:
         pieces = fit_pieces(texts, progress, _JOINED_DIMENSIONS)
         return replace(choice, embedder=Joined(choice.embedder, pieces))

@@ -1,12 +1,14 @@
 """Texts as a sparse table of token counts."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Array, Ints
+from ..parallel import blocks
 
 
 def number_tokens(
@@ -18,12 +20,26 @@ def number_tokens(
     return np.repeat(np.arange(len(lengths)), lengths), np.fromiter(tokens, np.intp, lengths.sum())
 
 
-def count_table(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Any:
+def count_table(rows: Array, columns: Array, shape: tuple[int, int]) -> Any:
     """A SciPy CSR array of how often each pair occurs; columns of -1 are left out."""
     from scipy.sparse import csr_array
 
     known = columns >= 0
     return csr_array((np.ones(known.sum(), np.float32), (rows[known], columns[known])), shape=shape)
+
+
+def word_counts(texts: Sequence[str], split: Callable[[str], list[str]]) -> tuple[Any, list[str]]:
+    """A SciPy CSR array with a row per text, and the word of each column."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    rows, columns = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    # In blocks, since the words of a million texts would take a gigabyte.
+    for block in blocks(len(texts), 20_000):
+        word_lists = list(map(split, texts[block]))
+        places = np.arange(block.start, block.stop, dtype=np.int32)
+        rows.append(np.repeat(places, list(map(len, word_lists))))
+        columns.append(np.fromiter(map(numbers.__getitem__, chain(*word_lists)), np.int32))
+    shape = len(texts), len(numbers)
+    return count_table(np.concatenate(rows), np.concatenate(columns), shape), list(numbers)
 
 
 def numbering(tokens: Sequence[str]) -> dict[str, int]:

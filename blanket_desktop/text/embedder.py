@@ -11,11 +11,12 @@ from ..models.registry import Likeness
 from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
 from .base import Embedder
+from .learnt import Guided, Learnt
 from .scripts import is_latin
 from .sentences import SentenceModel
 from .token_vectors import TokenVectors
 
-_PIECES_WEIGHT = 0.7
+_PIECES_WEIGHT = 0.75
 # Word pieces add little to the likeness of two texts, but do add to their vectors' lengths.
 _JOINED_LIKENESS = 0.8
 
@@ -39,6 +40,10 @@ class Joined(Embedder):
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
         meanings = self.meaning.embed(texts, progress)
         return unit_rows(np.hstack([meanings, _PIECES_WEIGHT * self.pieces.embed(texts)]))
+
+    def embed_query(self, query: str) -> Matrix:
+        parts = self.meaning.embed_query(query), _PIECES_WEIGHT * self.pieces.embed([query])
+        return unit_rows(np.hstack(parts))
 
     def unreadable(self, texts: Sequence[str]) -> Floats:
         return self.meaning.unreadable(texts)
@@ -108,6 +113,10 @@ def restore_embedder(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> E
             return ByScript(part("latin"), part("other"))
         case "joined":
             return Joined(part("meaning"), part("pieces"))
+        case "learnt":
+            return Learnt.restore(facts, arrays)
+        case "guided":
+            return Guided.restore(facts, arrays)
         case "token_vectors":
             return TokenVectors.restore(facts, arrays)
     return SentenceModel.restore(facts)
