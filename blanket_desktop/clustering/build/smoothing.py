@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from ...arrays import Floats, Matrix
 from ...numerics.neighbours import EXACT_GRAPH_ROWS, nearest_in_cells, neighbour_graph
 from ...numerics.pca import pca
-from ...numerics.rows import centred, unit_rows
-from ...text.counting import count_table, number_tokens, numbering
+from ...numerics.rows import centred, row_blocks, unit_rows
+from ...parallel import map_threads
+from ...text.counting import count_table, word_counts
 from ...text.scripts import plain, words
 
 FEWEST_ROWS = 30
@@ -19,7 +19,7 @@ _DIMENSIONS = 96
 _NEIGHBOURS = 9
 _MOST_ROUNDS = 10
 _WORD_SHARE = 0.55
-_ANCHORS = 4
+_ANCHORS, _CANDIDATES = 4, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +39,10 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
         return unit_rows(rows) if cosine else rows
 
     if texts is not None:
-        points = unit_rows(centred(points))
-        points += _WORD_SHARE * _word_contexts(points, texts)
-    reduced = rescaled(pca(points, _DIMENSIONS))
+        points = _with_word_contexts(points, texts)
+    points = pca(points, _DIMENSIONS)
+    reduced = rescaled(points)
+    del points
     sample, rest = reduced[:EXACT_GRAPH_ROWS], reduced[EXACT_GRAPH_ROWS:]
     found, distances = neighbour_graph(sample, min(_NEIGHBOURS, round(len(sample) ** 0.5 / 2)))
     itself = np.arange(len(sample))
@@ -57,7 +58,7 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
     sparseness = distances.mean(axis=1, dtype=np.float64)
     sparseness += 0.03 * sparseness.mean() + 1e-30
     if len(rest):
-        anchors = nearest_in_cells(rest, sample, _ANCHORS)[0].T
+        anchors = nearest_in_cells(rest, sample, _ANCHORS, _CANDIDATES)[0].T
         broad, sparseness = (
             np.concatenate([known, sum(known[rows] for rows in anchors) / _ANCHORS])
             for known in (broad, sparseness)
@@ -68,12 +69,20 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
     )
 
 
-def _word_contexts(points: Matrix, texts: Sequence[str]) -> Matrix:
-    """For each text, where the texts that share its words lie; rare words count for more."""
-    word_lists = [words(plain(text)) for text in texts]
-    numbers = numbering(sorted(set(chain.from_iterable(word_lists))))
-    has_word = count_table(*number_tokens(word_lists, numbers), (len(texts), len(numbers)))
+def _with_word_contexts(points: Matrix, texts: Sequence[str]) -> Matrix:
+    """Each text is drawn to where the texts that share its words lie; rare words count for more."""
+    has_word = word_counts(texts, lambda text: words(plain(text)))[0]
     has_word.data[:] = 1
     text_counts = has_word.sum(axis=0)
     weights = (np.log(len(texts) / text_counts) / (text_counts + 1)).astype(np.float32)
-    return unit_rows(centred(has_word @ ((has_word.T @ points) * weights[:, None])))
+    moved = centred(points)
+    for rows in row_blocks(moved):
+        moved[rows] = unit_rows(moved[rows])
+    places = (has_word.T @ moved) * weights[:, None]
+    centre = (text_counts / len(texts)).astype(np.float32) @ places
+
+    def draw(rows: slice) -> None:
+        moved[rows] += _WORD_SHARE * unit_rows(has_word[rows] @ places - centre)
+
+    map_threads(draw, row_blocks(moved))
+    return moved

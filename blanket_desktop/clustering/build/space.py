@@ -65,8 +65,11 @@ def prepare(
 
     point_texts = None
     if texts is not None:
-        first_in_alphabet = dict(sorted(zip(point_of.tolist(), texts[items], strict=True))[::-1])
-        point_texts = list(first_in_alphabet.values())[::-1]
+        # Of the texts that share a point, the first in the alphabet speaks for it.
+        point_texts = texts[items[distinct]].tolist()
+        copies = np.flatnonzero(weights[point_of] > 1)
+        for point, text in zip(point_of[copies].tolist(), texts[items[copies]], strict=True):
+            point_texts[point] = min(point_texts[point], text)
     smoothed = smooth(points, cosine, point_texts)
     return Prepared(
         Space(smoothed.broad, weights * smoothed.influence, cosine, _SMOOTHED_STARTS),
