@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..locations import resource
 from .scripts import is_latin, words
@@ -42,7 +42,7 @@ class Languages:
     def codes(self) -> tuple[str, ...]:
         """Those that make up a fair part of the texts."""
         known = sum(share for _, share in self.shares)
-        fair = tuple(code for code, share in self.shares if share >= 0.02 * known)
+        fair = tuple(code for code, share in self.shares if share >= 0.03 * known)
         return fair if self.are_foreign else (ENGLISH,)
 
     @property
@@ -58,6 +58,9 @@ class Languages:
         return self.shares[0][1] >= _ONE_LANGUAGE * sum(share for _, share in self.shares)
 
 
+_ONLY_ENGLISH = Languages(((ENGLISH, 1.0),))
+
+
 def detect_languages(texts: Sequence[str]) -> Languages:
     """From an even sample of distinct, plain texts.
 
@@ -68,25 +71,43 @@ def detect_languages(texts: Sequence[str]) -> Languages:
     sample = [texts[int(at * step)][:_READ_CHARACTERS] for at in range(min(len(texts), _SAMPLE))]
     doubtful = [not _has_english_words(text) for text in sample]
     if sum(doubtful) < _WORTH_SWITCHING * len(sample) and all(map(is_latin, sample)):
-        return Languages(((ENGLISH, 1.0),))
-    sure: Counter[str] = Counter()
-    likely: Counter[str] = Counter()
-    for text, is_doubtful in zip(sample, doubtful, strict=True):
-        code, chance = _identifier().classify(text)
-        code = _SAME.get(code, code)
-        if not is_latin(text):
-            sure[code if code and code != ENGLISH else "und"] += 1
-        elif code and chance > _SURE and (is_doubtful or len(words(text)) > 3):
-            sure[code] += 1
+        return _ONLY_ENGLISH
+    votes = [_vote(text, is_doubtful) for text, is_doubtful in zip(sample, doubtful, strict=True)]
+    support = Counter(vote.code for vote in votes if vote.is_doubtful and vote.chance > _LIKELY)
+    backed = {code for code in support if support[code] >= max(3, _WORTH_SWITCHING * len(votes))}
+    scripts = Counter(vote.code for vote in votes if not vote.is_latin and vote.code != ENGLISH)
+    found: Counter[str] = Counter()
+    for code, chance, is_doubtful, in_latin, is_long in votes:
+        if not in_latin:
+            found[code if chance > _SURE and code else _commonest(scripts)] += 1
+        elif code and (
+            (chance > _SURE and (is_doubtful or is_long))
+            or (code in backed and (is_doubtful or chance > _LIKELY))
+        ):
+            found[code] += 1
         elif not is_doubtful:
-            sure[ENGLISH] += 1
-        elif code and chance > _LIKELY:
-            likely[code] += 1
-    for code in likely:
-        if sure[code] + likely[code] >= max(3, _WORTH_SWITCHING * len(sample)):
-            sure[code] += likely[code]
-    shares = tuple((code, count / len(sample)) for code, count in sure.most_common())
-    return Languages(shares or ((ENGLISH, 1.0),))
+            found[ENGLISH] += 1
+    # One text may be a borrowed term.
+    if not found or (found[ENGLISH] > 1 and found.total() - found[ENGLISH] == 1):
+        return _ONLY_ENGLISH
+    return Languages(tuple((code, count / len(votes)) for code, count in found.most_common()))
+
+
+class _Vote(NamedTuple):
+    code: str
+    chance: float
+    is_doubtful: bool
+    is_latin: bool
+    is_long: bool
+
+
+def _vote(text: str, is_doubtful: bool) -> _Vote:
+    code, chance = _identifier().classify(text)
+    return _Vote(_SAME.get(code, code), chance, is_doubtful, is_latin(text), len(words(text)) > 3)
+
+
+def _commonest(codes: Counter[str]) -> str:
+    return max(filter(None, codes), key=codes.__getitem__, default="und")
 
 
 def _has_english_words(text: str) -> bool:
