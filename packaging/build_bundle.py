@@ -12,6 +12,8 @@ from blanket_desktop import __version__
 from blanket_desktop.assets import FOAMTREE, FOAMTREE_TERMS, TEXT_MODEL, Asset
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
+from blanket_desktop.models.registry import MINILM
+from blanket_desktop.text.sentences import SentenceModel
 
 HERE = Path(__file__).resolve().parent
 MOST_UNPACKED_MB, MOST_PACKED_MB = 700, 320
@@ -68,6 +70,7 @@ def main() -> int:
 
 def _stage(staging: Path, assets: list[Asset]) -> None:
     shutil.rmtree(staging, ignore_errors=True)
+    SentenceModel(MINILM).load()  # Its graph is made now, since a bundle's folder is read-only.
     for asset in assets:
         shutil.copytree(asset.obtain(), staging / "assets" / asset.name)
     if suffix := {"win32": "ico", "darwin": "icns"}.get(sys.platform):

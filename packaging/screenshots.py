@@ -12,7 +12,7 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 
-from blanket_desktop.assets import ASSETS
+from blanket_desktop.assets import FOAMTREE, TEXT_MODEL
 from blanket_desktop.locations import resource
 from ui.app import create_application
 from ui.shell.window import MainWindow
@@ -32,7 +32,7 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as data:
         # The pictures must not depend on the layout that the developer last used.
-        for asset in ASSETS.values():
+        for asset in (FOAMTREE, TEXT_MODEL):
             shutil.copytree(asset.obtain(), Path(data, asset.name))
         os.environ["BLANKET_DATA_DIR"] = data
         create_application()

@@ -1,14 +1,17 @@
-"""FoamTree and the text model in the window: the first fetch, and what to do if it fails."""
+"""FoamTree and the text models in the window: the first fetch, and what to do if it fails."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from blanket_desktop import assets
-from blanket_desktop.assets import FOAMTREE, TEXT_MODEL, Asset
+from blanket_desktop.assets import FOAMTREE, Asset
 from blanket_desktop.errors import BlanketError
+from blanket_desktop.models.registry import MODELS
 
 from ..preferences import preferences
 from ..widgets import dialogs
@@ -20,7 +23,13 @@ from ..workers.process import Worker
 _EXPLAINED = "foamtree_explained"
 _DESCRIPTIONS = {
     FOAMTREE: ("FoamTree", f"Draws the tree as a map of cells. {assets.FOAMTREE_TERMS}"),
-    TEXT_MODEL: ("Text model", "MiniLM (23 MB) groups English texts by their meaning."),
+    **{
+        assets.model_asset(model): (
+            f"{model.choice} text model",
+            f"It {model.purpose}. A download of {model.megabytes} MB.",
+        )
+        for model in MODELS.values()
+    },
 }
 
 
@@ -32,6 +41,7 @@ class AddOns(QObject):
         self._window = window
         self._banner = banner
         self._worker: Worker | None = None
+        self._watched = banner, ""
         self._foamtree_was_needed = False
 
     def need_foamtree(self) -> None:
@@ -46,41 +56,59 @@ class AddOns(QObject):
             self._explain(f"FoamTree is not installed. {FOAMTREE.without} {FOAMTREE.remedy}")
 
     def fetch(self, asset: Asset, banner: Banner) -> None:
-        # A process rather than a thread, so that a silent network cannot hold up closing.
-        worker = self._worker = self._worker or Worker(self)
-        worker.start(
-            asset.obtain,
-            on_done=lambda _: self._announce(asset, banner),
-            on_failed=lambda error: (
-                self._explain if banner is self._banner else banner.show_error
-            )(error.message),
-        )
-        banner.show_notice(f"Fetching {asset.title}, just once. None of your data is sent.")
+        stage = f"Fetching {asset.title}, just once. None of your data is sent."
+        self._start(_DESCRIPTIONS[asset][0], stage, banner, asset.obtain)
 
     def adopt(self, asset: Asset, banner: Banner) -> None:
-        if asset is FOAMTREE:
-            copy = dialogs.choose_file(banner, "Choose FoamTree", "FoamTree (*.js *.zip *.tgz)")
-        else:
-            copy = dialogs.choose_folder(banner, "Choose the text model’s folder")
-        if copy is None:
-            return
-        try:
-            asset.adopt(copy)
-        except BlanketError as error:
-            banner.show_error(error)
-        else:
-            self._announce(asset, banner)
+        title = _DESCRIPTIONS[asset][0]
+        if asset is not FOAMTREE:
+            self._adopt_folder(asset.adopt, title, banner)
+        elif copy := dialogs.choose_file(banner, "Choose FoamTree", "FoamTree (*.js *.zip *.tgz)"):
+            try:
+                asset.adopt(copy)
+            except BlanketError as error:
+                banner.show_error(str(error))
+            else:
+                self._announce(title, banner)
+
+    def adopt_own_model(self, banner: Banner) -> None:
+        self._adopt_folder(assets.adopt_own_model, "Your text model", banner)
 
     def show_dialog(self) -> None:
         self._banner.clear()
         (self._window.findChild(AddOnsDialog) or AddOnsDialog(self._window, self)).show()
 
-    def _announce(self, asset: Asset, banner: Banner) -> None:
-        banner.show_success(f"{_DESCRIPTIONS[asset][0]} is ready.")
+    def _adopt_folder(self, adopt: Callable[[Path], object], title: str, banner: Banner) -> None:
+        if copy := dialogs.choose_folder(banner, "Choose the text model’s folder"):
+            self._start(title, "Checking the copy.", banner, adopt, copy)
+
+    def _start(
+        self, title: str, stage: str, banner: Banner, job: Callable[..., object], *given: Path
+    ) -> None:
+        # A process rather than a thread, so that a silent network cannot hold up closing.
+        if self._worker is None:
+            self._worker = Worker(self)
+            self._worker.progressed.connect(self._show_progress)
+        self._watched = banner, stage
+        self._worker.start(
+            job,
+            *given,
+            on_done=lambda _: self._announce(title, banner),
+            on_failed=self._explain if banner is self._banner else banner.show_error,
+        )
+        banner.show_notice(stage)
+
+    def _show_progress(self, _: str, done: float) -> None:
+        banner, stage = self._watched
+        if done > 0 and banner.text().startswith(stage):
+            banner.show_notice(f"{stage} {done:.0%}")
+
+    def _announce(self, title: str, banner: Banner) -> None:
+        banner.show_success(f"{title} is ready.")
         self.arrived.emit()
 
-    def _explain(self, message: str) -> None:
-        self._banner.show_notice(message, ("Add-ons…", self.show_dialog))
+    def _explain(self, problem: BlanketError | str) -> None:
+        self._banner.show_notice(str(problem), ("Add-ons…", self.show_dialog))
 
 
 class AddOnsDialog(QDialog):
@@ -94,7 +122,7 @@ class AddOnsDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 16, 18, 14)
         layout.setSpacing(14)
-        layout.addWidget(label("These two are the only things that Blanket Desktop ever fetches."))
+        layout.addWidget(label("Blanket Desktop fetches only these, each when it is first needed."))
         for asset, (title, description) in _DESCRIPTIONS.items():
             self.states[asset] = label()
             self.fetch_buttons[asset] = button("Fetch", partial(add_ons.fetch, asset, self.banner))
@@ -107,6 +135,8 @@ class AddOnsDialog(QDialog):
             section.body.addLayout(row)
             layout.addWidget(section)
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        own = button("Add a text model of your own…", partial(add_ons.adopt_own_model, self.banner))
+        close.addButton(own, QDialogButtonBox.ButtonRole.ResetRole)
         close.rejected.connect(self.reject)
         layout.addWidget(self.banner)
         layout.addStretch()
@@ -120,5 +150,5 @@ class AddOnsDialog(QDialog):
     def _show_states(self) -> None:
         for asset, state in self.states.items():
             is_here = asset.folder() is not None
-            state.setText("✓ Installed" if is_here else f"Not installed. {asset.without}")
+            state.setText("✓ Installed" if is_here else "Not installed")
             self.fetch_buttons[asset].setVisible(not is_here)

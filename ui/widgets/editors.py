@@ -1,6 +1,7 @@
 """One control for each kind of setting, all with the same three members."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -73,6 +74,30 @@ class ChoiceEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         self._box.setCurrentIndex(self._box.findData(value))
+
+
+class ChoiceOrFolderEditor(ChoiceEditor):
+    """The last entry asks for a folder, which then joins the choices."""
+
+    def __init__(self, declared: Setting) -> None:
+        super().__init__(declared)
+        self._title, self._value = declared.label, declared.default
+        self._box.addItem("From a folder…")
+        self._box.activated.connect(self._follow_choice)
+
+    def value(self) -> Any:
+        return self._box.currentData() or self._value
+
+    def set_value(self, value: Any) -> None:
+        self._value = value
+        if self._box.findData(value) < 0:
+            self._box.insertItem(self._box.count() - 1, PurePath(value).name, value)
+        super().set_value(value)
+
+    def _follow_choice(self) -> None:
+        asks = self._box.currentData() is None
+        folder = dialogs.choose_folder(self, self._title) if asks else None
+        self.set_value(str(folder) if folder else self.value())
 
 
 class SwitchEditor(Editor):
@@ -195,6 +220,8 @@ class NamesEditor(Editor):
 
 
 def editor_for(declared: Setting) -> Editor:
+    if declared.or_folder:
+        return ChoiceOrFolderEditor(declared)
     if declared.choices is not None:
         return ChoiceEditor(declared)
     if declared.kind is bool:

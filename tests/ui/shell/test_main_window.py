@@ -211,9 +211,9 @@ def test_a_failed_fetch_says_what_to_do(qtbot, without_assets, frame):
     frame.menus.actions["Add-ons"].trigger()
     dialog = frame.findChild(AddOnsDialog)
     list(dialog.fetch_buttons.values())[1].click()
-    assert "Fetching the text model" in dialog.banner.text()
+    assert "Fetching the MiniLM text model" in dialog.banner.text()
     qtbot.waitUntil(lambda: dialog.banner.has_error, timeout=60_000)
-    assert "Word2Vec" in dialog.banner.text()
+    assert "blanket setup" in dialog.banner.text()
 
 
 def test_an_unexpected_error_is_shown_and_logged_without_its_text(frame, monkeypatch):

@@ -85,3 +85,14 @@ def test_a_file_is_chosen_in_a_dialog(form, answers):
     answers.append(Path("vectors.txt"))
     form.editor("file").browse.click()
     assert form.settings().file == "vectors.txt"
+
+
+def test_a_folder_joins_the_text_models_and_cancelling_keeps_the_choice(qtbot, answers, tmp_path):
+    form = SettingsForm(ClusterSettings)
+    qtbot.addWidget(form)
+    box = form.editor("embedding").control
+    for answer in (tmp_path, None):
+        answers.append(answer)
+        box.setCurrentIndex(box.count() - 1)
+        box.activated.emit(box.count() - 1)
+        assert (form.settings().embedding, box.currentText()) == (str(tmp_path), tmp_path.name)
