@@ -15,7 +15,7 @@ class Likeness(NamedTuple):
     """The cosine similarities of rewordings, of a search and its hits, and of unrelated texts."""
 
     alike: float = 0.7
-    related: float = 0.3
+    related: float = 0.35
     unlike: float = 0.25
 
 
@@ -91,7 +91,7 @@ MULTILINGUAL = TextModel(
     megabytes=480,
     dimensions=384,
     window=128,
-    likeness=Likeness(0.75, 0.35, 0.3),
+    likeness=Likeness(0.75, 0.4, 0.3),
 )
 
 THOROUGH = TextModel(

@@ -18,7 +18,7 @@ from .token_vectors import TokenVectors
 
 _PIECES_WEIGHT = 0.75
 # Word pieces add little to the likeness of two texts, but do add to their vectors' lengths.
-_JOINED_LIKENESS = 0.8
+_JOINED_LIKENESS = 0.85
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
+from blanket_desktop.assets import text_model_folder
 from blanket_desktop.clustering.describe.search import Search, clusters_named
+from blanket_desktop.clustering.items.load import load_dataset
 from tests.projects import clustered, top_of, topic_dataset, topics, vector_dataset
 
 
@@ -19,14 +22,28 @@ def test_every_word_must_occur_whatever_its_case_or_accents():
         " ": [],
     }
     assert {query: search.containing(query).tolist() for query in expected} == expected
-    assert not search.has_meaning and len(search.by_meaning("ear")) == 0
+    assert not search.has_meaning and len(search.by_meaning("ear").items) == 0
 
 
 def test_meaning_ranks_the_items_and_finds_none_for_an_unknown_word():
     result = clustered(replace(topic_dataset(), kind="texts", vectors=None), embedding="word2vec")
     search = Search(result.dataset, result.embedding)
-    assert search.by_meaning(result.dataset.texts[40].upper(), 5)[0] == 40
-    assert len(search.by_meaning("zebra")) == 0
+    assert search.by_meaning(result.dataset.texts[40].upper()).items[0] == 40
+    assert len(search.by_meaning("zebra").items) == 0
+
+
+@pytest.mark.skipif(text_model_folder() is None, reason="needs the text model")
+def test_meaning_says_how_near_each_hit_is_and_stops_at_unrelated_texts():
+    bones = ["fractured femur", "fracture of the tibia", "my leg is broken"]
+    others = ["asthma", "the food was cold", "rude receptionist", "ear wax", "no parking", ""]
+    result = clustered(load_dataset(others + bones))
+    search = Search(result.dataset, result.embedding)
+    items, similarity = search.by_meaning("Broken leg")
+    assert sorted(result.dataset.texts[items]) == sorted(bones)
+    query = result.embedding.embed_texts(["broken leg"])[0]
+    np.testing.assert_allclose(similarity, result.embedding.vectors[items] @ query, atol=1e-5)
+    assert (np.diff(similarity) <= 0).all()
+    assert not len(search.by_meaning("quantum physics").items)
 
 
 def test_clusters_are_found_by_name():

@@ -35,13 +35,15 @@ class Selection:
     """Some clusters, or some items, or nothing.
 
     A `caption` marks items that were found rather than picked, such as a search's or a group's.
-    `named` holds the clusters whose name a search matched.
+    `named` holds the clusters whose name a search matched, and `similarity` says how near each item
+    is to a search by meaning.
     """
 
     nodes: tuple[int, ...] = ()
     items: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     caption: str = ""
     named: tuple[int, ...] = ()
+    similarity: Matrix | None = None
 
     @property
     def node(self) -> int | None:

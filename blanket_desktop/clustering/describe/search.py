@@ -4,17 +4,29 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints
-from ...text.scripts import plain
+from ...arrays import Ints, Matrix
+from ...models.registry import Likeness
+from ...text.scripts import plain, words
 from ..embedding import Embedding
 from ..items.dataset import Dataset
 from ..result import Clustering
-from .explore import items_near
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# A hit lies at least this far along from the typical text to the best one. A copy of the query
+# counts as no better than a rewording, or it would push the other hits out.
+_TOWARD_BEST, _BEST = 0.45, 0.8
+_ALWAYS_A_HIT = 0.6
+
+
+class Hits(NamedTuple):
+    """Best first. `similarity` is each item's cosine similarity to the query, at most 1."""
+
+    items: Ints
+    similarity: Matrix
 
 
 class Search:
@@ -37,13 +49,18 @@ class Search:
         """The items whose key or text holds every word of the query, ignoring case and accents."""
         return _matches(self._lines, query)
 
-    def by_meaning(self, query: str, count: int = 200) -> Ints:
-        """The nearest items to the query, best first; none if the embedding cannot read it."""
-        if not self.has_meaning or not query.strip():
-            return np.empty(0, dtype=np.intp)
-        vectors = self._embedding.embed_texts([query])
-        point = self._embedding.to_points(vectors)[0]
-        return items_near(self._embedding, point, count if vectors.any() else 0)[0]
+    def by_meaning(self, query: str) -> Hits:
+        """The items that are related to the query, and stand out from the rest; perhaps none."""
+        embedder, placed = self._embedding.embedder, self._embedding.placed
+        if embedder is None or not words(plain(query)):
+            return Hits(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.float32))
+        similarity = (self._embedding.vectors @ embedder.embed_query(plain(query))[0])[placed]
+        typical = np.median(similarity[:: len(placed) // 20_000 + 1])
+        outstanding = typical + _TOWARD_BEST * (min(similarity.max(), _BEST) - typical)
+        least = np.clip(outstanding, (embedder.likeness or Likeness()).related, _ALWAYS_A_HIT)
+        rows = np.flatnonzero(similarity >= least)
+        rows = rows[np.argsort(-similarity[rows], kind="stable")]
+        return Hits(placed[rows], np.minimum(similarity[rows], 1))
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -66,8 +83,8 @@ def _folded(text: str) -> str:
 
 def _matches(lines: Sequence[str], query: str) -> Ints:
     # The longest word is likely the rarest, and leaves least for the others to check.
-    words = sorted(set(_folded(query).split()), key=len, reverse=True)
-    found: Sequence[int] = range(len(lines) if words else 0)
-    for word in words:
+    wanted = sorted(set(_folded(query).split()), key=len, reverse=True)
+    found: Sequence[int] = range(len(lines) if wanted else 0)
+    for word in wanted:
         found = [row for row in found if word in lines[row]]
     return np.array(found, dtype=np.intp)

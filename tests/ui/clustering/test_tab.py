@@ -93,6 +93,10 @@ def test_texts_are_embedded_once_and_found_by_meaning(tab, until, tmp_path):
     workspace.items.query.setText("broken leg")
     until(lambda: workspace.session.selection.caption)
     assert lines[workspace.items.table.source.rows[0]] == "fracture of the leg"
+    found = workspace.session.selection
+    assert len(found.similarity) == len(found.items) < len(lines) / 2
+    model = workspace.items.table.model()
+    assert model.index(0, 2).data() == f"{found.similarity[0]:.2f}"
 
 
 def test_measurements_go_from_compare_to_a_report_and_new_rows(

@@ -1,5 +1,7 @@
 """The items of the selected cluster, or those that a search found."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
@@ -34,7 +36,10 @@ class _ItemTable(FittedTable):
 
 def _find(search: Search, result: Clustering, query: str, by_meaning: bool) -> Selection:
     if by_meaning:
-        return Selection(items=search.by_meaning(query), caption=f"Nearest in meaning to “{query}”")
+        items, similarity = search.by_meaning(query)
+        return Selection(
+            items=items, caption=f"Near in meaning to “{query}”", similarity=similarity
+        )
     named = tuple(clusters_named(result, query).tolist())
     return Selection(items=search.containing(query), caption=f"Containing “{query}”", named=named)
 
@@ -76,7 +81,6 @@ class ItemsPanel(Panel):
         self.table.set_columns([])
         self._columns = item_columns(result.dataset)
         self._measurements = measurement_columns(result.dataset)
-        self.table.in_view = len(self._columns) + 1
         self._finder = Search(result.dataset, result.embedding)
         self._task.start(self._finder.prepare)
         self.mode.setVisible(self._finder.has_meaning)
@@ -104,7 +108,7 @@ class ItemsPanel(Panel):
         """After items were moved, stay with the list that they were picked from."""
         result, scrolled = self.session.result, self.table.verticalScrollBar().value()
         nodes = tuple(follow(self._listed_in, node, result) for node in self._listed.nodes)
-        self._list(Selection(nodes, self._listed.items, self._listed.caption))
+        self._list(replace(self._listed, nodes=nodes, named=()))
         self.table.verticalScrollBar().setValue(scrolled)
 
     def _list(self, listed: Selection) -> None:
@@ -114,13 +118,20 @@ class ItemsPanel(Panel):
         if listed.is_everything:
             items = np.arange(len(dataset))
         cluster = TableColumn("Cluster", lambda item: cluster_of(result, item))
-        columns = [*self._columns, cluster, *group_columns(dataset), *self._measurements]
-        self.table.set_columns(columns, items)
+        leading = [*self._columns, cluster]
+        if listed.similarity is not None:
+            similarity = np.zeros(len(dataset))
+            similarity[listed.items] = listed.similarity
+            leading.insert(-1, TableColumn("Similarity", similarity, ".2f"))
+        self.table.in_view = len(leading)
+        self.table.set_columns([*leading, *group_columns(dataset), *self._measurements], items)
         self.table.scrollToTop()
         where = listed.caption or ", ".join(result.titles[node] for node in listed.nodes[:5])
         by_words = self.query.text() and self.mode.currentIndex() == 0
         if by_words and not len(items) and self._finder.has_meaning:
             where = "Switch Words to Meaning to find similar texts"
+        elif listed.similarity is not None and not len(items):
+            where = "No text is near enough in meaning. Try other words"
         self.heading.setText(" · ".join(filter(None, [counted(len(items), "item"), where])))
 
     def _announce(self) -> None:
