@@ -15,10 +15,10 @@ from ...text.scripts import plain, words
 
 FEWEST_ROWS = 30
 
-_DIMENSIONS = 96
-_NEIGHBOURS = 9
-_MOST_ROUNDS = 10
-_WORD_SHARE = 0.55
+_DIMENSIONS = 128
+_NEIGHBOURS = 14
+_MOST_ROUNDS = 7
+_WORD_SHARE = 0.65
 _ANCHORS, _CANDIDATES = 4, 2_000
 
 
@@ -50,7 +50,7 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
     links = links + links.T + count_table(itself, itself, links.shape)
     averaging = links / links.sum(axis=1)[:, None]
 
-    # In a small set, ten rounds would reach across whole topics.
+    # In a small set, seven rounds would reach across whole topics.
     broad = sample
     for _ in range(min(_MOST_ROUNDS, round(len(sample) ** 0.5 / 5))):
         broad = rescaled(averaging @ broad)
