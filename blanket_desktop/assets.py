@@ -6,6 +6,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 import zipfile
@@ -63,7 +64,7 @@ class Asset:
                 return folder
         return None
 
-    def obtain(self, progress: Progress = silent) -> Path:
+    def obtain(self, progress: Progress = silent, asked: bool = True) -> Path:
         """The folder, fetched first if it is missing; failing that, an error with the remedy."""
         if folder := self.folder():
             return folder
@@ -71,6 +72,8 @@ class Asset:
         try:
             if not may_fetch():
                 raise BlanketError("fetching is switched off by BLANKET_OFFLINE")
+            if not asked and getattr(sys, "frozen", False):
+                raise BlanketError("a bundle fetches nothing unless asked")
             progress(stage, 0.0)
             with tempfile.TemporaryDirectory(prefix="blanket-fetch-") as scratch:
                 folder = self.adopt(self.download(Path(scratch), partial(progress, stage)))

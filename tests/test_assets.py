@@ -76,6 +76,13 @@ def test_offline_nothing_is_asked_and_the_message_has_the_remedy(monkeypatch, do
     assert downloads == []
 
 
+def test_a_bundle_fetches_only_when_asked(monkeypatch, downloads):
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    with pytest.raises(BlanketError, match="unless asked"):
+        TEXT_MODEL.obtain(asked=False)
+    assert downloads == [] and TEXT_MODEL.obtain()
+
+
 def test_without_a_network_no_download_is_begun(monkeypatch, downloads):
     def unreachable(*_, **__):
         raise RuntimeError("no route")

@@ -45,7 +45,7 @@ def fit_embedder(
         model = MULTILINGUAL if languages.are_foreign else MINILM
     else:
         model = MODELS.get(method) or adopt_own_model(Path(method))
-    choice = _fit(model, texts, languages, seed, progress)
+    choice = _fit(model, texts, languages, seed, progress, asked=method != AUTO)
     if choice.is_stand_in or not languages.foreign_share:
         return choice
     if method == AUTO and model is MULTILINGUAL:
@@ -64,7 +64,12 @@ def fit_embedder(
 
 
 def _fit(
-    model: TextModel, texts: Sequence[str], languages: Languages, seed: int, progress: Progress
+    model: TextModel,
+    texts: Sequence[str],
+    languages: Languages,
+    seed: int,
+    progress: Progress,
+    asked: bool = True,
 ) -> Choice:
     unreadable = [text for text in texts if not is_latin(text)] if model.english_only else []
     apart = f"in a script that {model.label} cannot read, so they were compared by word pieces"
@@ -79,7 +84,7 @@ def _fit(
         )
     try:
         for needed in (model, MODELS.get(model.guide, model)):
-            model_asset(needed).obtain(progress)
+            model_asset(needed).obtain(progress, asked)
     except BlanketError as missing:
         choice, used = _stand_in(model, texts, languages, seed, progress)
         return replace(choice, is_stand_in=True).noting(
