@@ -1,65 +1,17 @@
 """Turns each kind of mark into shapes, and into spots that answer the pointer."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 
 from ..arrays import Array, Floats
-from .figure import Figure
+from .lettered import draw_cells, draw_labels, draw_tiles
 from .marks import Bars, Cells, Colours, Histogram, Labels, Line, Points, Rule, Tiles
-from .packing import free_place, squarify
-from .palette import BLUE, ORANGE, blend, channels, readable_on
-from .scales import Scale, bar_ends, numbers
-from .scene import LINE, Area, Box, Boxes, Dots, Hit, Pixels, Scene, Stroke, Style, Words
+from .palette import channels, readable_on
+from .plot import Plot, hit_of
+from .scales import bar_ends, numbers
+from .scene import Area, Box, Boxes, Dots, Hit, Pixels, Stroke, Words
 
 # More dots than this become pixels: as shapes they would make a file that no editor opens.
 _MOST_DOTS = 3000
-_SHADES = 24
-
-
-@dataclass(frozen=True)
-class Plot:
-    """The area inside the axes. `strip` is the height of the strip beneath it."""
-
-    scene: Scene
-    figure: Figure
-    area: Box
-    x: Scale
-    y: Scale
-    strip: float
-
-    @property
-    def style(self) -> Style:
-        return self.scene.style
-
-    def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, colour: str, ems: float) -> None:
-        x0, y0, x1, y1, gap = np.broadcast_arrays(*np.atleast_1d(x0, y0, x1, y1, np.nan))
-        if len(gap):
-            x, y = np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
-            self.scene.shapes.append(Stroke(x, y, colour, ems * self.style.em))
-
-    def name_spot(self, box: Box, name: str, lines: list[str]) -> None:
-        self.scene.spot(box, Hit(None, name) if " ".join(lines) != name else None)
-
-    def across(self, values: Any) -> Floats:
-        return np.clip(self.x(values), self.area.left, self.area.right)
-
-    def down(self, values: Any) -> Floats:
-        return np.clip(self.y(values), self.area.top, self.area.bottom)
-
-    def inside(self, x: Floats, y: Floats) -> Array:
-        left, top, width, height = self.area
-        return (abs(x - left - width / 2) <= width / 2 + 0.01) & (
-            abs(y - top - height / 2) <= height / 2 + 0.01
-        )
-
-    def by_colour(self, colour: Colours, among: Array) -> Iterator[tuple[str, Array]]:
-        """Each colour, with those of the places `among` that have it."""
-        own = np.full(len(among), colour) if isinstance(colour, str) else np.asarray(colour)[among]
-        for each in dict.fromkeys(own.tolist()):
-            yield self.style.shade(each), among[own == each]
 
 
 def draw_marks(plot: Plot) -> None:
@@ -74,19 +26,13 @@ def draw_marks(plot: Plot) -> None:
             case Histogram():
                 _histogram(plot, mark)
             case Cells():
-                _cells(plot, mark)
+                draw_cells(plot, mark)
             case Rule():
                 _rule(plot, mark)
             case Labels():
-                _labels(plot, mark)
+                draw_labels(plot, mark)
             case Tiles():
-                _tiles(plot, mark, plot.area)
-
-
-def _hit(mark: Points | Bars | Labels | Tiles, place: int) -> Hit | None:
-    key = mark.keys[place] if len(mark.keys) else None
-    note = mark.notes[place] if len(mark.notes) else ""
-    return Hit(key, note) if note or key is not None else None
+                draw_tiles(plot, mark, plot.area)
 
 
 def _line(plot: Plot, line: Line) -> None:
@@ -148,7 +94,7 @@ def _points(plot: Plot, points: Points) -> None:
 
     def nearest(at_x: float, at_y: float) -> Hit | None:
         gaps = np.hypot(x[seen] - at_x, y[seen] - at_y)
-        return _hit(points, int(seen[gaps.argmin()])) if gaps.min() <= 0.8 * em else None
+        return hit_of(points, int(seen[gaps.argmin()])) if gaps.min() <= 0.8 * em else None
 
     if len(seen) and (len(points.keys) or len(points.notes)):
         plot.scene.spots.append(nearest)
@@ -203,7 +149,7 @@ def _bars(plot: Plot, bars: Bars) -> None:
             if lies
             else box._replace(top=plot.area.top, height=plot.area.height)
         )
-        plot.scene.spot(box if bars.stacked else whole, _hit(bars, place))
+        plot.scene.spot(box if bars.stacked else whole, hit_of(bars, place))
         text = "".join(style.wrap(bars.texts[place], plot.area.width)) if len(bars.texts) else ""
         falls = bool(ends[bars][1][place] < ends[bars][0][place])
         tip = (np.nanmax if falls != lies else np.nanmin)([tips[place], low[place], high[place]])
@@ -259,56 +205,6 @@ def _histogram(plot: Plot, steps: Histogram) -> None:
         )
 
 
-def _cells(plot: Plot, cells: Cells) -> None:
-    style, area, rows, columns = plot.style, plot.area, plot.y.places, plot.x.places
-    values, width, height = numbers(cells.values), plot.x.step, plot.y.step
-    if not values.size:
-        return
-    limit = cells.limit or np.abs(values[np.isfinite(values)]).max(initial=0) or 1
-    shares = np.clip(values / limit, -1, 1)
-    levels = np.sign(shares) * (abs(shares) ** 0.75 * _SHADES).round()
-    blank, gap = style.faded(0.96), min(0.1 * style.em, width / 8)
-    fills = {
-        level: blend(blank, ORANGE if level < 0 else BLUE, abs(level) / _SHADES)
-        for level in range(-_SHADES, _SHADES + 1)
-    }
-    shown = levels[rows.start : rows.stop, columns.start : columns.stop]
-    for level in np.unique(shown[np.isfinite(shown)]):
-        down, across = np.nonzero(shown == level)
-        sides = np.broadcast_arrays(
-            area.left + across * width, area.top + down * height, width - gap, height - gap
-        )
-        plot.scene.shapes.append(Boxes(np.column_stack(sides), fills[int(level)]))
-    texts = {
-        (row, column): text
-        for row in rows
-        for column in columns
-        if len(cells.texts) and (text := cells.texts[row][column])
-    }
-    widest = max(
-        (style.width(text, cells.marked is not None) for text in set(texts.values())), default=1
-    )
-    scale = min(1, (width - 0.3 * style.em) / widest)
-    for (row, column), text in texts.items() if scale >= 0.72 else ():
-        x, y = (
-            area.left + (column - columns.start + 0.5) * width,
-            area.top + (row - rows.start + 0.5) * height,
-        )
-        ink = readable_on(fills.get(levels[row, column], style.paper))
-        bold = cells.marked is not None and bool(cells.marked[row, column])
-        plot.scene.shapes.append(Words(x - gap / 2, y - gap / 2, text, ink, 0.5, scale, bold))
-
-    def under(x: float, y: float) -> Hit | None:
-        if not area.holds(x, y):
-            return None
-        row = rows[min(int((y - area.top) / height), len(rows) - 1)]
-        column = columns[min(int((x - area.left) / width), len(columns) - 1)]
-        key = cells.key(row, column) if cells.key else (row, column)
-        return Hit(key, cells.note(row, column) if cells.note else "")
-
-    plot.scene.spots.append(under)
-
-
 def _rule(plot: Plot, rule: Rule) -> None:
     style, area, em = plot.style, plot.area, plot.style.em
     x = np.array([area.left, area.right]) if rule.x is None else plot.x([rule.x] * 2)
@@ -318,63 +214,3 @@ def _rule(plot: Plot, rule: Rule) -> None:
         flips = bool(rule.x is None or x[1] > area.left + area.width / 2)
         at = x[1] + (-0.4 if flips else 0.4) * em, y[0] - 0.8 * em
         plot.scene.write(style.wrap(rule.text, area.width / 2), Words(*at, "", style.ink, flips))
-
-
-def _labels(plot: Plot, labels: Labels) -> None:
-    scene, style, em = plot.scene, plot.style, plot.style.em
-    x, y, placed = plot.x(labels.x), plot.y(labels.y), []
-    taken: list[Box] = []
-    for place in np.flatnonzero(plot.inside(x, y))[:150].tolist():
-        lines = style.wrap(labels.texts[place], min(11 * em, plot.area.width / 2), 3)
-        size = max(map(style.width, lines), default=0) + 1.1 * em, (len(lines) * LINE + 0.2) * em
-        box = free_place(x[place], y[place], *size, plot.area, taken, 0.25 * em)
-        if lines and box is not None:
-            taken.append(box)
-            placed.append((place, lines, box))
-            near = np.clip(x[place], box.left, box.right), np.clip(y[place], box.top, box.bottom)
-            if not box.holds(x[place], y[place]):
-                plot.segments(x[place], y[place], *near, style.ink, 0.07)
-                scene.shapes.append(Dots(x[[place]], y[[place]], style.ink, 0.3 * em))
-    for place, lines, box in placed:
-        colour = labels.colour if isinstance(labels.colour, str) else labels.colour[place]
-        scene.shapes.append(Boxes(np.array([box]), style.paper, 0.88))
-        scene.shapes.append(Boxes(np.array([box._replace(width=0.35 * em)]), style.shade(colour)))
-        scene.write(lines, Words(box.left + 0.7 * em, box.top + box.height / 2, "", style.ink))
-        scene.spot(box, _hit(labels, place))
-
-
-def _tiles(plot: Plot, tiles: Tiles, area: Box, depth: int = 0) -> None:
-    scene, style, em = plot.scene, plot.style, plot.style.em
-    gap, pad = (0.1 if depth else 0.25) * em, 0.35 * em
-    whole = area._replace(width=area.width + gap, height=area.height + gap)
-    for place, box in squarify(numbers(tiles.sizes), whole).items():
-        box = box._replace(width=box.width - gap, height=box.height - gap)
-        if min(box.width, box.height) <= 0:
-            continue
-        colour = tiles.colour if isinstance(tiles.colour, str) else tiles.colour[place]
-        colour = blend(colour, "#ffffff", 0.5) if depth else colour
-        scene.shapes.append(Boxes(np.array([box]), colour))
-        scene.spot(box, _hit(tiles, place))
-        parts = tiles.parts[place] if len(tiles.parts) else None
-        has_parts = parts is not None and min(box.width, box.height) > 5 * em
-        scale, text = 0.85 if depth else 1, tiles.texts[place]
-        most = min(int((box.height - pad) / (LINE * em * scale)), 3 if has_parts else 6)
-        room = (box.width - 2 * pad) / scale
-        lines = style.wrap(text, room, most, bold=not depth)
-        # A word cut in two reads worse than one cut short, and a stump says nothing.
-        if any(line.split()[-1] not in text.split() for line in lines[:-1]) and max(text) < "⺀":
-            lines = style.wrap(text, room, 1, bold=not depth)
-        lines = lines if room > 3 * em or lines == [text] else []
-        head = len(lines) * LINE * em * scale
-        like = Words(
-            box.left + pad, box.top + (pad + head) / 2, "", readable_on(colour), 0, scale, not depth
-        )
-        scene.write(lines, like)
-        if has_parts and parts is not None:
-            inner = Box(
-                box.left + gap,
-                box.top + head + pad,
-                box.width - 2 * gap,
-                box.height - head - pad - gap,
-            )
-            _tiles(plot, parts, inner, depth + 1)

@@ -43,3 +43,6 @@ class Figure:
     square: bool = False
     panels: Sequence["Figure"] = ()
     legend: Sequence[tuple[str, str]] = ()
+
+    def has(self, kind: type) -> bool:
+        return any(isinstance(mark, kind) for mark in self.marks)

@@ -108,8 +108,8 @@ def _artist(shape: Shape, canvas: "Canvas", flipped: "Affine2D") -> "Artist":
             corners = boxes[:, None, :2] + boxes[:, None, 2:] * [[0, 0], [1, 0], [1, 1], [0, 1]]
             return collections.PolyCollection(list(corners), fc=colour, alpha=opacity, lw=0)
         case Pixels(box, rgba):
-            place = transforms.Bbox([[box.left, box.bottom], [box.right, box.top]])
-            on_page = transforms.TransformedBbox(place, flipped + canvas.transFigure)
+            corners = flipped.transform([[box.left, box.bottom], [box.right, box.top]])
+            on_page = transforms.TransformedBbox(transforms.Bbox(corners), canvas.transFigure)
             return image.BboxImage(on_page, data=rgba, interpolation="nearest")
         case Words(x, y, words, colour, anchor, scale, bold, angle):
             # From the middle of the line to its baseline, which does not depend on the letters.

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from .drawing import Plot, draw_marks
-from .figure import Figure
+from .axes import column_names, draw_column_names, draw_row_names, draw_ticks
+from .drawing import draw_marks
+from .figure import Axis, Figure
 from .marks import Bars, Cells, Histogram, Line, Points, Tiles
 from .palette import GREY
+from .plot import Plot
 from .scales import Scale, bar_ends, scale_of
 from .scene import LINE, Box, Boxes, Dots, Scene, Stroke, Style, Words
 
 # Lengths are in ems.
-_MARGIN, _PANEL, _SLANTED_NAME, _STRIP = 0.4, 15, 17, 3
+_MARGIN, _PANEL, _STRIP = 0.4, 15, 3
 _ROWS_ON_A_PAGE, _COLUMNS_ON_A_PAGE, _PANELS_ON_A_PAGE = 30, 12, 12
 _MOST_IN_LEGEND = 30
 
@@ -43,7 +45,7 @@ def lay_out(
 
 def natural_width(figure: Figure) -> float:
     """In ems: the width of a page's text, or what a heat map's numbers or a square plot need."""
-    if _has(figure, Cells):
+    if figure.has(Cells):
         return max(56, 34 + 3 * len(scale_of(figure, "x").places))
     return 36 if figure.square and figure.x.kind != "hidden" else 56
 
@@ -54,7 +56,7 @@ def page_parts(figure: Figure) -> list[Figure]:
         starts = range(0, len(figure.panels), _PANELS_ON_A_PAGE)
         return [replace(figure, panels=figure.panels[at : at + _PANELS_ON_A_PAGE]) for at in starts]
 
-    def cuts(side: str, most: float) -> list[object]:
+    def cuts(side: str, most: float) -> list[Axis]:
         axis, places = getattr(figure, side), scale_of(figure, side).places
         if len(places) <= most:
             return [axis]
@@ -62,12 +64,8 @@ def page_parts(figure: Figure) -> list[Figure]:
         return [replace(axis, range=(part[0], part[-1])) for part in parts]
 
     rows = cuts("y", _ROWS_ON_A_PAGE / _bars_in_a_row(figure))
-    columns = cuts("x", _COLUMNS_ON_A_PAGE if _has(figure, Cells) else math.inf)
-    return [replace(figure, x=x, y=y) for x in columns for y in rows]  # type: ignore[arg-type]
-
-
-def _has(figure: Figure, kind: type) -> bool:
-    return any(isinstance(mark, kind) for mark in figure.marks)
+    columns = cuts("x", _COLUMNS_ON_A_PAGE if figure.has(Cells) else math.inf)
+    return [replace(figure, x=x, y=y) for x in columns for y in rows]
 
 
 def _bars_in_a_row(figure: Figure) -> int:
@@ -132,11 +130,11 @@ def _panels(scene: Scene, figure: Figure, box: Box) -> float:
 def _plot(scene: Scene, figure: Figure, box: Box) -> float:
     """Draw within `box`, whose height may be infinite, and return where the drawing ends."""
     style, em = scene.style, scene.style.em
-    if _has(figure, Tiles):
+    if figure.has(Tiles):
         figure = replace(
             figure, x=replace(figure.x, kind="hidden"), y=replace(figure.y, kind="hidden")
         )
-    x, y, is_grid = scale_of(figure, "x"), scale_of(figure, "y"), _has(figure, Cells)
+    x, y, is_grid = scale_of(figure, "x"), scale_of(figure, "y"), figure.has(Cells)
     is_map = figure.x.kind == figure.y.kind == "hidden"
     natural = box.width * (0.8 if figure.square else 0.68 if is_map else 0.5)
     y_ticks = y.ticks((natural if math.isinf(box.height) else box.height - 3 * em) / (2.6 * em))
@@ -147,7 +145,7 @@ def _plot(scene: Scene, figure: Figure, box: Box) -> float:
     width = max(box.right - left - (0 if is_map or figure.x.names else 1.2 * em), em)
     if is_grid:
         width = min(width, 9 * em * len(x.places))
-    columns, angle, depth, width = _column_names(
+    columns, angle, depth, width = column_names(
         style, x, width, left - box.left, box.height, is_grid
     )
     strip = _STRIP * em * any(isinstance(each, Histogram) and each.strip for each in figure.marks)
@@ -156,7 +154,7 @@ def _plot(scene: Scene, figure: Figure, box: Box) -> float:
         (axis, 0.0)
         if is_grid
         else (
-            (1.2 if _has(figure, Bars) and figure.x.names else 0.6) * em * (not is_map),
+            (1.2 if figure.has(Bars) and figure.x.names else 0.6) * em * (not is_map),
             axis + strip,
         )
     )
@@ -190,9 +188,9 @@ def _plot(scene: Scene, figure: Figure, box: Box) -> float:
         x = _with_room_for_texts(figure, x, style)
     plot = Plot(scene, figure, area, x, y, strip)
 
-    _ticks(plot, y_ticks)
-    _row_names(plot, names, chips)
-    _draw_column_names(plot, columns, angle, is_grid)
+    draw_ticks(plot, y_ticks)
+    draw_row_names(plot, names, chips)
+    draw_column_names(plot, columns, angle, is_grid)
     muted, middle = style.faded(0.15), area.left + width / 2
     label_y = box.top + 0.6 * em if is_grid else area.bottom + below - 0.6 * em
     room = 2 * min(middle - box.left, box.right - middle)
@@ -219,96 +217,3 @@ def _same_scale(x: Scale, y: Scale, aspect: float) -> tuple[Scale, Scale]:
     more_x, more_y = max(0, high * aspect - wide) / 2, max(0, wide / aspect - high) / 2
     x = replace(x, low=x.low - more_x, high=x.high + more_x)
     return x, replace(y, low=y.low - more_y, high=y.high + more_y)
-
-
-def _ticks(plot: Plot, y_ticks: list[tuple[float, str]]) -> None:
-    scene, style, area, em = plot.scene, plot.style, plot.area, plot.style.em
-    muted, floor = style.faded(0.25), area.bottom + plot.strip
-    for most in range(9, 2, -1):
-        x_ticks = plot.x.ticks(most)
-        gaps = np.diff(plot.x([value for value, _ in x_ticks]))
-        widths = np.array([style.width(text) for _, text in x_ticks])
-        if (gaps > (widths[1:] + widths[:-1]) / 2 + 1.2 * em).all():
-            break
-    xs, ys = plot.x([at for at, _ in x_ticks]), plot.y([at for at, _ in y_ticks])
-    plot.segments(area.left, ys, area.right, ys, style.faded(0.9), 0.06)
-    if plot.figure.y.names or plot.figure.square:
-        plot.segments(xs, area.top, xs, area.bottom, style.faded(0.9), 0.06)
-    if x_ticks or (plot.figure.x.names and not _has(plot.figure, Cells)):
-        plot.segments(area.left, floor, area.right, floor, style.faded(0.5), 0.07)
-        plot.segments(xs, floor, xs, floor + 0.3 * em, style.faded(0.5), 0.07)
-    for place, (_, text) in zip(xs.tolist(), x_ticks, strict=True):
-        half = style.width(text) / 2
-        place = min(max(place, half), scene.width - half)
-        scene.shapes.append(Words(place, floor + em, text, muted, 0.5))
-    for place, (_, text) in zip(ys.tolist(), y_ticks, strict=True):
-        scene.shapes.append(Words(area.left - 0.5 * em, place, text, muted, 1))
-
-
-def _row_names(plot: Plot, room: float, chips: float) -> None:
-    scene, style, axis, step = plot.scene, plot.style, plot.figure.y, plot.y.step
-    right, side = plot.area.left - 0.5 * style.em - chips, 0.75 * style.em
-    for place in plot.y.places:
-        name, y = axis.names[place], float(plot.y(place))
-        lines = style.wrap(name, room, max(1, int(step / (1.2 * style.em))))
-        scene.write(lines, Words(right, y, "", style.ink, 1))
-        plot.name_spot(Box(right - room, y - step / 2, room, step), name, lines)
-        if chips:
-            chip = [[right + 0.45 * style.em, y - side / 2, side, side]]
-            scene.shapes.append(Boxes(np.array(chip), axis.colours[place]))
-
-
-def _column_names(
-    style: Style, x: Scale, width: float, margin: float, height: float, on_top: bool
-) -> tuple[dict[int, list[str]], int, float, float]:
-    """Their lines and angle, the height that they take, and the width that they leave the plot."""
-    em, names = style.em, {place: x.axis.names[place][:200] for place in x.places}
-    if not names:
-        return {}, 0, 1.7 * em * (x.axis.kind != "hidden"), width
-    step, chips = width / len(names), 0.7 * em * bool(len(x.axis.colours))
-    level = {place: style.wrap(name, step - 0.5 * em, 4) for place, name in names.items()}
-    if all(" ".join(level[place]).split() == name.split() for place, name in names.items()):
-        return level, 0, (max(map(len, level.values())) * LINE + 0.5) * em + chips, width
-    longest = min(max(map(style.width, names.values())), _SLANTED_NAME * em, 0.6 * width)
-    longest = min(longest, max(0.3 * height, 7 * em))
-    # A slanted name leans out of the plot: to the right on top, and to the left beneath.
-    narrower = width - max(0, 0.71 * longest - step / 2) * on_top
-    is_slanted = narrower / len(names) >= (2.4 if on_top else 1.6) * em
-    if is_slanted:
-        width, step = narrower, narrower / len(names)
-    lines = {}
-    for order, (place, name) in enumerate(names.items()):
-        if order % math.ceil(1.05 * em / step) == 0:
-            reach = (
-                (margin + order * step + step / 2) / 0.71 if is_slanted and not on_top else longest
-            )
-            most = 1 + (step >= (3.3 if is_slanted else 2.6) * em)
-            lines[place] = style.wrap(name, min(longest, reach), most)
-    depth = max((style.width(line) for each in lines.values() for line in each), default=0)
-    return (
-        lines,
-        45 if is_slanted else 90,
-        depth * (0.71 if is_slanted else 1) + 1.2 * em + chips,
-        width,
-    )
-
-
-def _draw_column_names(plot: Plot, names: dict[int, list[str]], angle: int, on_top: bool) -> None:
-    scene, style, axis, step, em = plot.scene, plot.style, plot.figure.x, plot.x.step, plot.style.em
-    edge, away = (plot.area.top, -1) if on_top else (plot.area.bottom, 1)
-    for place in plot.x.places if len(axis.colours) else ():
-        chip = [
-            float(plot.x(place)) - 0.45 * step,
-            edge + (away * 0.4 - 0.22) * em,
-            0.9 * step,
-            0.44 * em,
-        ]
-        scene.shapes.append(Boxes(np.array([chip]), axis.colours[place]))
-    edge += away * 0.7 * em * bool(len(axis.colours))
-    for place, lines in names.items():
-        x = float(plot.x(place))
-        y = edge + away * em * (0.6 if angle else 0.3 + len(lines) * LINE / 2)
-        scene.write(lines, Words(x, y, "", style.ink, 1 - on_top if angle else 0.5, angle=angle))
-        plot.name_spot(
-            Box(x - step / 2, edge - 4 * em * on_top, step, 4 * em), axis.names[place], lines
-        )

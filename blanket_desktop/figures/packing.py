@@ -10,7 +10,9 @@ _RINGS, _DIRECTIONS = 24, 24
 
 def squarify(sizes: Floats, box: Box) -> dict[int, Box]:
     """A tile for each positive size, by the method of Bruls, Huizing and van Wijk (2000)."""
-    order = [int(place) for place in np.argsort(-sizes, kind="stable") if sizes[place] > 0]
+    order = [
+        int(place) for place in np.argsort(-sizes, kind="stable") if 1e-9 < sizes[place] < np.inf
+    ]
     areas = (sizes[order] / sizes[order].sum() * box.width * box.height).tolist()
     tiles, start, (left, top, width, height) = {}, 0, box
     while start < len(order) and min(width, height) > 0:

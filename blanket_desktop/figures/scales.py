@@ -129,6 +129,7 @@ def scale_of(figure: Figure, side: str) -> Scale:
     values = np.concatenate([[], *(numbers(each).ravel() for each in _reach(figure, side))])
     is_log = axis.kind == "log"
     values = values[np.isfinite(values) & ((values > 0) | (not is_log))]
+    values = np.clip(values, 1e-9, 1e9) if is_log else values.round(30)
     there, back = (math.log, math.exp) if is_log else (float, float)
     given = [end for end in (low, high) if end is not None]
     known = [values.min(), values.max(), *given] if len(values) else given or [1]

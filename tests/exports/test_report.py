@@ -2,8 +2,10 @@ import json
 import re
 from dataclasses import replace
 
+import docx
 import pytest
 
+from blanket_desktop import export
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.titles import Title
@@ -102,3 +104,10 @@ def test_a_report_of_measurements_has_columns_blanks_and_means_but_no_small_clus
     assert "2 columns: “glucose”, “ward”" in page and "1 blank cell" in page
     assert ">84<" in page and "7,772" not in page and "Attic" not in page
     assert ">7,772<" in report_html(result, include_texts=True)
+
+
+def test_a_word_report_gives_items_away_only_when_asked(tmp_path):
+    result = with_texts(dict.fromkeys(range(8), "Jane Roe, HIV"))
+    for include_texts in (False, True):
+        export(result, path := tmp_path / f"{include_texts}.docx", include_texts=include_texts)
+        assert ("HIV" in docx.Document(path).element.xml) == include_texts

@@ -114,7 +114,7 @@ def groups_chart(
     texts = [[f"{share:.0%}" * (share >= 0.05) for share in row] for row in shares.tolist()]
     return Figure(
         "Share of each group in each cluster",
-        [Cells(shares, texts, limit=1, key=key, note=note)],
+        [Cells(shares, texts, key=key, note=note)],
         Axis(names=[clusters[at] for at in columns], colours=[colours[at] for at in columns]),
         Axis(names=[groups[at] for at in rows]),
     )
