@@ -18,6 +18,7 @@ _NAMES_BY_MODULE = {
         "move_to_new_cluster",
         "move_clusters",
     ),
+    "clustering.edit.remarks": ("star", "unstar", "write_note"),
     "clustering.describe.findings": ("breakdown", "table_one"),
     "clustering.edit.breakdowns": ("add_breakdown", "remove_breakdown"),
     "findings.sentences": ("sentences",),

@@ -24,8 +24,9 @@ def carried_palette(before: Tree, palette: list[str], after: Tree) -> list[str]:
     top = after.children(ROOT)
     if after is before or not len(top):
         return palette if after is before else [GREY]
-    pairs = top_ranks(before) * len(top) + top_ranks(after)
-    pairs, shared = np.unique(pairs[pairs >= 0], return_counts=True)
+    was, now = top_ranks(before), top_ranks(after)
+    pairs = was * len(top) + now
+    pairs, shared = np.unique(pairs[(was >= 0) & (now >= 0)], return_counts=True)
     carried = dict.fromkeys(np.flatnonzero(after.unclustered[top]).tolist(), GREY)
     taken = {GREY}
     for pair in pairs[np.argsort(-shared, kind="stable")].tolist():

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints, Matrix
 from ..findings.breakdown import BreakdownChoice
 from ..messages import Notice
 from .algorithms import ALGORITHMS
+from .colours import fresh_palette, node_colours
 from .embedding import Embedding
 from .evidence import Resamples, Structure
 from .groups import GroupSummary, summarise_groups
@@ -80,6 +81,8 @@ class Clustering:
     fills it in. `positions` is the neighbour-preserving 3D map, items by 3, or None until the
     window has drawn it. `reviewed` holds the items that the user placed. `earlier` has the
     `fingerprint` before each edit. The tree only carries the project's `codebooks` along.
+    `starred` holds the items chosen as quotations, and `notes` the user's note for each node that
+    has one. `palette` has the top-level clusters' colours once an edit has carried them over.
     """
 
     dataset: Dataset
@@ -99,6 +102,9 @@ class Clustering:
     resamples: Resamples | None = None
     structure: Structure | None = None
     breakdowns: tuple[BreakdownChoice, ...] = ()
+    starred: frozenset[int] = frozenset()
+    notes: Mapping[int, str] = field(default_factory=dict)
+    palette: tuple[str, ...] = ()
     codebooks: tuple[Codebook, ...] = ()
     code_edits: tuple[CodeEdit, ...] = ()
     ignored_words: tuple[str, ...] = ()
@@ -131,6 +137,8 @@ class Clustering:
             digest.update(np.ascontiguousarray(numbers, dtype="<i4").data)
         for each in self.breakdowns:
             digest.update(ascii(each).encode())
+        if self.starred or self.notes:
+            digest.update(ascii((sorted(self.starred), sorted(self.notes.items()))).encode())
         return digest.hexdigest()[:24]
 
     @property
@@ -154,6 +162,16 @@ class Clustering:
     def typed(self) -> Bools:
         """Per node, whether the user gave its title."""
         return np.array([title.origin == "typed" for title in self.names], dtype=bool)
+
+    @cached_property
+    def top_colours(self) -> list[str]:
+        """For each top-level cluster, in every view and export."""
+        return list(self.palette) or fresh_palette(self.tree)
+
+    @cached_property
+    def colours(self) -> list[str]:
+        """Per node, the colour of its top-level cluster."""
+        return node_colours(self.tree, self.top_colours)
 
     @cached_property
     def groups(self) -> GroupSummary:

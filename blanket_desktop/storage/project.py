@@ -1,5 +1,6 @@
 """A `.blanket` file: items and their vectors, with a tree, codebooks or both."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -151,7 +152,10 @@ def restore_project(state: dict[str, Any], path: Location) -> Clustering:
     require(len(result.names) == len(tree))
     named = {part.column for name in result.names for part in name.parts if isinstance(part, Term)}
     require(named <= {scale.column for scale in dataset.scales})
-    require_within(0, len(dataset), list(result.reviewed))
+    require_within(0, len(dataset), [*result.reviewed, *result.starred])
+    require_within(0, len(tree), list(result.notes))
+    require(len(result.palette) in (0, max(1, len(tree.children(ROOT)))))
+    require(all(re.fullmatch("#[0-9a-f]{6}", colour) for colour in result.palette))
     for shelved in result.shelved:
         require_within(0, len(dataset), shelved.items)
         require_within(-1, len(dataset), [shelved.beside])

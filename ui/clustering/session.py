@@ -7,7 +7,6 @@ from enum import Flag, auto
 import numpy as np
 
 from blanket_desktop.arrays import Ints, Matrix
-from blanket_desktop.clustering.colours import carried_palette
 from blanket_desktop.clustering.edit.edits import follow, regroup
 from blanket_desktop.clustering.edit.history import History
 from blanket_desktop.clustering.items.dataset import Dataset
@@ -15,6 +14,7 @@ from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT, Tree
 
 from .colouring import Colouring
+from .filtering import Filter
 from .known import Known, differs_only_in_groups, same_items
 
 
@@ -27,6 +27,7 @@ class Change(Flag):
     MAP = auto()
     COLOURS = auto()
     SELECTION = auto()
+    FILTER = auto()
     NEWS = auto()
 
 
@@ -84,13 +85,12 @@ class Session:
     def __init__(self) -> None:
         self.has_result = False
         self.selection = Selection()
+        self.filter = Filter()
         self.chooser: object = None
         self.news = ""
         self.known: Known | None = None
         self._being_saved: History | None = None
         self._before: Clustering | None = None
-        # By the number of edits, so that undo and redo bring back the colours too.
-        self._palettes: dict[int, list[str]] = {}
         self._subscribers: list[tuple[Change, Callable[[Change], object]]] = []
 
     def subscribe(self, interests: Change, callback: Callable[[Change], object]) -> None:
@@ -168,7 +168,7 @@ class Session:
         self.history, self.outline, self.has_result = History(result, saved), outline, True
         self.selection, self.chooser, self._before = Selection(), None, None
         self.colouring, self.news = Colouring(result, by_group), ""
-        self._palettes = {len(result.edits): self.colouring.palette}
+        self.filter = Filter()
         self._announce(~Change(0))
 
     def select(self, selection: Selection, chooser: object = None) -> None:
@@ -190,13 +190,15 @@ class Session:
         items = members[result.dataset.groups[members] == group]
         self.select(Selection(items=items, caption=caption))
 
+    def set_filter(self, chosen: Filter) -> None:
+        self.filter, self.chooser = chosen, None
+        self._announce(Change.FILTER)
+
     def colour_by_group(self, by_group: bool) -> None:
-        self.colouring = Colouring(self.result, by_group, self.colouring.palette)
+        self.colouring = Colouring(self.result, by_group)
         self._announce(Change.COLOURS)
 
     def apply(self, edited: Clustering) -> None:
-        palette = carried_palette(self.result.tree, self.colouring.palette, edited.tree)
-        self._palettes[len(edited.edits)] = palette
         self._step(lambda: self.history.push(edited))
 
     def undo(self) -> None:
@@ -239,8 +241,7 @@ class Session:
             nodes=tuple(dict.fromkeys(map(self.follow, self.selection.nodes))),
             named=(),
         )
-        palette = self._palettes[len(self.result.edits)]
-        self.colouring = Colouring(self.result, self.colouring.by_group, palette)
+        self.colouring = Colouring(self.result, self.colouring.by_group)
         self._announce(Change.TREE | Change.SCORES | Change.COLOURS | Change.SELECTION)
 
     def _announce(self, change: Change) -> None:

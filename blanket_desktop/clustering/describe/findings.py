@@ -20,7 +20,6 @@ from ...findings.themes import Themes
 from ...readers.cells import Cells, strings
 from ...readers.tables.grid import Grid, distinct_names
 from ...spelling.names import name_words, word_set
-from ..colours import fresh_palette, node_colours
 from ..items.dataset import Dataset
 from ..result import Clustering
 
@@ -62,11 +61,10 @@ def themes_at(result: Clustering, level: int = 1) -> Themes:
     tree, dataset = result.tree, result.dataset
     nodes = np.flatnonzero((tree.depth == level) | (tree.is_leaf & (tree.depth < level)))
     nodes = nodes[np.lexsort((-tree.sizes[nodes], tree.unclustered[nodes]))].tolist()
-    colours = node_colours(tree, fresh_palette(tree))
     return Themes(
         tuple(tree.paths[node] for node in nodes),
         told_apart(result, nodes, [result.titles[node] for node in nodes]),
-        tuple(colours[node] for node in nodes),
+        tuple(result.colours[node] for node in nodes),
         tuple(map(tree.members, nodes)),
         tree.order,
         _noun(dataset),

@@ -7,11 +7,12 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...errors import BlanketError
+from ..colours import carried_palette
 from ..describe.explore import namer_for
 from ..records import Edit
 from ..result import Clustering
 from ..titles import Title
-from ..tree import Tree, tidy_tree
+from ..tree import ROOT, Tree, tidy_tree
 
 Numbers = Sequence[int] | Ints
 
@@ -29,6 +30,8 @@ class Draft:
         self.unclustered = result.tree.unclustered.copy()
         self.sizes_when_named = result.tree.sizes.copy()
         self.titles = list(result.names)
+        self.heirs: dict[int, int] = {}
+        """Where a node's note goes, if not to the node itself."""
 
     @property
     def typed(self) -> Bools:
@@ -46,6 +49,8 @@ class Draft:
         if self._result.tree.is_leaf[node]:
             child = self.add(node)
             self.leaf_of[self.leaf_of == node] = child
+            if with_name:
+                self.heirs[node] = child
             if with_name and self.typed[node]:
                 self.titles[child], self.titles[node] = self.titles[node], self.titles[child]
                 self.sizes_when_named[node] = 0
@@ -65,11 +70,26 @@ class Draft:
             result,
             tree=tree,
             names=namer_for(result).titles(tree, self._lasting_titles(tree, old)),
+            notes=self._lasting_notes(tree, old),
+            palette=tuple(carried_palette(result.tree, result.top_colours, tree)),
             scores=None,
             edits=(*result.edits, edit),
             earlier=result.lineage,
             reviewed=result.reviewed if placed is None else result.reviewed | {*placed.tolist()},
         )
+
+    def _lasting_notes(self, tree: Tree, old: Ints) -> dict[int, str]:
+        result, now = self._result, {was: node for node, was in enumerate(old.tolist())}
+        gathered: dict[int, list[str]] = {}
+        for was, note in result.notes.items():
+            node = now.get(self.heirs.get(was, was))
+            node = likest(result.tree, was, tree) if node is None else node
+            is_same = (old[node] == was and was not in self.heirs) or np.array_equal(
+                np.sort(tree.members(node)), np.sort(result.tree.members(was))
+            )
+            worded = note if is_same else f"On “{result.titles[was]}”: {note}"
+            gathered.setdefault(node, []).append(worded)
+        return {node: "\n\n".join(gathered[node]) for node in sorted(gathered)}
 
     def _lasting_titles(self, tree: Tree, old: Ints) -> dict[int, Title]:
         """Typed names, and generated ones that still fit and differ from their siblings'."""
@@ -84,6 +104,17 @@ class Draft:
                 taken.add((parents[node], titles[node].text))
                 lasting[int(node)] = titles[node]
         return lasting
+
+
+def likest(before: Tree, node: int, tree: Tree) -> int:
+    """The node of `tree` that shares most with a node of `before`."""
+    if node == ROOT or tree is before:
+        return node
+    members = before.members(node)
+    leaves = tree.leaf_of[members]
+    held = np.concatenate([[0], np.bincount(leaves[leaves >= 0], minlength=len(tree)).cumsum()])
+    shared = held[tree.end] - held[:-1]
+    return int(np.argmax(shared / (tree.sizes + len(members) - shared)))
 
 
 def checked_nodes(result: Clustering, nodes: Numbers) -> list[int]:

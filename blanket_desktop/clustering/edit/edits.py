@@ -1,7 +1,8 @@
 """Corrections by hand. Each returns a new result, or the same one if it would change nothing.
 
 A cluster that loses all its items is gone, and one with a single child merges with it. A name
-that the user typed stays for as long as its cluster has an item.
+that the user typed stays for as long as its cluster has an item. A note outlives its cluster: it
+goes to the one that has most in common with it, and says what it was written on.
 """
 
 from dataclasses import replace
@@ -20,8 +21,7 @@ from ..items.dataset import Dataset
 from ..records import Edit
 from ..result import Clustering
 from ..titles import typed_title
-from ..tree import ROOT
-from .draft import Draft, Numbers, checked_nodes, outermost, placed_items
+from .draft import Draft, Numbers, checked_nodes, likest, outermost, placed_items
 
 
 def rename(result: Clustering, node: int, title: str) -> Clustering:
@@ -64,6 +64,8 @@ def merge(result: Clustering, nodes: Numbers) -> Clustering:
     typed = dict.fromkeys(result.titles[node] for node in dissolved if result.typed[node])
     if typed:
         draft.titles[host] = typed_title(" / ".join(typed))
+    for node in dissolved:
+        draft.heirs[node] = host
     draft.sizes_when_named[host] = 0  # However little it grew, a generated name is made again.
     draft.unclustered[host] = tree.unclustered[merging].all()
     return draft.finished(Edit("merge", len(merging)))
@@ -166,14 +168,7 @@ def regroup(result: Clustering, dataset: Dataset) -> Clustering:
 
 def follow(before: Clustering, node: int, after: Clustering) -> int:
     """The node of `after` that shares most with a node of `before`; edits renumber the nodes."""
-    tree = after.tree
-    if node == ROOT or tree is before.tree:
-        return node
-    members = before.tree.members(node)
-    leaves = tree.leaf_of[members]
-    held = np.concatenate([[0], np.bincount(leaves[leaves >= 0], minlength=len(tree)).cumsum()])
-    shared = held[tree.end] - held[:-1]
-    return int(np.argmax(shared / (tree.sizes + len(members) - shared)))
+    return likest(before.tree, node, after.tree)
 
 
 def is_same_grouping(first: Clustering, second: Clustering) -> bool:
