@@ -171,7 +171,7 @@ def _results(analysis: Analysis) -> Iterator[Block]:
         f"{shown(risk.observed_over_expected)}. Its Brier score is {wording.decimal(risk.brier)}; "
         f"giving everyone the same risk would score {cohort.labels.var():.3f}."
     )
-    yield from risk_charts(analysis)
+    yield from risk_charts(analysis.risk_check, analysis.model.threshold)
     yield Heading("Threshold")
     yield Paragraph(
         f"A risk of {threshold:.0%} or more is flagged. That treats one missed case as being as "

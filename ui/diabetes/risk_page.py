@@ -60,7 +60,7 @@ class RiskPage(ScrollingPage):
 
     def show_analysis(self, analysis: Analysis) -> None:
         before, self._analysis = self._analysis, analysis
-        charts = risk_charts(analysis)
+        charts = risk_charts(analysis.risk_check, analysis.model.threshold)
         if before is None or before.validation is not analysis.validation:
             self.title.setText(f"{RISK_MODELS[analysis.model.kind]}, tested on all patients")
             self.summary.setText(

@@ -26,6 +26,12 @@ class Rival:
     scores: Floats
     risks: Floats
 
+    @property
+    def short_name(self) -> str:
+        return {"single": f"{self.name} alone", "smaller": "Smaller model"}.get(
+            self.kind, self.name
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Subgroup:
