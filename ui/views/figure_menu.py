@@ -1,7 +1,7 @@
 """Copy and Save for any figure: a small button in its corner, with a menu."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPoint
@@ -41,12 +41,15 @@ class FigureButton(QToolButton):
         return False
 
     def offer(self, place: QPoint) -> None:
+        self._menu.popup(place)
+
+    @cached_property
+    def _menu(self) -> QMenu:
         menu = QMenu(self)
         menu.addAction("&Copy", self.copy)
         for suffix in SUFFIXES:
             menu.addAction(f"Save as {suffix[1:].upper()}…", partial(self.save, suffix))
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(place)
+        return menu
 
     def copy(self) -> None:
         tab, figure = self._tab(), self._figure()

@@ -175,7 +175,8 @@ def test_the_form_does_not_take_a_thousands_comma_for_a_decimal_one(qtbot):
         for name, text in typed.items():
             page.fields[name].setText(text)
             page.fields[name].editingFinished.emit()
-        return page.figure.text(), page.notes.text(), page.pushes.figure.marks[0].texts
+        pushes = page.pushes.figure
+        return page.figure.text(), page.notes.text(), pushes and pushes.marks[0].texts
 
     assert "could be 4.5 or 4500" in answer(steps="4,500")[1]
     assert answer(steps="4500", ratio="1,250") == answer(steps="4 500", ratio="1.25")
