@@ -153,7 +153,9 @@ def _ems(texts: list[str], most: float) -> float:
 
 def _letter_ems(letter: str) -> float:
     if letter in " .,:;'()/-fijlrtI":
-        return 0.31
-    if letter in "%mwMW■" or letter > "⺀":
+        return 0.3
+    if letter in "%mwMW■":
+        return 0.88
+    if letter > "⺀":
         return 1
-    return 0.72 if letter.isupper() else 0.59
+    return 0.7 if letter.isupper() else 0.58

@@ -258,8 +258,8 @@ def _terms(model: RiskModel) -> TextTable:
     if equation.quadratic.any():
         figures["b"] = equation.quadratic
     splines = {
-        each.term: " ".join(
-            f"{cubic:+.6g}·(z − {knot:g})₊³"
+        each.term: "\n".join(
+            f"{cubic:+.6g}·(z{-knot:+zg})₊³".replace("-", "−")
             for knot, cubic in zip(each.knots, each.cubic, strict=True)
         )
         for each in equation.splines

@@ -1,5 +1,6 @@
 """The data check: what to know before a run, and each predictor by outcome."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from blanket_desktop.diabetes.charts import balance_chart, spread_chart
@@ -23,6 +24,9 @@ class CheckPage(ScrollingPage):
         self.balance = FigureView(hugs=True)
         self.balance.setFixedWidth(300)
         self._cards = QGridLayout()
+        self._waiting: list[tuple[Summary, tuple[str, str]]] = []
+        self._more = QTimer(self, singleShot=True, interval=0)
+        self._more.timeout.connect(self._add_cards)
         for place in range(_ACROSS):
             self._cards.setColumnStretch(place, 1)
         words = QVBoxLayout()
@@ -49,8 +53,16 @@ class CheckPage(ScrollingPage):
         findings = "\n".join(f"• {each.text}" for each in check.findings)
         self.findings.setText(findings or "• No blanks, impossible zeros or repeated rows.")
         empty_layout(self._cards)
-        for place, summary in enumerate(check.summaries):
-            self._cards.addWidget(_card(summary, names), *divmod(place, _ACROSS))
+        self._waiting = [(summary, names) for summary in check.summaries]
+        self._add_cards()
+
+    def _add_cards(self) -> None:
+        """A row at a time, so that hundreds of predictors do not stall the window."""
+        now, self._waiting = self._waiting[:_ACROSS], self._waiting[_ACROSS:]
+        for each in now:
+            self._cards.addWidget(_card(*each), *divmod(self._cards.count(), _ACROSS))
+        if self._waiting:
+            self._more.start()
 
 
 def _card(summary: Summary, classes: tuple[str, str]) -> QWidget:
