@@ -4,7 +4,7 @@ A generated title is made of the items' own words, so in a small cluster it can 
 It is shown whole or not at all, because a part of it may be untrue of the cluster.
 """
 
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ..clustering.describe.terms import Wording
 from ..clustering.result import Clustering
 from ..clustering.titles import Term, Title
 from ..findings.small_counts import FEWEST
+from ..text.people import naming_people
 from ..text.scripts import plain, words
 
 _SHORTEST_KEY = 4
@@ -38,8 +39,6 @@ class Disclosure:
     def title(self, node: int) -> str:
         """The title as the window shows it, or else the cluster's path."""
         result, title = self._result, self._result.names[node]
-        if title.origin == "stored" and result.dataset.scales:
-            title = self._fresh_titles[node]
         checked = self._with_parts(title, node) if title.origin == "stored" else title
         return title.text if self._may_show(checked, node) else f"Cluster {result.tree.paths[node]}"
 
@@ -55,14 +54,23 @@ class Disclosure:
 
     def _with_parts(self, stored: Title, node: int) -> Title:
         """Release 1 kept only a text, and may have put a person's name in it."""
+        if self._result.dataset.scales:
+            return self._with_terms(stored)
         parts = tuple(stored.text.split(", "))
         is_worded = namer_for(self._result).has_phrases(self._result.tree, node, parts)
         return Title("phrases", parts) if is_worded else stored
 
-    @cached_property
-    def _fresh_titles(self) -> tuple[Title, ...]:
-        """Measurements' stored titles have no terms to check, so today's stand in."""
-        return namer_for(self._result).titles(self._result.tree)
+    def _with_terms(self, stored: Title) -> Title:
+        """A term for each column and level that the text mentions, unless one is a person."""
+        text, terms = stored.text.casefold(), []
+        for variable in (scale.variable for scale in self._result.dataset.scales):
+            levels = [each for each in variable.levels if f" {each.casefold()}" in text]
+            if variable.name.casefold() in text:
+                if naming_people(levels, variable.name).any():
+                    return stored
+                terms.append(Term(variable.name, "≠", "", tuple(levels)))
+        is_example = text.startswith("around ")
+        return Title("measurements", tuple(terms)) if terms and not is_example else stored
 
     def _may_show(self, title: Title, node: int) -> bool:
         if title.origin in ("typed", "root", "unclustered", "non_answers", "numbered"):

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import docx
 import pytest
@@ -15,6 +16,7 @@ from blanket_desktop.documents.html import html_page
 from blanket_desktop.exports.disclosure import Disclosure
 from blanket_desktop.exports.report import report_document, report_html
 from blanket_desktop.messages import Notice
+from blanket_desktop.storage.project import open_project
 from tests.projects import clustered, top_of, topic_vectors, topics, vector_dataset
 
 MARKUP = '</script><img src="x"><!--'
@@ -111,3 +113,13 @@ def test_a_word_report_gives_items_away_only_when_asked(tmp_path):
     for include_texts in (False, True):
         export(result, path := tmp_path / f"{include_texts}.docx", include_texts=include_texts)
         assert ("HIV" in docx.Document(path).element.xml) == include_texts
+
+
+@pytest.mark.parametrize("name", ["measurements_csv", "measurements_xlsx", "texts"])
+def test_a_stored_title_is_shown_as_the_window_has_it_or_not_at_all(name):
+    result = open_project(Path(__file__).parents[1] / "data" / "format-1" / f"{name}.blanket")
+    shown = list(map(Disclosure(result).title, range(len(result.tree))))
+    for title, own, path in zip(shown, result.titles, result.tree.paths, strict=True):
+        assert title in (own, f"Cluster {path}")
+    top = [node for node in result.tree.children(0) if result.tree.sizes[node] >= 5]
+    assert name == "texts" or [shown[node] for node in top] == [result.titles[node] for node in top]
