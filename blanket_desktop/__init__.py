@@ -8,7 +8,12 @@ __version__ = "1.0.0"
 # Names load on first use, so that `blanket --help` and the window start without NumPy.
 _NAMES_BY_MODULE = {
     "errors": ("BlanketError",),
-    "api": ("cluster", "compare", "assign"),
+    "api": ("cluster", "compare", "assign", "code", "apply_codebook"),
+    "coding.edits": ("give", "add_code", "rename_code", "merge_codes"),
+    "coding.learn": ("learn",),
+    "coding.queue": ("next_rows", "second_looks"),
+    "coding.assess": ("assess", "reach"),
+    "exports.code_results": ("write_codes",),
     "clustering.result": ("Clustering",),
     "clustering.edit.edits": (
         "rename",
@@ -26,7 +31,7 @@ _NAMES_BY_MODULE = {
     "clustering.edit.aside": ("set_aside", "set_clusters_aside", "bring_back"),
     "clustering.describe.explore": ("phrase_support", "offered_titles"),
     "clustering.describe.scores": ("scored",),
-    "storage.project": ("save_project", "open_project"),
+    "storage.project": ("save_project", "open_project", "open_coding"),
     "exports.registry": ("export",),
     "exports.results": ("write_results",),
     "exports.tables": ("export_table", "export_assignment"),

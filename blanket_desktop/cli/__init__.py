@@ -10,7 +10,7 @@ from importlib import import_module
 from .. import __version__
 from ..errors import BlanketError
 
-COMMANDS = ("setup", "cluster", "compare", "assign", "report", "diabetes", "risk")
+COMMANDS = ("setup", "cluster", "compare", "code", "assign", "report", "diabetes", "risk")
 
 _USER_ERROR, _INTERRUPTED = 2, 130
 
@@ -41,8 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="blanket",
-        description="Cluster a table into a named tree, or evaluate diabetes prediction, offline. "
-        "For the window, run blanket-desktop.",
+        description="Cluster a table into a named tree, code its rows, or evaluate diabetes "
+        "prediction, offline. For the window, run blanket-desktop.",
     )
     parser.add_argument("--version", action="version", version=f"Blanket Desktop {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -75,7 +75,7 @@ def add_breakdowns(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="COLUMN",
-        help="break the top-level clusters down by these columns",
+        help="break the top-level clusters, or the codes, down by these columns",
     )
 
 

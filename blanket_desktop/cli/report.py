@@ -21,24 +21,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="put the items' texts and keys, which may be patient data, in the report",
     )
+    parser.add_argument("--book", metavar="NAME", help="report on this codebook of the project")
     options.add_breakdowns(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from ..api import code
     from ..clustering.edit.breakdowns import choices_for, with_breakdowns
     from ..clustering.result import Clustering
     from ..exports.registry import export_for
     from ..storage.analysis import open_diabetes_analysis
     from ..storage.archive import archive_kind
-    from ..storage.project import KIND, open_project
+    from ..storage.project import CODING, KIND, open_coding, open_project
 
-    is_clustering = archive_kind(arguments.project) == KIND
-    subject = (open_project if is_clustering else open_diabetes_analysis)(arguments.project)
+    kind = archive_kind(arguments.project)
+    is_coding = kind == CODING or arguments.book is not None
+    subject: object
+    if is_coding:
+        subject = code(open_coding(arguments.project), book=arguments.book or 0, by=arguments.by)
+    else:
+        subject = (open_project if kind == KIND else open_diabetes_analysis)(arguments.project)
     export = export_for(subject, arguments.out)
-    if arguments.by:
+    if arguments.by and (not is_coding or export.name == "csv"):
         if not isinstance(subject, Clustering) or export.name == "csv":
             raise BlanketError(
-                "Only a clustering's report or workbook holds breakdowns.", option="by"
+                "Only a report or workbook of clusters or codes holds breakdowns.", option="by"
             )
         subject = with_breakdowns(subject, choices_for(subject.dataset, arguments.by))
     export.write(subject, arguments.out, arguments.include_texts)

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..clustering.describe.findings import checked
 from ..clustering.items.codes import (
     NONE_OF_THESE,
     Answer,
@@ -19,6 +20,7 @@ from ..clustering.items.codes import (
     code_key,
 )
 from ..errors import BlanketError
+from ..findings.breakdown import BreakdownChoice
 from ..messages import counted, quoted
 from .result import Coding
 
@@ -134,6 +136,14 @@ def allow_several(coding: Coding, several: bool = True, *, book: Ref = 0) -> Cod
             f"You gave several codes to {counted(count, 'row')}. Change those first."
         )
     return _with(coding, book, replace(old, several=several), "change_codebook", several)
+
+
+def set_breakdowns(coding: Coding, choices: Iterable[BreakdownChoice], *, book: Ref = 0) -> Coding:
+    """Those that the codebook's report and workbook hold."""
+    old, chosen = coding.codebook(book), tuple(checked(coding.dataset, each) for each in choices)
+    if chosen == old.breakdowns:
+        return coding
+    return _with(coding, book, replace(old, breakdowns=chosen), "change_codebook", chosen)
 
 
 def add_codebook(coding: Coding, codebook: Codebook) -> Coding:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -15,12 +14,13 @@ from ..numerics.kmeans import kmeans
 from ..numerics.neighbours import nearest
 from ..numerics.rows import label_sums, unit_rows
 from ..progress import Progress, silent
-from ..text.scripts import plain, words
 from .result import Coding
+from .wording import Wording, wording_of
 
 _POOL = 30_000
 _CENTRES = 50
 _NEAREST = 10
+_SHARES = [0.6, 0.5, 2.0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,21 +43,17 @@ class Features:
         return rows[np.sort(np.unique(self.point_of[rows], return_index=True)[1])]
 
     def dense(self, rows: Ints) -> Matrix:
-        """Each block has a length of about 1."""
+        """The row's own vector, beside its fine and its broad smoothed one."""
         own = self.embedding.points[rows] - self.centre
         own = own / np.float32(self.spread) if self.texts is None else unit_rows(own)
-        return np.hstack([own, *(block[self.point_of[rows]] for block in self.smoothed)])
+        if not self.smoothed:
+            return np.asarray(own * np.float32(np.sum(_SHARES) ** 0.5))
+        parts = own, *(block[self.point_of[rows]] for block in self.smoothed)
+        return np.hstack([part * share**0.5 for part, share in zip(parts, _SHARES, strict=True)])
 
     @cached_property
-    def wording(self) -> Any:
-        """TF-IDF of words and their beginnings, as a sparse table with a row for each item."""
-        from scipy.sparse import csr_array
-        from sklearn.feature_extraction.text import TfidfVectorizer
-
-        if self.texts is None:
-            return csr_array((len(self.point_of), 1), dtype=np.float32)
-        counter = TfidfVectorizer(analyzer=_terms, sublinear_tf=True, dtype=np.float32)
-        return csr_array(counter.fit_transform(self.texts))
+    def wording(self) -> Wording:
+        return wording_of([""] * len(self.point_of) if self.texts is None else self.texts.tolist())
 
     @cached_property
     def centres(self) -> Ints:
@@ -116,8 +112,3 @@ def typical(points: Matrix, count: int, weights: Floats | None = None) -> Ints:
     heaviest = np.argsort(-mass, kind="stable")[: np.count_nonzero(mass)]
     centres = label_sums(points, labels, len(mass), weights / mass[labels])[heaviest]
     return np.array(list(dict.fromkeys(nearest(centres, points, 1)[0][:, 0].tolist())))
-
-
-def _terms(text: str) -> list[str]:
-    found = words(plain(text))
-    return [*found, *(word[:4] + "-" for word in found if len(word) > 3)]

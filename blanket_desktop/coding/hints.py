@@ -9,6 +9,7 @@ from ..clustering.items.codes import Codebook
 from .features import Features
 from .model import Examples
 
+_BALANCE = 0.3
 _CLUSTER_WEIGHT = 10
 _ROWS_TO_JUDGE = 20
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]")
@@ -25,12 +26,19 @@ def examples_of(features: Features, book: Codebook, rows: Ints, ticks: Bools) ->
     # Once the user has coded a row, its cluster has no say.
     members, places = (each[~np.isin(members, book.rows)] for each in (members, places))
     trust = _CLUSTER_WEIGHT / np.bincount(places)[places] / (1 + ticks.sum(axis=0)[places] / 2)
-    no_words = csr_array((len(named), features.wording.shape[1]), dtype=np.float32)
+    no_words = csr_array((len(named), features.wording.width), dtype=np.float32)
+    # A rare code would otherwise hardly ever win.
+    sizes = 1 + ticks.sum(axis=0)
+    balance = (
+        (ticks @ sizes / ticks.sum(axis=1) / sizes[sizes > 1].mean()) ** -_BALANCE
+        if len(rows)
+        else np.ones(0)
+    )
     return Examples(
         np.vstack([means, features.dense(members), coded]),
-        vstack([no_words, features.wording[members], features.wording[rows]], format="csr"),
+        vstack([no_words, features.wording.of(np.append(members, rows))], format="csr"),
         np.vstack([one[named], one[places], ticks]),
-        np.concatenate([np.ones(len(named)), trust, np.ones(len(rows))]),
+        np.concatenate([np.ones(len(named)), trust, balance]),
         len(rows),
     )
 

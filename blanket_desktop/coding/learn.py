@@ -60,6 +60,13 @@ class Learnt:
         """Whether enough random rows are coded to say how often the model is right."""
         return len(self.sample.rows) >= FEWEST_CHECKS
 
+    @property
+    def all_notices(self) -> tuple[Notice, ...]:
+        dataset = self.coding.dataset
+        unused = dataset.roles.notices() if dataset.kind == "texts" else []
+        read = (each for each in dataset.notices if each not in unused)
+        return (*read, *self.coding.embedding.notices, *self.codebook.notices, *self.notices)
+
     def fits(self, newer: Codebook) -> bool:
         """Whether its codes still have the same places in a later state of the codebook."""
         return newer.names[: len(self.codebook.codes)] == self.codebook.names
@@ -171,7 +178,7 @@ def _first_guess(features: Features, names: Examples, model: Model, possible: Bo
     rows, count = rows[surest], len(names.weights) + surest.sum()
     examples = Examples(
         np.vstack([names.dense, features.dense(rows)]),
-        features.wording[np.zeros(count, np.intp)] * 0,
+        features.wording.of(np.zeros(count, np.intp)) * 0,
         np.vstack([names.targets, np.eye(len(possible))[best[surest]]]),
         np.concatenate([names.weights, np.full(len(rows), 0.1)]),
         0,

@@ -14,7 +14,7 @@ from ..arrays import Array, Floats, Ints, Matrix
 from .features import Features
 
 _TRIAL_ROWS = 600
-_WORD_WEIGHTS = (0.0, 1.0, 3.0)
+_WORD_WEIGHTS = (0.3, 1.5, 4.0)
 _PENALTY = 1.0
 
 
@@ -52,13 +52,13 @@ class Model:
 
     recipe: Recipe
     dense: Matrix
-    terms: Ints
+    pieces: Ints
     wording: Matrix
     bias: Floats
     held_out: Floats
 
     def scores(self, features: Features, rows: Ints) -> Floats:
-        worded = features.wording[rows][:, self.terms] @ self.wording
+        worded = features.wording.times(rows, self.pieces, self.wording)
         return np.asarray(features.dense(rows) @ self.dense + worded + self.bias)
 
 
@@ -66,10 +66,10 @@ def fit(examples: Examples, recipe: Recipe | None = None) -> Model:
     """Without a `recipe`, the one that does best on the coded rows."""
     recipe = recipe or _best_recipe(examples)
     duals, held_out = _solve(examples, _likenesses(examples), recipe)
-    terms = np.unique(examples.wording.indices).astype(np.intp)
+    pieces = np.unique(examples.wording.indices).astype(np.intp)
     weights = duals.astype(np.float32)
-    wording = examples.wording[:, terms].T @ weights * np.float32(recipe.word_weight)
-    return Model(recipe, examples.dense.T @ weights, terms, wording, duals.sum(axis=0), held_out)
+    wording = examples.wording[:, pieces].T @ weights * np.float32(recipe.word_weight)
+    return Model(recipe, examples.dense.T @ weights, pieces, wording, duals.sum(axis=0), held_out)
 
 
 def _best_recipe(examples: Examples) -> Recipe:

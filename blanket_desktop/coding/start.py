@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Bools
 from ..clustering.embedding import Embedding, embed_dataset
 from ..clustering.items.codes import NONE_OF_THESE, Answer, Code, Codebook, code_key
 from ..clustering.items.dataset import Dataset
@@ -17,7 +18,7 @@ from ..clustering.tree import ROOT
 from ..data.opening import open_table
 from ..data.table import Table
 from ..errors import BlanketError
-from ..messages import quoted
+from ..messages import Notice, counted, listed, quoted
 from ..progress import Progress, silent
 from ..spelling.answers import answer_key, is_blank
 from ..spelling.names import words_of
@@ -111,6 +112,14 @@ def from_column(
     if column == dataset.roles.text:
         raise BlanketError(f"{quoted(column)} holds the texts.", option="code_column")
     known, cells = known or Codebook(_NAME), table.texts(column).tolist()
+    notices = []
+    if (is_predicted := _predicted_rows(table, column)).any():
+        cells = np.where(is_predicted, "", table.texts(column)).tolist()
+        text = (
+            f"The codes of {counted(int(is_predicted.sum()), 'row')} came from a model, and were "
+            "not learnt from. Where you have checked or changed one, set its source to “user”."
+        )
+        notices.append(Notice(text, private=False))
     missing = set(map(answer_key, table.guidance.missing))
     counts = Counter(cells)
     for cell in list(counts):
@@ -126,6 +135,7 @@ def from_column(
     found = from_names(each for each, _ in spellings.most_common()).codes
     new = sorted((c for c in found if known.find(c.name) is None), key=lambda c: code_key(c.name))
     book = replace(known, name=column, codes=(*known.codes, *new), column=column)
+    book = replace(book, notices=tuple(notices))
     numbers: dict[Answer, int] = {}
     number_of = {}
     for cell, names in lists.items():
@@ -137,6 +147,35 @@ def from_column(
     return replace(
         book, several=several, rows=rows, given=given[rows], answers=tuple(numbers), arrived=rows
     )
+
+
+def likely_column(dataset: Dataset, known: Codebook | None = None) -> str | None:
+    """The partly filled column that holds `known` codes or, with none known, is named like one."""
+    table, found = dataset.table, []
+    for column in table.grid.columns if table else ():
+        assert table
+        blanks = table.grid.content[column].blanks() | _predicted_rows(table, column)
+        if column == dataset.roles.text or blanks.all() or not blanks.any():
+            continue
+        if known and known.codes:
+            cells = table.texts(column)[~blanks][:200]
+            firsts = (_SEPARATORS[0].split(cell)[0] for cell in cells)
+            fits = 2 * sum(known.find(first) is not None for first in firsts) > len(cells)
+        else:
+            fits = not {*_NAME_WORDS[:2], *_NAME_WORDS[3:], "group"}.isdisjoint(words_of(column))
+        if fits:
+            found.append(column)
+    if len(found) > 1:
+        raise BlanketError(f"Which column has the codes: {listed(found)}?", option="code_column")
+    return found[0] if found else None
+
+
+def _predicted_rows(table: Table, column: str) -> Bools:
+    """In a table that was exported from here, a column of sources follows the codes."""
+    for after in table.grid.columns[table.grid.columns.index(table[column].column) + 1 :][:1]:
+        if "source" in after.casefold():
+            return np.asarray(table.texts(after) == "predicted")
+    return np.zeros(len(table), dtype=bool)
 
 
 def _listed(counts: Mapping[str, int], known: Codebook) -> dict[str, list[str]]:

@@ -12,7 +12,9 @@ from typing import Any, Literal
 from ..errors import BlanketError
 from ..writing.files import Inputs, Location, write_bytes
 
-Subject = Literal["Clustering", "Assignment", "Comparison", "Analysis", "Scoring"]
+Subject = Literal[
+    "Clustering", "Assignment", "Comparison", "Learnt", "Applied", "Analysis", "Scoring"
+]
 """The type of what is exported. An assignment comes as a pair: the result, and then itself."""
 
 
@@ -81,6 +83,17 @@ EXPORTS = (
            makes="picture"),
 
     Export("Assignment", "table", "Table", "new items", _XLSX + _CSV, "tables:export_assignment"),
+
+    Export("Learnt", "xlsx", "&Excel Workbook", "codes", _XLSX, "codes.tables:export_codes"),
+    Export("Learnt", "csv", "&CSV Table", "codes", _CSV, "codes.tables:export_codes"),
+    Export("Learnt", "html", "&HTML Report", "report", _HTML, "codes.report:coding_document",
+           makes="html", asks_texts=True),
+    Export("Learnt", "docx", "&Word Report", "report", _DOCX, "codes.report:coding_document",
+           makes="word", asks_texts=True),
+    Export("Learnt", "pdf", "&PDF Report", "report", _PDF, "codes.report:coding_document",
+           makes="pdf", asks_texts=True),
+
+    Export("Applied", "table", "Table", "new codes", _XLSX + _CSV, "codes.tables:export_applied"),
 
     Export("Comparison", "pdf", "PDF", "comparison", _PDF, "comparison:comparison_document",
            makes="pdf"),
@@ -156,6 +169,8 @@ def _inputs(subject: Any) -> Inputs:
             return [*subject.table.origins, *subject.model.origins]
         case "Comparison":
             return inputs_of(subject.best)
+        case "Learnt":
+            return inputs_of(subject.coding)
         case "Clustering":
             return inputs_of(subject)
     return inputs_of(subject[0], subject[1].dataset.origins)

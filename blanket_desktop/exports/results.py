@@ -12,20 +12,25 @@ from ..clustering.describe.scores import scored
 from ..clustering.edit.assign import Assignment
 from ..clustering.items.dataset import Dataset
 from ..clustering.result import Clustering
+from ..coding.apply import Applied
+from ..coding.result import Coding
 from ..data.roles import column_figures
 from ..progress import Progress, silent
 from ..storage.project import inputs_of, loses_no_corrections, save_project
 from ..writing.files import Inputs, Location, write_json
 from ..writing.folders import check_folder, output_folder
+from .codes.tables import applied_columns
 from .foamtree import write_foamtree
-from .sheets.columns import Column
+from .sheets.columns import Column, beside
 from .sheets.findings import breakdown_rows
 from .sheets.spreadsheets import write_csv, write_workbook
 from .tables import (
     Sheets,
+    after_own_columns,
     before_own_columns,
     cluster_columns,
     findings_sheets,
+    item_columns,
     placement_columns,
     workbook_sheets,
 )
@@ -34,6 +39,7 @@ WORKBOOK_ROWS = 100_000
 """Above this many rows, the workbook is written only on request."""
 
 TABLE, WORKBOOK, BREAKDOWN = "assignments.csv", "assignments.xlsx", "breakdown.csv"
+CODES, CODES_WORKBOOK = "codes.csv", "codes.xlsx"
 METRICS, FOAMTREE, PROJECT = "metrics.json", "foamtree.json", "project.blanket"
 
 _STAGE = "Writing the results"
@@ -79,17 +85,32 @@ def stage_results(
 
 
 def write_assignment(
-    result: Clustering,
-    assignment: Assignment,
+    project: Coding,
+    dataset: Dataset,
+    assignment: Assignment | None,
+    applied: Sequence[Applied],
     folder: Location,
     *,
     inputs: Inputs = (),
     workbook: bool | None = None,
 ) -> list[str]:
-    inputs = inputs_of(result, [*assignment.dataset.origins, *inputs])
-    with output_folder(folder, "assign", inputs) as staging:
-        columns = before_own_columns(assignment.dataset, placement_columns(result, assignment))
-        return _write_items(columns, partial(workbook_sheets, result), staging, workbook)
+    """The new rows of `dataset`, with their places in the project's tree and with their codes."""
+    names = []
+    with output_folder(
+        folder, "assign", inputs_of(project, [*dataset.origins, *inputs])
+    ) as staging:
+        if assignment and (tree := project.clustering):
+            columns = before_own_columns(dataset, placement_columns(tree, assignment))
+            names = _write_items(columns, partial(workbook_sheets, tree), staging, workbook)
+        if applied:
+            columns = applied_columns(applied)
+            write_csv(staging / CODES, beside(item_columns(dataset)[:2], columns))
+            names.append(CODES)
+            if workbook or (workbook is None and len(dataset) <= WORKBOOK_ROWS):
+                rows = after_own_columns(dataset, columns)
+                write_workbook(staging / CODES_WORKBOOK, {"Rows": rows})
+                names.append(CODES_WORKBOOK)
+    return names
 
 
 def metrics(result: Clustering) -> dict[str, Any]:

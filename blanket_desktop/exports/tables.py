@@ -65,12 +65,13 @@ def placement_columns(result: Clustering, assignment: Assignment) -> list[Column
         Column("closest_cluster", _looked_up(result.tree.paths, closest)),
         Column("closest_cluster_name", _looked_up(result.titles, closest)),
         Column("closest_item", ["" if item < 0 else old.label(item) for item in nearest.tolist()]),
+        Column("fit", list(map(assignment.fit, range(len(nearest))))),
     ]
 
 
 def after_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]:
     """Texts and groups are added too if they came from another file, or were corrected."""
-    key, *others = _item_columns(dataset)
+    key, *others = item_columns(dataset)
     own = _own_columns(dataset) or [key]
     others = [each for each in others if any(each.values) and not _repeats(each, own)]
     return beside(own, [*others, *added])
@@ -78,7 +79,7 @@ def after_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]
 
 def before_own_columns(dataset: Dataset, added: Sequence[Column]) -> list[Column]:
     """The layout that scripts rely on: `key`, `text`, `group` and `cluster` come first."""
-    items = _item_columns(dataset)
+    items = item_columns(dataset)
     filled = [each for each in items if any(each.values)]
     further = [each for each in _own_columns(dataset) if not _repeats(each, filled)]
     return beside([*items, *added], further)
@@ -112,7 +113,7 @@ def _looked_up(texts: Sequence[str], numbers: Ints) -> Strings:
     return np.array([*texts, ""], dtype=object)[numbers]
 
 
-def _item_columns(dataset: Dataset) -> list[Column]:
+def item_columns(dataset: Dataset) -> list[Column]:
     groups = _looked_up(dataset.group_names, dataset.groups)
     return [
         Column("key", dataset.keys),

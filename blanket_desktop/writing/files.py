@@ -21,7 +21,7 @@ Inputs = Sequence[Origin | Location | None]
 Rule = Callable[[Path], bool]
 """Whether the project at this path may be replaced; it may raise with a better reason."""
 
-RUNS = ("cluster", "assign", "diabetes", "risk")
+RUNS = ("cluster", "assign", "code", "diabetes", "risk")
 """The purposes of the files in result folders."""
 
 Drafts = dict[str, tuple[IO[bytes], Rule | None]]

@@ -26,8 +26,15 @@ _FILES = {
     },
     "assign": {
         "assignments.csv": f"{_BOM}key,text,group,cluster,[^\n]*,confidence,unsure,note,",
+        "codes.csv": "(?!)",
+        "codes.xlsx": "(?!)",
         "assignments.xlsx": _ZIP,
     },
+    # It has always kept a record.
+    "code": dict.fromkeys(
+        ("codes.csv", "codes.xlsx", "next.csv", "breakdown.csv", "metrics.json", "report.html"),
+        "(?!)",
+    ),
     "diabetes": {
         "metrics.json": r'\{\n  "rows"',
         "patients.csv": _BOM,

@@ -18,6 +18,7 @@ from ...progress import Progress, silent
 from ...spelling.non_answers import declining
 from ...text.scripts import plain
 from ..describe.names import non_answer_node
+from ..embedding import Embedding
 from ..items.dataset import Dataset
 from ..items.empty_rows import NO_MEASUREMENTS, blank_cells, empty_rows
 from ..result import Clustering
@@ -32,6 +33,8 @@ _USUAL_SHARE = 0.98
 _GAP_SAMPLE = 2_000
 _MOST_UNKNOWN = 2 / 3
 _MOST_BLANK = 1 / 2
+_SAME = 0.01
+_FITS = {0.8: "Close", 0.4: "Fair", 0.0: "Weak"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,8 @@ class Assignment:
     """One entry per new item.
 
     `leaf_of` is -1 for an item that is `unsure` or was set aside, and `notes` says why. `nearest`
-    is the most similar of the project's items, or -1. `confidence` runs from 0 to 1.
+    is the most similar of the project's items, or -1. `confidence` runs from 0 to 1. It
+    ranks the items and is no probability, so people are shown the `fit`.
     """
 
     dataset: Dataset
@@ -48,6 +52,11 @@ class Assignment:
     unsure: Bools
     nearest: Ints
     notes: Mapping[int, str]
+
+    def fit(self, item: int) -> str:
+        """How well a placed item fits its cluster, in a word."""
+        words = (word for least, word in _FITS.items() if self.confidence[item] >= least)
+        return next(words) if self.leaf_of[item] >= 0 else ""
 
     def summary(self) -> str:
         placed, unsure = np.count_nonzero(self.leaf_of >= 0), np.count_nonzero(self.unsure)
@@ -88,7 +97,7 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
             strangeness[fresh] = blanks[fresh] / len(dataset.scales) / _MOST_BLANK
             blank = np.flatnonzero(strangeness > 1).tolist()
         else:
-            strangeness[fresh] = _unknown_wording(result, dataset.texts[fresh])
+            strangeness[fresh] = _unknown_wording(result.embedding, dataset.texts[fresh])
         if len(rows := fresh[embedding.placed]):
             queries = embedding.points[embedding.placed]
             closest[rows], agreement[rows], remoteness = _located(result, known, queries, progress)
@@ -106,6 +115,19 @@ def assign(result: Clustering, dataset: Dataset, progress: Progress = silent) ->
     )
 
 
+def unlike_any(old: Embedding, new: Embedding, dataset: Dataset, progress: Progress) -> Bools:
+    """Which of the dataset's items, embedded as `new`, `assign` would call unsure."""
+    strangeness, rows = np.zeros(len(dataset)), new.placed
+    if len(rows):
+        points = old.points[old.placed]
+        points = points[distinct_rows(points)[0]]
+        distances = _neighbours(new.points[rows], points, progress)[1][:, 0]
+        unread = _unknown_wording(old, dataset.texts[rows]) * (distances > _SAME)
+        blank = blank_cells(dataset)[rows] / max(len(dataset.scales), 1) / _MOST_BLANK
+        strangeness[rows] = np.max([_remoteness(old, points, distances), unread, blank], axis=0)
+    return strangeness > 1
+
+
 def _located(
     result: Clustering, known: Ints, queries: Matrix, progress: Progress
 ) -> tuple[Ints, Floats, Floats]:
@@ -114,11 +136,10 @@ def _located(
     known = known[np.unique(point_of[known], return_index=True)[1]]
     points = result.embedding.points[known]
     found, distances = _neighbours(queries, points, progress)
-    usual, widest = _gaps(result, points)
     return (
         known[found[:, 0]],
         _agreement(result.tree, result.tree.leaf_of[known[found]], distances),
-        np.maximum(distances[:, 0].astype(np.float64) - usual, 0) / (widest - usual),
+        _remoteness(result.embedding, points, distances[:, 0]),
     )
 
 
@@ -162,20 +183,21 @@ def _neighbours(queries: Matrix, points: Matrix, progress: Progress) -> tuple[In
     return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
 
-def _gaps(result: Clustering, points: Matrix) -> tuple[float, float]:
-    """The usual distance from one of the project's items to the next, and nearly the widest."""
+def _remoteness(embedding: Embedding, points: Matrix, distances: Matrix) -> Floats:
+    """0 at the usual distance from one of the points to the next, and 1 at nearly the widest."""
     gaps = nearest(points[:: len(points) // _GAP_SAMPLE + 1], points, 2)[1][:, -1]
     usual, widest = np.quantile(gaps, [0.5, _USUAL_SHARE], method="higher").tolist()
     widest = max(widest, 1e-30)
     # A sentence model's distances mean the same however repetitive or varied the texts are.
-    if likeness := result.embedding.embedder and result.embedding.embedder.likeness:
+    if likeness := embedding.embedder and embedding.embedder.likeness:
         widest = min(max(widest, (2 - 2 * likeness.alike) ** 0.5), (2 - 2 * likeness.unlike) ** 0.5)
-    return min(usual, widest / 1.1), widest
+    usual = min(usual, widest / 1.1)
+    return np.asarray(np.maximum(distances.astype(np.float64) - usual, 0) / (widest - usual))
 
 
-def _unknown_wording(result: Clustering, texts: Strings) -> Floats:
+def _unknown_wording(embedding: Embedding, texts: Strings) -> Floats:
     """Above 1 for a text that the model mostly cannot read, so that chance would place it."""
-    embedder = result.embedding.embedder
+    embedder = embedding.embedder
     if embedder is None:
         return np.zeros(len(texts))
     return embedder.unreadable([plain(text) for text in texts]) / _MOST_UNKNOWN

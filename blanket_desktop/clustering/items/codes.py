@@ -8,7 +8,8 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...errors import BlanketError
-from ...messages import listed, quoted
+from ...findings.breakdown import BreakdownChoice
+from ...messages import Notice, listed, quoted
 from ...spelling.answers import answer_key
 
 NONE_OF_THESE = "None of these"
@@ -54,6 +55,10 @@ class Codebook:
     skipped: frozenset[int] = frozenset()
     confirmed: frozenset[int] = frozenset()
     """Rows that were answered twice, and so need no second look."""
+    offered: frozenset[int] = frozenset()
+    """Rows that a run listed to be coded next. If they come back coded, they did not `arrive`."""
+    breakdowns: tuple[BreakdownChoice, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     @cached_property
     def names(self) -> tuple[str, ...]:

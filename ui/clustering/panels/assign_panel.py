@@ -36,7 +36,7 @@ class AssignPanel(Panel):
         self.placed: Placed | None = None
         self.invitation = EmptyState(
             "Code new rows with this tree",
-            "Choose a file with the same columns. Each row gets a cluster and a confidence, or is "
+            "Choose a file with the same columns. Each row gets a cluster and its fit, or is "
             "marked unsure if it is unlike anything here.",
             [("Assign new items…", self.file_requested.emit)],
         )
@@ -77,7 +77,7 @@ class AssignPanel(Panel):
         columns = [
             *item_columns(dataset),
             TableColumn("Cluster", cluster),
-            TableColumn("Confidence", assignment.confidence, ".0%"),
+            TableColumn("Fit", assignment.fit),
             TableColumn(
                 "Top level", lambda at: result.titles[top[leaves[at]]] if leaves[at] >= 0 else ""
             ),

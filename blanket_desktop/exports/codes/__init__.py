@@ -1,0 +1,1 @@
+"""Coded rows as tables, as a result folder and as a report."""
