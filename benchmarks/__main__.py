@@ -17,6 +17,7 @@ MODULES = (
     "subgroups",
     "scale",
     "project",
+    "findings",
     "window",
 )
 

@@ -62,6 +62,13 @@ def clustering_scenes(window: MainWindow) -> Iterator[str]:
     tab.compare()
     wait(lambda: not tab.is_running())
     yield "clustering-compare"
+    tab.open_file(resource("samples", "made_up_comments.csv"))
+    wait(tab.can_run)
+    tab.run()
+    wait(lambda: tab.session.shows(tab.source.result) and not tab.is_running())
+    tab.pages.setCurrentWidget(workspace.breakdown)
+    workspace.breakdown.controls.column.setCurrentText("site")
+    yield "breakdown"
     tab.open_file(resource("samples", "pima_diabetes.arff"))
     wait(tab.can_run)
     tab.columns.list.select("pres")

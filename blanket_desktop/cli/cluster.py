@@ -107,6 +107,7 @@ def _print_summary(result: "Clustering") -> None:
         print(
             f"Agreement with the groups: AMI {scores.agreement.ami:.2f},",
             f"purity {scores.agreement.purity:.0%}",
+            f"of the {scores.agreement.counts.sum():,} items with a group",
         )
     for each in chosen_breakdowns(result):
         print(printable(breakdown_title(each)))

@@ -4,6 +4,7 @@ A generated title is made of the items' own words, so in a small cluster it can 
 It is shown whole or not at all, because a part of it may be untrue of the cluster.
 """
 
+import re
 from functools import cache
 
 import numpy as np
@@ -11,15 +12,15 @@ import numpy as np
 from ..arrays import Ints
 from ..clustering.describe.explore import namer_for
 from ..clustering.describe.names import personal_groups
-from ..clustering.describe.profiles import means_of_sets
 from ..clustering.describe.terms import Wording
 from ..clustering.result import Clustering
 from ..clustering.titles import Term, Title
 from ..findings.small_counts import FEWEST
-from ..text.people import naming_people
+from ..text.people import holding_names, naming_people
 from ..text.scripts import plain, words
 
 _SHORTEST_KEY = 4
+_QUOTED = 6
 _LONGEST_ANSWER = 4
 
 
@@ -49,8 +50,14 @@ class Disclosure:
         is_safe = all(self._may_name(group, count) for group, count in leading)
         return groups.subtitle(node) if is_safe else ""
 
-    def means(self, sets: list[Ints]) -> list[list[tuple[str, str]]]:
-        return means_of_sets(self._result.dataset, sets, FEWEST, with_people=False)
+    def may_show_note(self, note: str) -> bool:
+        """The user's own words, unless they hold a key, a name or a stretch of an item's text."""
+        said = _spaced(note).split()
+        stretches = [" ".join(said[at : at + _QUOTED]) for at in range(len(said) - _QUOTED + 1)]
+        texts = "\n".join(self._texts)
+        is_copied = _spaced(note) in self._texts or any(f" {each} " in texts for each in stretches)
+        has_key = not self._keys.isdisjoint([*said, *re.findall(r"\w+(?:[-./]\w+)*", plain(note))])
+        return not (is_copied or has_key or holding_names([note]).any())
 
     def _with_parts(self, stored: Title, node: int) -> Title:
         """Release 1 kept only a text, and may have put a person's name in it."""

@@ -13,7 +13,15 @@ from ..errors import BlanketError
 from ..writing.files import Inputs, Location, write_bytes
 
 Subject = Literal[
-    "Clustering", "Assignment", "Comparison", "Learnt", "Applied", "Analysis", "Scoring"
+    "Clustering",
+    "Assignment",
+    "Comparison",
+    "Breakdown",
+    "TableOne",
+    "Learnt",
+    "Applied",
+    "Analysis",
+    "Scoring",
 ]
 """The type of what is exported. An assignment comes as a pair: the result, and then itself."""
 
@@ -66,7 +74,7 @@ class Export:
 
 
 _XLSX, _CSV, _HTML, _PDF, _DOCX = (".xlsx",), (".csv",), (".html", ".htm"), (".pdf",), (".docx",)
-_PNG = (".png",)
+_PNG, _FIGURE = (".png",), (".png", ".svg", ".pdf")
 
 # fmt: off
 EXPORTS = (
@@ -79,8 +87,18 @@ EXPORTS = (
     Export("Clustering", "pdf", "&PDF Report", "report", _PDF, "report:report_document",
            makes="pdf", asks_texts=True),
     Export("Clustering", "treemap", "&Treemap Image", "treemap", _PNG, "treemap", makes="picture"),
-    Export("Clustering", "map", "&Map Image", "map", (*_PNG, ".svg", ".pdf"), "map",
+    Export("Clustering", "map", "&Map Image", "map", _FIGURE, "map", makes="picture"),
+    Export("Clustering", "sizes", "&Bar Chart of the Clusters", "bar chart", _FIGURE, "sizes",
            makes="picture"),
+    Export("Clustering", "flat_map", "&Flat Map with Names", "flat map", _FIGURE, "flat_map",
+           makes="picture"),
+
+    Export("Breakdown", "table", "Table", "breakdown", _XLSX + _CSV, "findings:write_breakdown"),
+    Export("Breakdown", "docx", "Word", "breakdown", _DOCX, "findings:breakdown_document",
+           makes="word"),
+    Export("TableOne", "docx", "Word", "table 1", _DOCX, "findings:table_one_document",
+           makes="word"),
+    Export("TableOne", "table", "Table", "table 1", _XLSX + _CSV, "findings:write_table_one"),
 
     Export("Assignment", "table", "Table", "new items", _XLSX + _CSV, "tables:export_assignment"),
 
@@ -167,6 +185,8 @@ def _inputs(subject: Any) -> Inputs:
             return list(subject.cohort.table.origins)
         case "Scoring":
             return [*subject.table.origins, *subject.model.origins]
+        case "Breakdown" | "TableOne":
+            return list(subject.origins)
         case "Comparison":
             return inputs_of(subject.best)
         case "Learnt":

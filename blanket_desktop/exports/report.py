@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..clustering.describe import quality
-from ..clustering.describe.charts import treemap_chart
-from ..clustering.describe.explore import typical_items
-from ..clustering.describe.profiles import means_of_sets
+from ..clustering.describe.charts import map_chart, treemap_chart
 from ..clustering.describe.scores import describe_silhouette, scored
 from ..clustering.result import Clustering, Scores
 from ..clustering.tree import ROOT
@@ -18,8 +16,6 @@ from ..documents.blocks import (
     Block,
     Document,
     Heading,
-    Highlight,
-    Highlights,
     Interactive,
     Paragraph,
     Span,
@@ -28,15 +24,14 @@ from ..documents.blocks import (
 )
 from ..documents.html import html_page
 from ..findings.small_counts import FEWEST
-from ..messages import counted, shown
+from ..messages import shown
 from ..storage.project import inputs_of
 from ..writing.files import Inputs, Location, write_bytes
 from .disclosure import Disclosure
 from .methods import methods_paragraph, settings_used
+from .report_findings import Findings
 
 _LEGEND_GROUPS = 30
-_EXAMPLES, _EXAMPLE_LENGTH = 3, 160
-_NAMED_PARTS, _MOST_MEANS = 4, 60
 
 _Namer = Callable[[int], str]
 
@@ -57,17 +52,10 @@ def report_document(result: Clustering, include_texts: bool = False) -> Document
     result = scored(result)
     tree, scores = result.tree, result.scores
     assert scores is not None
-    top = tree.children(ROOT).tolist()
-    members = list(map(tree.members, top))
-    title: _Namer
-    subtitle: _Namer
-    if include_texts:
-        title, subtitle = result.titles.__getitem__, cache(result.groups.subtitle)
-        means = means_of_sets(result.dataset, members)
-    else:
-        disclosure = Disclosure(result)
-        title, subtitle = cache(disclosure.title), cache(disclosure.subtitle)
-        means = disclosure.means(members)
+    disclosure = None if include_texts else Disclosure(result)
+    title: _Namer = cache(disclosure.title) if disclosure else result.titles.__getitem__
+    subtitle = cache((disclosure or result.groups).subtitle)
+    findings = Findings(result, title, disclosure)
     legend = _legend(result, subtitle)
     treemap = replace(
         treemap_chart(tree, title, result.groups.colours),
@@ -77,15 +65,16 @@ def report_document(result: Clustering, include_texts: bool = False) -> Document
         legend=legend,
     )
     blocks = [
-        *_opening(result, scores, include_texts),
+        *_opening(result, include_texts),
+        *findings.blocks(),
+        Heading("Maps"),
         Interactive(
             "treemap.html", lambda: _tree_data(result, title, subtitle, include_texts), treemap
         ),
     ]
-    if top:
-        clusters = _clusters(result, scores, title, subtitle if legend else None, include_texts)
-        blocks += [Heading("Top-level clusters"), clusters, *_means(result, title, means)]
-        blocks += _scores(result, scores)
+    if tree.levels:
+        clusters = _clusters(result, scores, title, subtitle if legend else None)
+        blocks += [map_chart(result, findings.themes), *_scores(result, scores, clusters)]
     notices = [each.text for each in result.all_notices if include_texts or not each.private]
     blocks += [
         Heading("Methods"),
@@ -96,18 +85,18 @@ def report_document(result: Clustering, include_texts: bool = False) -> Document
     return Document(f"Clusters in {result.dataset.source}", blocks)
 
 
-def _opening(result: Clustering, scores: Scores, include_texts: bool) -> Iterator[Block]:
-    tree, is_measured = result.tree, result.dataset.kind == "measurements"
+def _opening(result: Clustering, include_texts: bool) -> Iterator[Block]:
+    is_measured = result.dataset.kind == "measurements"
     if include_texts:
         yield Paragraph(
-            f"This report holds the items’ own {'names' if is_measured else 'texts'} and keys. "
-            "Share it only with people who may see the data.",
+            f"This report may hold the items’ own {'names' if is_measured else 'texts'} and keys, "
+            "and small counts. Share it only with people who may see the data.",
             "warning",
         )
     elif is_measured:
         yield Paragraph(
-            "Single items and their keys are left out. So is any mean or generated name that "
-            f"rests on fewer than {FEWEST} items.",
+            "Single items and their keys are left out. So is any figure or generated name that "
+            f"rests on fewer than {FEWEST} items, but for the clusters’ sizes.",
             "note",
         )
     else:
@@ -116,38 +105,21 @@ def _opening(result: Clustering, scores: Scores, include_texts: bool) -> Iterato
             f"words that at least {FEWEST} items share; other clusters go by their number.",
             "note",
         )
-    if verdict := quality.verdict(result):
-        words = Span(f"{verdict.headline}. ", "bold"), verdict.advice
-        yield Paragraph(words, "warning" if verdict.is_warning else "plain")
-    aside = len(result.embedding.set_aside)
-    figures = {
-        "items" + f" ({aside:,} more set aside)" * bool(aside): f"{tree.sizes[ROOT]:,}",
-        "top-level clusters": f"{len(tree.children(ROOT)):,}",
-        "final clusters": f"{tree.is_leaf.sum():,}",
-    }
-    if scores.levels:
-        figures["top-level silhouette"] = shown(scores.levels[0])
-    if scores.agreement:
-        figures["agreement with groups"] = shown(scores.agreement.ami)
-    yield Highlights([Highlight(value, name, stressed=True) for name, value in figures.items()])
-
-
-def _number(result: Clustering, node: int) -> Span:
-    return Span(result.tree.paths[node], swatch=result.groups.colours[node])
+    if (verdict := quality.verdict(result)) and verdict.is_warning:
+        yield Paragraph((Span(f"{verdict.headline}. ", "bold"), verdict.advice), "warning")
 
 
 def _clusters(
-    result: Clustering, scores: Scores, title: _Namer, subtitle: _Namer | None, include_texts: bool
+    result: Clustering, scores: Scores, title: _Namer, subtitle: _Namer | None
 ) -> TextTable:
     tree, stability = result.tree, result.stability
     rows: list[list[Text]] = []
     for node in tree.children(ROOT).tolist():
-        cells: dict[str, Text] = {"No.": _number(result, node)}
-        cells["Cluster"] = Span(title(node), "bold", target=f"n{node}")
+        cells: dict[str, Text] = {"No.": tree.paths[node]}
+        cells["Cluster"] = Span(title(node), target=f"n{node}")
         if subtitle:
             cells["Commonest groups"] = subtitle(node)
         cells["Items"] = f"{tree.sizes[node]:,}"
-        cells["Share"] = f"{tree.sizes[node] / tree.sizes[ROOT]:.1%}"
         if stability:
             share = stability.get(node)
             cells["Stability"] = (
@@ -155,47 +127,17 @@ def _clusters(
             )
         cells["Silhouette"] = shown(scores.nodes[node])
         rows.append(list(cells.values()))
-        details = []
-        if parts := sorted(tree.children(node).tolist(), key=lambda part: -tree.sizes[part]):
-            named = (
-                f"“{title(part)}” ({counted(tree.sizes[part], 'item')})"
-                for part in parts[:_NAMED_PARTS]
-            )
-            lead = f"Splits into {counted(len(parts), 'smaller cluster')}"
-            details.append(
-                f"{lead}{', the largest being' * (len(parts) > _NAMED_PARTS)}: {' · '.join(named)}"
-            )
-        if include_texts:
-            details.append(f"Typical: {' · '.join(_examples(result, node))}")
-        if details:
-            rows.append(["", Span("\n".join(details), "faint")])
     return TextTable(list(cells), rows, labels=3 if subtitle else 2)
 
 
-def _means(
-    result: Clustering, title: _Namer, means: list[list[tuple[str, str]]]
-) -> Iterator[Block]:
-    if means[0]:
-        yield Heading("Means of the top-level clusters")
-        yield TextTable(
-            ["No.", "Cluster", *(name for name, _ in means[0][:_MOST_MEANS])],
-            [
-                [_number(result, node), title(node), *(mean for _, mean in own[:_MOST_MEANS])]
-                for node, own in zip(result.tree.children(ROOT).tolist(), means, strict=True)
-            ],
-            note="In each column’s own units, leaving blank cells out. A category shows its "
-            "commonest value and that value’s share."
-            + f" Only the first {_MOST_MEANS} columns are shown."
-            * (len(means[0]) > _MOST_MEANS),
-            labels=2,
-        )
-
-
-def _scores(result: Clustering, scores: Scores) -> Iterator[Block]:
+def _scores(result: Clustering, scores: Scores, clusters: TextTable) -> Iterator[Block]:
     yield Heading("Scores")
+    if (verdict := quality.verdict(result)) and not verdict.is_warning:
+        yield Paragraph((Span(f"{verdict.headline}. ", "bold"), verdict.advice))
     if result.stability:
         structure = quality.describe_structure(result.structure) if result.structure else ""
         yield Paragraph(f"{quality.ABOUT_STABILITY} {structure}")
+    yield clusters
     yield TextTable(
         ["Level", "Clusters", "Silhouette", "The clusters are"],
         [
@@ -221,15 +163,9 @@ def _scores(result: Clustering, scores: Scores) -> Iterator[Block]:
                 ["Purity", shown(agreement.purity, ".1%")],
             ],
             note="The first two are 0 for chance and 1 for a perfect match. Purity is the share "
-            "of items that belong to their cluster’s commonest group.",
+            f"of the {agreement.counts.sum():,} items with a group that are in their cluster’s "
+            "commonest one.",
         )
-
-
-def _examples(result: Clustering, node: int) -> list[str]:
-    labels = map(result.dataset.label, typical_items(result, node, _EXAMPLES).tolist())
-    return [
-        text if len(text) <= _EXAMPLE_LENGTH else f"{text[:_EXAMPLE_LENGTH]}…" for text in labels
-    ]
 
 
 def _legend(result: Clustering, subtitle: _Namer) -> list[tuple[str, str]]:

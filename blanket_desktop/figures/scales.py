@@ -103,7 +103,8 @@ class Scale:
                 words = [date] * (unit == "D") + [_MONTHS[month - 1]] * (unit != "Y")
                 ticks.append((value, " ".join(map(str, words + [own] * (own != year)))))
                 year = own
-        return ticks
+        # One tick gives no scale.
+        return self._dates(1.3 * most) if len(ticks) < 2 and least > max(self.finest, 1) else ticks
 
 
 def bar_ends(figure: Figure) -> dict[Bars, tuple[Floats, Floats]]:

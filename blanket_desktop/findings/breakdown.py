@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..data.bands import Bands
+from ..data.bands import Bands, bands_of
 from ..data.periods import Period
+from ..data.table import Table
+from ..origin import Origin
 from .evidence import differences, interval, share
 from .themes import Themes
 
@@ -19,6 +21,7 @@ Shown = Literal["counts", "row", "column"]
 """Themes are rows: "row" is a share of the theme, and "column" a share of the column's value."""
 
 _FEWEST_PERIODS = 3
+_MOST_MIXES, _MOST_LEVELS, _LEAST_SHIFT = 12, 30, 0.15
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ class BreakdownChoice:
 class Breakdown:
     """`counts` is themes by bands, and `totals` has each band's rows, in a theme or not.
 
-    Whatever shows a breakdown must not give away its `hidden` counts.
+    Whatever shows a breakdown must not give away its `hidden` counts. With its `table`, it can
+    tell what else changed along with a trend.
     """
 
     themes: Themes
@@ -44,10 +48,15 @@ class Breakdown:
     counts: Ints
     totals: Ints
     hidden: Bools
+    table: Table | None = None
 
     @property
     def column(self) -> str:
         return self.bands.variable.name
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return () if self.table is None else self.table.origins
 
     @property
     def is_circular(self) -> bool:
@@ -104,6 +113,24 @@ class Breakdown:
         """The same for each theme's share in the last of the `thirds`, against the first."""
         return self._differences[self.counts.size :] if self.thirds else np.zeros(len(self.themes))
 
+    @cached_property
+    def shifted(self) -> list[str]:
+        """The categories whose mix differs much between the `thirds`, if a theme's share does."""
+        if self.table is None or self.thirds is None or not self.trends.any():
+            return []
+        base, found = self.themes.base, []
+        periods = self.bands.codes[base]
+        ends = [base[(periods >= part.start) & (periods < part.stop)] for part in self.thirds]
+        categories = [v for v in self.table.variables.values() if 1 < len(v.levels) <= _MOST_LEVELS]
+        for variable in categories[:_MOST_MIXES]:
+            early, late = map(bands_of(self.table, variable.name).counts, ends)
+            is_sure = differences(*np.broadcast_arrays(early, len(ends[0]), late, len(ends[1])))
+            if (
+                np.abs(early / len(ends[0]) - late / len(ends[1]))[is_sure != 0] > _LEAST_SHIFT
+            ).any():
+                found.append(variable.label)
+        return found
+
     def frame(self, shown: Shown = "counts") -> "DataFrame":
         """Themes by values, as counts or as percentages."""
         from pandas import DataFrame
@@ -124,7 +151,8 @@ class Breakdown:
         return np.zeros(pairs.shape[1]) if self.is_circular else differences(*pairs)
 
 
-def break_down(themes: Themes, bands: Bands) -> Breakdown:
+def break_down(themes: Themes, bands: Bands, table: Table | None = None) -> Breakdown:
     counts = np.array([bands.counts(rows) for rows in themes.rows], dtype=np.intp)
     counts = counts.reshape(len(themes), len(bands))
-    return Breakdown(themes, bands, counts, bands.counts(themes.base), np.zeros(counts.shape, bool))
+    hidden = np.zeros(counts.shape, dtype=bool)
+    return Breakdown(themes, bands, counts, bands.counts(themes.base), hidden, table)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..figures.figure import Axis, Figure
 from ..figures.marks import Bars, Cells, Line
 from ..messages import percent
@@ -17,6 +17,7 @@ from .themes import Themes
 MOST_ROWS = 40
 _MOST_COLUMNS = 12
 _MOST_TRENDS = 24
+_SOLID = 20
 
 
 def size_chart(themes: Themes) -> Figure:
@@ -49,9 +50,9 @@ def profile_charts(table: TableOne, most: int = _MOST_COLUMNS) -> list[Figure]:
     furthest = np.argsort(-np.nan_to_num(np.abs(apart)).max(axis=1), kind="stable")
     rows = np.sort(furthest[:MOST_ROWS]).tolist()
     caption = (
-        f"Means, medians of skewed columns, and percentages of each {themes.kind}. The shade shows "
-        f"how far a {themes.kind} lies above or below all {len(themes.base):,} {themes.noun}, and "
-        "is full at 1.5 standard deviations."
+        f"Means, medians of skewed columns, and percentages of each {themes.kind}. Blue is above "
+        f"all {len(themes.base):,} {themes.noun} together, and orange below; the shade is full at "
+        "1.5 standard deviations."
     ) + f" These {MOST_ROWS} lines differ most." * (len(drawn) > MOST_ROWS)
 
     def chart(part: list[int]) -> Figure:
@@ -79,18 +80,21 @@ def _heat_map(breakdown: Breakdown, shown: Shown) -> Figure:
         [mark(breakdown, row, band) + cell_text(breakdown, shown, row, band) for band in columns]
         for row in rows
     ]
+    # One row of two would otherwise take the full shade, and leave all else pale.
+    solid = values[~_is_thin(breakdown, shown)[np.ix_(rows, columns)]]
     cells = Cells(
         values,
         texts,
+        limit=float(np.nan_to_num(solid).max(initial=0)) or None,
         marked=((breakdown.marks != 0) & ~breakdown.hidden)[np.ix_(rows, columns)],
         key=lambda row, column: (row, columns[column]),
         note=lambda row, column: describe_cell(breakdown, row, columns[column]),
     )
     across = [
-        bands.names[band] + f" (n = {breakdown.totals[band]:,})" * (shown == "column")
+        bands.names[band] + f" (n={breakdown.totals[band]:,})" * (shown == "column")
         for band in columns
     ]
-    down = [themes.names[row] + f" (n = {themes.sizes[row]:,})" * (shown == "row") for row in rows]
+    down = [themes.names[row] + f" (n={themes.sizes[row]:,})" * (shown == "row") for row in rows]
     caption = (
         about(breakdown, shown)
         + " ▲ is clearly higher than elsewhere, and ▼ lower." * bool(breakdown.marks.any())
@@ -106,14 +110,15 @@ def _trend_chart(breakdown: Breakdown, shown: Shown) -> Figure:
     themes, starts = breakdown.themes, breakdown.bands.starts
     assert starts is not None
     dated = np.flatnonzero(~np.isnat(starts))
-    values, (low, high) = _values(breakdown, shown), breakdown.intervals(shown)
+    thin = _is_thin(breakdown, shown) & (shown == "column")
+    figures = _values(breakdown, shown), *breakdown.intervals(shown)
+    values, low, high = (np.where(thin, np.nan, each) for each in figures)
     y = Axis(kind="count" if shown == "counts" else "percent", range=(0, None))
 
     def panel(theme: int) -> Figure:
         line = Line(
             starts[dated],
             values[theme, dated],
-            themes.colours[theme],
             band=(low[theme, dated], high[theme, dated]) if shown == "column" else None,
             dots=len(dated) <= 60,
             keys=[(theme, band) for band in dated.tolist()],
@@ -125,9 +130,11 @@ def _trend_chart(breakdown: Breakdown, shown: Shown) -> Figure:
 
     caption = (
         about(breakdown, shown)
+        + " Each chart has its own scale."
         + " The shaded band is the 95% interval." * (shown == "column")
         + " ▲ marks a clear rise, and ▼ a fall." * bool(breakdown.trends.any())
-        + " A gap is a period with no rows, or a hidden count." * bool(breakdown.hidden.any())
+        + f" Periods with too few {themes.noun} are not drawn." * bool(thin[:, dated].any())
+        + " Hidden counts leave gaps." * bool(breakdown.hidden.any())
         + _first(themes, _MOST_TRENDS)
     )
     panels = [panel(theme) for theme in range(min(len(themes), _MOST_TRENDS))]
@@ -137,6 +144,13 @@ def _trend_chart(breakdown: Breakdown, shown: Shown) -> Figure:
 def _values(breakdown: Breakdown, shown: Shown) -> Floats:
     counts = np.where(breakdown.hidden, np.nan, breakdown.counts)
     return counts if shown == "counts" else share(counts, breakdown.bases(shown))
+
+
+def _is_thin(breakdown: Breakdown, shown: Shown) -> Bools:
+    """Where a percentage has a small base, and far smaller than the others."""
+    bases = breakdown.bases(shown)
+    usual = np.median(bases[bases > 0]) if bases.any() else 0
+    return np.asarray(bases < min(_SOLID, usual / 5) * (shown != "counts"))
 
 
 def _first(themes: Themes, most: int) -> str:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..messages import percent, quoted
+from ..messages import listed, percent, quoted
 from .breakdown import Breakdown, Shown
 from .evidence import FALSE_ALARMS, interval
 from .small_counts import FEWEST
+from .table_one import TableOne
 
 _WIDEST = 90
 _PER_THEME = 2
@@ -50,10 +51,42 @@ def sentences(breakdown: Breakdown, most: int = 12) -> list[str]:
     kind, column = breakdown.themes.kind, quoted(breakdown.bands.variable.label, _WIDEST)
     if breakdown.is_circular:
         return [f"The {kind}s were made from {column}, so they differ in it by construction."]
-    return [each.text for each in findings(breakdown, most)] or [
+    found = findings(breakdown, most)
+    texts = [each.text for each in found]
+    if breakdown.shifted:
+        caution = (
+            f"The mix of {listed(breakdown.shifted)} also changed over this time, which may "
+            "explain a rise or a fall."
+        )
+        texts.insert(sum(each.band is None for each in found), caution)
+    return texts or [
         f"Nothing stands out: no {kind} differs by {column} clearly enough to rule out chance and "
         "to matter."
     ]
+
+
+def outcomes(table: TableOne, most: int = 3) -> list[str]:
+    """The columns that differ most clearly between the themes, of those that did not make them."""
+    themes, tested = table.themes, [each for each in table.summaries if each.p >= 0]
+    clear = (each for each in tested if each.p * len(tested) <= FALSE_ALARMS)
+    texts = []
+    for each in sorted(clear, key=lambda each: each.p)[:most]:
+        weighed = {
+            (place, theme): apart * math.sqrt(themes.sizes[theme])
+            for place, line in enumerate(each.lines)
+            for theme, apart in enumerate(np.nan_to_num(line.apart).tolist())
+        }
+        place, theme = max(weighed, key=weighed.__getitem__)
+        line, title = each.lines[place], each.variable.title
+        what = f"{title} is {quoted(line.label)} in" if line.label else f"{title} has a"
+        what += "" if line.label else f" {each.statistic.split()[0]} of"
+        joint = "of" if line.label else "in"
+        texts.append(
+            f"Though it did not make the {themes.kind}s, {what} {line.brief[theme + 1]} {joint} "
+            f"the {themes.sizes[theme]:,} {themes.noun} of {quoted(themes.names[theme], _WIDEST)}, "
+            f"against {line.brief[0]} {joint} all {len(themes.base):,}."
+        )
+    return texts
 
 
 def about(breakdown: Breakdown, shown: Shown) -> str:
@@ -72,30 +105,30 @@ def about(breakdown: Breakdown, shown: Shown) -> str:
         text += " A row counts under each answer that it ticked."
     if themes.sizes.sum() > len(themes.base):
         text += f" A row counts in each of its {themes.kind}s."
-    return text
+    return text + themes.scope_note
 
 
 def describe_cell(breakdown: Breakdown, theme: int, band: int) -> str:
     """For a tooltip: the count, and both of its percentages."""
     count, themes = breakdown.counts[theme, band], breakdown.themes
-    where, total, size = _where(breakdown, band), breakdown.totals[band], themes.sizes[theme]
-    lines = [themes.names[theme], f"{count:,} {where}"]
+    place, total, size = where(breakdown, band), breakdown.totals[band], themes.sizes[theme]
+    lines = [themes.names[theme], f"{count:,} {place}"]
     if breakdown.hidden[theme, band]:
         return lines[0]
     if total:
-        lines.append(f"{_of(count, total, themes.noun)} {where} ({_interval(count, total)})")
+        lines.append(f"{_of(count, total, themes.noun)} {place} ({_interval(count, total)})")
     if size:
         lines.append(f"{_of(count, size, themes.noun)} in this {themes.kind}")
     return "\n".join(lines)
 
 
 def _cell(breakdown: Breakdown, theme: int, band: int) -> str:
-    themes, where = breakdown.themes, _where(breakdown, band)
+    themes, place = breakdown.themes, where(breakdown, band)
     name, hidden = quoted(themes.names[theme], _WIDEST), breakdown.hidden[theme]
     others = "at other times" if breakdown.bands.period else "elsewhere"
     if hidden[band]:
         way = "more" if breakdown.marks[theme, band] > 0 else "less"
-        return f"{name} is {way} common {where} than {others}."
+        return f"{name} is {way} common {place} than {others}."
     count, total = breakdown.counts[theme, band], breakdown.totals[band]
     other, other_total = breakdown.elsewhere[0][theme, band], breakdown.elsewhere[1][band]
     if breakdown.bands.has_blank and hidden[-1]:
@@ -105,7 +138,7 @@ def _cell(breakdown: Breakdown, theme: int, band: int) -> str:
     if hidden.any() and 0 < other < FEWEST:
         rest = f"under {math.ceil(100 * FEWEST / other_total)}% of the {other_total:,}"
     return (
-        f"{name} is {_of(count, total, themes.noun)} {where} ({_interval(count, total)}) "
+        f"{name} is {_of(count, total, themes.noun)} {place} ({_interval(count, total)}) "
         f"and {rest} {others}."
     )
 
@@ -128,7 +161,7 @@ def _trend(breakdown: Breakdown, theme: int) -> str:
     return f"{change} from {ends[0]} to {ends[1]}."
 
 
-def _where(breakdown: Breakdown, band: int) -> str:
+def where(breakdown: Breakdown, band: int) -> str:
     bands = breakdown.bands
     label, name = bands.variable.title, bands.names[band]
     if bands.has_blank and band == len(bands) - 1:

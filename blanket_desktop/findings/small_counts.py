@@ -21,6 +21,7 @@ ABOUT_HIDDEN = (
 ABOUT_POOLED = "“Other” takes in values that are rare, or that could identify someone."
 
 _OTHER = "(other)"
+_NESTED = 0.97
 
 
 def shareable(themes: Themes, bands: Bands, most: int, protect: bool) -> Breakdown | None:
@@ -47,6 +48,26 @@ def shareable(themes: Themes, bands: Bands, most: int, protect: bool) -> Breakdo
         bands = _pooled(bands, totals, unfit, FEWEST * protect)
     breakdown = break_down(themes, bands)
     return replace(breakdown, hidden=_hidden(breakdown)) if protect else breakdown
+
+
+def gives_away(first: Breakdown, second: Breakdown) -> bool:
+    """Whether two tables add up the same rows, so that one could fill in the other's gaps.
+
+    They do if they are of one column, or if one's values lie within the other's, as wards in sites.
+    """
+    if not (first.hidden.any() or second.hidden.any()):
+        return False
+    one, other = first.bands, second.bands
+    if one.variable.column == other.variable.column:
+        return one.names != other.names or first.themes.ids != second.themes.ids
+    pairs = np.bincount(one.codes * len(other) + other.codes, minlength=len(one) * len(other))
+    pairs = pairs.reshape(len(one), -1)[: len(one) - one.has_blank, : len(other) - other.has_blank]
+    # If nearly all rows share a value, all others lie within it by chance.
+    return any(
+        each.sum(axis=0).max() < _NESTED * each.sum() <= each.max(axis=1).sum()
+        for each in (pairs, pairs.T)
+        if each.size
+    )
 
 
 def hidden_counts(counts: Ints) -> Bools:

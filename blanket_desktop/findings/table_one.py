@@ -1,5 +1,6 @@
 """Table 1: each column summarised for every theme, and overall."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -12,6 +13,8 @@ from ..data.table import Table
 from ..data.variable import Variable
 from ..errors import BlanketError
 from ..messages import Notice, listed
+from ..origin import Origin
+from .breakdown import Breakdown
 from .evidence import share
 from .small_counts import FEWEST, HIDDEN, shareable
 from .themes import Themes
@@ -51,6 +54,7 @@ class Summary:
     made: bool
     difference: float = np.nan
     p: float = np.nan
+    counts: Breakdown | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +62,15 @@ class TableOne:
     themes: Themes
     summaries: tuple[Summary, ...]
     notices: tuple[Notice, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
     @property
     def has_p(self) -> bool:
         return any(each.p >= 0 for each in self.summaries)
+
+    @property
+    def has_made(self) -> bool:
+        return any(each.made for each in self.summaries)
 
     @property
     def header(self) -> list[str]:
@@ -72,7 +81,7 @@ class TableOne:
         width, sizes = len(self.header), (len(self.themes.base), *self.themes.sizes)
         rows = [["n", *(f"{size:,}" for size in sizes), "", ""]]
         for each in self.summaries:
-            name = f"{each.variable.title}{'' if each.made or not self.themes.made_from else ' †'}"
+            name = f"{each.variable.title}{' †' * (self.has_made and not each.made)}"
             own = next((line.cells for line in each.lines if not line.label), [""] * len(sizes))
             difference = f"{each.difference:.2f}" if np.isfinite(each.difference) else _NONE
             p = "" if np.isnan(each.p) else "<0.001" if each.p < 0.001 else f"{each.p:.3f}"
@@ -81,6 +90,16 @@ class TableOne:
                 [f"\u2003{line.label}", *line.cells, "", ""] for line in each.lines if line.label
             ]
         return [row[:width] for row in rows]
+
+    def without_blanks(self, names: Collection[str]) -> "TableOne":
+        """Those of the numbers among these columns."""
+        summaries = (
+            replace(each, lines=each.lines[:1])
+            if each.variable.name in names and each.counts is None
+            else each
+            for each in self.summaries
+        )
+        return replace(self, summaries=tuple(summaries))
 
     def frame(self) -> "DataFrame":
         from pandas import DataFrame
@@ -113,7 +132,7 @@ def summarise(themes: Themes, table: Table, protect: bool = False) -> TableOne:
         for reason, names in reasons.items()
         if names
     )
-    return TableOne(themes, tuple(summaries), tuple(notices))
+    return TableOne(themes, tuple(summaries), tuple(notices), table.origins)
 
 
 def _number(themes: Themes, table: Table, variable: Variable, protect: bool) -> Summary:
@@ -134,7 +153,8 @@ def _number(themes: Themes, table: Table, variable: Variable, protect: bool) -> 
     # Enough decimals for two digits of the spread, and one at least for a mean.
     spread = (is_skewed and figures[0, 2] - figures[0, 1]) or (spreads[0] if varies else 1)
     places = max(1 - int(np.floor(np.log10(spread))), int(spread < 100))
-    places *= not (is_skewed and (np.nan_to_num(figures) % 1 == 0).all())
+    is_whole = not (np.nan_to_num(figures) % 1).any() or (spread >= 10 and not (sets[0] % 1).any())
+    places *= not (is_skewed and is_whole)
     spelled = [[_NONE if np.isnan(x) else f"{x:z,.{places}f}" for x in row] for row in figures]
     cells = [f"{own[0]} ({' to '.join(own[1:])})" if own[0] != _NONE else _NONE for own in spelled]
     apart = np.where(hidden, np.nan, share(means - means[0], spreads[0]))[1:]
@@ -175,7 +195,8 @@ def _category(themes: Themes, table: Table, variable: Variable, protect: bool) -
         is_drawn = band < known and (len(names) > 2 or band == known - 1)
         line = Line(name, _masked(cells, own[1]))
         lines.append(replace(line, brief=brief, apart=shade) if is_drawn else line)
-    summary = Summary(variable, "n (%)", tuple(lines), variable.name in themes.made_from)
+    is_made = variable.name in themes.made_from
+    summary = Summary(variable, "n (%)", tuple(lines), is_made, counts=found)
     counts = found.counts[:, :known]
     counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     if hidden.any() or min(counts.shape) < 2:

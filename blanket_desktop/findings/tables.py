@@ -85,13 +85,14 @@ def table_one_note(table: TableOne) -> str:
         "A skewed column has its median and quartiles." * ("median (IQR)" in statistics),
         f"SMD is the standardised difference between {between}, without blanks.",
         f"† Not used to make the {kind}s."
-        * (bool(table.themes.made_from) and not all(each.made for each in summaries)),
+        * (table.has_made and not all(each.made for each in summaries)),
         f"The columns that made the {kind}s have no p-value, since they differ by construction."
-        * any(each.made for each in summaries),
+        * table.has_made,
         "p is from Welch's analysis of variance, the Kruskal–Wallis test (medians), or the "
         "chi-squared or Fisher's exact test, with no correction for their number." * table.has_p,
         ABOUT_HIDDEN * (HIDDEN in cells),
         ABOUT_POOLED * any(label.endswith((" or other", "(other)")) for label in labels),
+        table.themes.scope_note.strip(),
         *(notice.text for notice in table.notices),
     )
     return " ".join(filter(None, notes))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..figures.palette import GREY
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +15,8 @@ class Themes:
 
     `base` has every row that counts, each once, in a theme or not. `noun` is what the rows are,
     in the plural, and `kind` what a theme is called. Differences in the columns that the themes
-    were `made_from` are there by construction, and are never tested.
+    were `made_from` are there by construction, and are never tested. The last `apart` sets are
+    counted like the others but are no themes, such as the rows that gave no answer.
     """
 
     ids: tuple[str, ...]
@@ -25,6 +27,8 @@ class Themes:
     noun: str = "rows"
     kind: str = "theme"
     made_from: frozenset[str] = frozenset()
+    apart: int = 0
+    scope: str = ""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -33,14 +37,18 @@ class Themes:
     def sizes(self) -> Ints:
         return np.array([len(rows) for rows in self.rows], dtype=np.intp)
 
-    def within(self, kept: Bools | None) -> "Themes":
-        """Counting only the rows that a filter keeps."""
+    @property
+    def scope_note(self) -> str:
+        return self.scope and f" Only these {self.noun} are counted: {self.scope}."
+
+    def within(self, kept: Bools | None, scope: str = "") -> "Themes":
+        """Counting only the rows that a filter keeps. `scope` says which, as "site: North"."""
         if kept is None:
             return self
         rows = tuple(each[kept[each]] for each in self.rows)
-        return replace(self, rows=rows, base=self.base[kept[self.base]])
+        return replace(self, rows=rows, base=self.base[kept[self.base]], scope=scope)
 
-    def first(self, count: int, colour: str) -> "Themes":
+    def first(self, count: int) -> "Themes":
         """At most `count` themes, the last of which takes in all that follow it."""
         if len(self) <= count:
             return self
@@ -49,6 +57,7 @@ class Themes:
             self,
             ids=(*self.ids[:kept], ""),
             names=(*self.names[:kept], f"{len(self) - kept:,} other {self.kind}s"),
-            colours=(*self.colours[:kept], colour),
+            colours=(*self.colours[:kept], GREY),
+            apart=0,
             rows=(*self.rows[:kept], np.unique(np.concatenate(self.rows[kept:]))),
         )

@@ -1,4 +1,4 @@
-"""A 3D layout that keeps neighbours together, after UMAP (McInnes et al., 2018).
+"""A layout that keeps neighbours together, after UMAP (McInnes et al., 2018).
 
 Every row moves at once in each step. Rows are repelled by those a random distance further down the
 list, which is a plain shift of the array, so the rows must come in random order.

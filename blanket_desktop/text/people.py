@@ -132,16 +132,16 @@ def name_tokens(tokens: Tokens) -> Bools:
 def naming_people(values: Sequence[str], header: str | None = None) -> Bools:
     """Which of a column's values name a person. If half of them do, all are taken to."""
     heading = [word for word in words((header or "").lower()) if word not in ("name", "names")]
-    named = _holding_names(values)
+    named = holding_names(values)
     if heading and heading[-1] in _PERSON_HEADERS:
         # Under such a header, "Brown" is a name if most of the others could be too.
-        titled = _holding_names([f"dr {value.lower()}" for value in values])
+        titled = holding_names([f"dr {value.lower()}" for value in values])
         named |= 2 * titled.sum() > len(values)
     named |= 2 * named.sum() >= max(len(values), 3)
     return named
 
 
-def _holding_names(texts: Sequence[str]) -> Bools:
+def holding_names(texts: Sequence[str]) -> Bools:
     tokens = Tokens(texts)
     return np.bincount(tokens.text_of[name_tokens(tokens)], minlength=len(texts)) > 0
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from blanket_desktop.clustering.describe.profiles import column_means, means_of_sets
+from blanket_desktop.clustering.describe.profiles import column_means
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.data.opening import open_table
 from tests.projects import vector_dataset
@@ -17,16 +17,10 @@ def customers():
 def test_means_are_in_the_users_units_and_leave_blanks_out():
     assert column_means(customers(), np.arange(4)) == [
         ("Income", "47,000"),
-        ("Region", "East (67%)"),
+        ("Region", "East (67% of 3)"),
     ]
     assert column_means(customers(), np.array([1]))[0] == ("Income", "blank")
     assert column_means(vector_dataset([[1, 2]]), np.array([0])) == []
-
-
-def test_a_figure_from_too_few_cells_is_withheld():
-    assert means_of_sets(customers(), [np.arange(3)], fewest=3) == [
-        [("Income", "too few"), ("Region", "too few")]
-    ]
 
 
 def test_a_mean_of_percentages_keeps_its_sign():

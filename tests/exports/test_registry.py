@@ -30,6 +30,8 @@ def subjects(source):
         "Clustering": result,
         "Assignment": (result, blanket.assign(result, source)),
         "Comparison": blanket.compare(result),
+        "Breakdown": blanket.breakdown(result, "outcome"),
+        "TableOne": blanket.table_one(result),
         "Analysis": analysis,
         "Scoring": blanket.score_patients(analysis.model, source),
     }

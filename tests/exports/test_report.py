@@ -104,8 +104,8 @@ def test_a_report_of_measurements_has_columns_blanks_and_means_but_no_small_clus
     result = clustered(dataset, clusters=2)
     page = report_html(result)
     assert "2 columns: “glucose”, “ward”" in page and "1 blank cell" in page
-    assert ">84<" in page and "7,772" not in page and "Attic" not in page
-    assert ">7,772<" in report_html(result, include_texts=True)
+    assert "7,772" not in page and ">84" not in page and "Attic" not in page
+    assert ">7,772 (" in report_html(result, include_texts=True)
 
 
 def test_a_word_report_gives_items_away_only_when_asked(tmp_path):

@@ -1,13 +1,17 @@
 """What the Clustering tab gives to its exports."""
 
+from functools import partial
 from math import ceil
 
 from PySide6.QtGui import QImage
 
+from blanket_desktop.clustering.describe.charts import map_chart, themes_chart
 from blanket_desktop.figures.figure import Figure
+from blanket_desktop.findings.small_counts import FEWEST
 
 from ..frame.exporting import Exporter
 from ..frame.tab import Declined, Tab
+from ..frame.waiting import wait_for
 from ..widgets import dialogs
 from .workspace import Workspace
 
@@ -31,6 +35,8 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
             exporter.offer("Assignment", (placed.result, new), new.dataset.origins)
 
     workspace.export_menu.addActions(list(exporter.actions.values()))
+    workspace.breakdown.export_requested.connect(partial(exporter.offer, "Breakdown"))
+    workspace.table_one.export_requested.connect(partial(exporter.offer, "TableOne"))
     workspace.new_items.export_requested.connect(export_new_items)
     workspace.compare.export_requested.connect(
         lambda: exporter.offer("Comparison", workspace.compare.comparison)
@@ -40,14 +46,12 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
 
 def _wants_texts(tab: Tab, kind: str) -> bool:
     own = "texts" if kind == "texts" else "names"
-    if kind == "measurements":
-        rest = "with their names and means"
-    else:
-        rest = f"whose names are made of words from the items’ {own}"
+    rest = "" if kind == "measurements" else f" The clusters’ names are still made from the {own}."
     answer = dialogs.ask(
         tab,
         f"Should the report include the items’ own {own} and IDs?",
-        f"They may be patient data. Without them it has the scores and the clusters, {rest}.",
+        f"They may be patient data. Without them it has no quotations, and hides counts under "
+        f"{FEWEST}.{rest}",
         [_WITHOUT, _WITH, "Cancel"],
     )
     if answer not in (_WITHOUT, _WITH):
@@ -56,6 +60,8 @@ def _wants_texts(tab: Tab, kind: str) -> bool:
 
 
 def _picture(workspace: Workspace, view: str) -> QImage | Figure:
+    if chart := {"sizes": themes_chart, "flat_map": map_chart}.get(view):
+        return wait_for(workspace, "Drawing…", partial(chart, workspace.session.result))
     if view == "map":
         return workspace.map.scatter.figure()
     treemap = workspace.treemap.view

@@ -44,6 +44,7 @@ _PURPOSE = (
     "Your data never leaves this computer."
 )
 _EXAMPLE = resource("samples", "icd9_diagnoses.csv")
+_COMMENTS = resource("samples", "made_up_comments.csv")
 # The example is clustered as in the paper: as many clusters as ICD-9 has chapters.
 _EXAMPLE_SETTINGS = ClusterSettings(clusters=19)
 _RESULT, _EARLIER = "Clusters", "Clusters of the last run"
@@ -78,6 +79,7 @@ class ClusteringTab(DataTab):
             _PURPOSE,
             [
                 ("Open the ICD-9 example", self.open_example),
+                ("Open made-up comments", lambda: self.open_file(_COMMENTS)),
                 ("Open your own file…", self.picker.browse),
             ],
         )
@@ -250,7 +252,11 @@ class ClusteringTab(DataTab):
         workspace = self.workspace = Workspace(self.session)
         self.pages.addTab(self.columns, "Columns")
         self.pages.addTab(workspace, _RESULT)
-        self.pages.setTabEnabled(1, False)
+        for title, page in workspace.pages.items():
+            self.pages.addTab(page, title)
+        for place in range(1, self.pages.count()):
+            self.pages.setTabEnabled(place, False)
+        workspace.breakdown.list_requested.connect(lambda: self.pages.setCurrentWidget(workspace))
         compare = button("Compare the algorithms", self.compare)
         self.columns.heading.addWidget(compare)
         self.changed.connect(lambda: compare.setEnabled(self.can_run()))
@@ -330,7 +336,8 @@ class ClusteringTab(DataTab):
         self.project_file = project
         self.session.open(result, saved=saved)
         self._name_result()
-        self.pages.setTabEnabled(1, True)
+        for place in range(1, self.pages.count()):
+            self.pages.setTabEnabled(place, True)
         self.pages.setCurrentWidget(self.workspace)
         self.views.setCurrentWidget(self.pages)
 

@@ -10,12 +10,14 @@ from ..widgets.banner import Banner
 from ..widgets.layouts import column, row, split
 from .corrections import Corrections
 from .panels.assign_panel import AssignPanel
+from .panels.breakdown_panel import BreakdownPanel
 from .panels.compare_panel import ComparePanel
 from .panels.details_panel import DetailsPanel
 from .panels.items_panel import ItemsPanel
 from .panels.map_panel import MapPanel
 from .panels.quality import QualityPanel
 from .panels.review_panel import ReviewPanel
+from .panels.table_one_panel import TableOnePanel
 from .panels.treemap_panel import TreemapPanel
 from .parts.cluster_tree import ClusterTree
 from .session import Change, Session
@@ -43,6 +45,10 @@ class Workspace(QWidget):
         self.tree = ClusterTree(session)
         self.items = ItemsPanel(session)
         self.details = DetailsPanel(session)
+        self.breakdown = BreakdownPanel(session, self.corrections)
+        self.table_one = TableOnePanel(session)
+        # These need the window's whole height, so the tab shows them beside the workspace.
+        self.pages = {"Breakdown": self.breakdown, "Table 1": self.table_one}
         self.quality = QualityPanel(session)
         self.compare = ComparePanel()
         self.review = ReviewPanel(session, self.corrections)
@@ -79,6 +85,7 @@ class Workspace(QWidget):
         self.tree.dropped_on.connect(self.corrections.drop_on)
         self.corrections.failed.connect(self.failed)
         self.items.failed.connect(self.failed)
+        self.breakdown.list_requested.connect(lambda: self.panels.setCurrentWidget(self.explore))
 
     def warm_up(self) -> None:
         """Do the slow parts of the first paint ahead, each in its own turn of the event loop."""

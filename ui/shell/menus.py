@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from blanket_desktop.locations import resource
+
 from ..frame.tab import PROJECT_FILTER, Tab
 from ..widgets import dialogs
 from ..widgets.plain import menu_text
@@ -56,6 +58,9 @@ class Menus:
         _swap(self.edit, self._tab_edits, edits)
         self._tab_edits = edits
 
+    def _open_sample(self, tab: str, file: str) -> None:
+        self._pages.show_tab(tab).open_file(resource("samples", file))
+
     def _add_file_menu(self, menu: QMenu) -> None:
         self._add(menu, "&Open…", self._choose_file, Key.Open)
         self.recent = menu.addMenu("Open &Recent")
@@ -64,6 +69,8 @@ class Menus:
         show_tab = self._pages.show_tab
         for page in self._pages.pages:
             self._add(examples, page.example, lambda name=page.name: show_tab(name).open_example())
+            for text, file in page.samples:
+                self._add(examples, text, partial(self._open_sample, page.name, file))
         menu.addSeparator()
         self._add_for_tab(menu, "&Save", Key.Save, "save", lambda tab: tab.can_save())
         self._add_for_tab(menu, "Save &As…", "Ctrl+Shift+S", "save_as", lambda tab: tab.can_save())

@@ -19,6 +19,8 @@ class Page:
     title: str
     example: str
     build: Callable[[], Tab]
+    samples: tuple[tuple[str, str], ...] = ()
+    """Further examples that need no settings: the menu's label, and the file."""
 
 
 def _clustering_tab() -> Tab:
@@ -34,7 +36,13 @@ def _diabetes_tab() -> Tab:
 
 
 PAGES = (
-    Page("clustering", "Clustering", "ICD-9 Diagnoses", _clustering_tab),
+    Page(
+        "clustering",
+        "Clustering",
+        "ICD-9 Diagnoses",
+        _clustering_tab,
+        (("Made-up Patient Comments", "made_up_comments.csv"),),
+    ),
     Page("diabetes", "Diabetes", "Pima Diabetes", _diabetes_tab),
 )
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from .banner import Action
 from .plain import button, label
 
-_COLUMN_WIDTH = 560
+_COLUMN_WIDTH = 620
 
 
 class EmptyState(QWidget):

@@ -201,7 +201,7 @@ class ArrayTable(QTableView):
         columns = self.source.columns
         text = io.StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        writer.writerow(defused([column.title for column in columns]))
+        writer.writerow(defused([column.title.replace("\n", " ") for column in columns]))
         for row in self.selected_rows().tolist():
             writer.writerow(defused([column.text(row) for column in columns]))
         QGuiApplication.clipboard().setText(text.getvalue())

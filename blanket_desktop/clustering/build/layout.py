@@ -1,8 +1,8 @@
-"""Places for the items in the 3D scatter: centred, and about 1 from the middle at most."""
+"""Places for the items on a map. In 3D they are centred, and about 1 from the middle at most."""
 
 import numpy as np
 
-from ...arrays import Matrix
+from ...arrays import Ints, Matrix
 from ...numerics.graph_layout import graph_layout
 from ...numerics.neighbours import EXACT_GRAPH_ROWS, nearest_in_cells, neighbour_graph
 from ...numerics.pca import pca
@@ -15,11 +15,23 @@ _SEARCH_DIMENSIONS = 96
 _LARGE_SEARCH_DIMENSIONS = 48
 _NEIGHBOURS = 12
 _ANCHORS = 3
+_MOST_ON_PAPER = 3_000
 
 
 def pca_positions(embedding: Embedding) -> Matrix:
     """The first three principal components, which take a moment at any size."""
     return _fitted(pca(embedding.points, 3))
+
+
+def flat_positions(embedding: Embedding, is_linear: bool) -> tuple[Ints, Matrix]:
+    """The items of a sample, and their places in two dimensions: principal components, or a map."""
+    items = np.random.default_rng(0).permutation(embedding.placed)[:_MOST_ON_PAPER]
+    points = embedding.points[items]
+    distinct, place = distinct_rows(points)
+    if is_linear or points.shape[1] <= 2 or len(distinct) <= 2 * _NEIGHBOURS:
+        return items, _fitted(pca(points, 2))[:, :2]
+    sample = pca(points[distinct], _LARGE_SEARCH_DIMENSIONS)
+    return items, graph_layout(sample[:, :2], neighbour_graph(sample, _NEIGHBOURS)[0], 0)[place]
 
 
 def map_positions(points: Matrix, seed: int = 0, progress: Progress = silent) -> Matrix:

@@ -4,16 +4,21 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Ints, Matrix
 from ...figures.figure import HIDDEN, Axis, Figure
-from ...figures.marks import Bars, Cells, Histogram, Line, Mark, Rule, Tiles
+from ...figures.marks import Bars, Cells, Histogram, Labels, Line, Mark, Points, Rule, Tiles
 from ...figures.palette import BLUE, GREY, INK
+from ...findings.charts import size_chart
+from ...findings.themes import Themes
 from ...messages import counted, shown
 from ..build.compare import Comparison
+from ..build.layout import flat_positions
 from ..result import Clustering, CountChoice
 from ..tree import ROOT, Tree
+from .findings import themes_at
 
 _MOST_TILES, _MOST_GROUPS = 100, 200
+_MOST_LABELS, _MOST_COMPARED = 40, 300
 _STEPS, _MOST_MEASURED = 700, 20_000
 
 
@@ -36,6 +41,45 @@ def treemap_chart(
 
     name = "Clusters by size" if opened == ROOT else title(opened)
     return Figure(name, list(filter(None, [tiles(opened, 0)])))
+
+
+def themes_chart(result: Clustering) -> Figure:
+    return size_chart(themes_at(result))
+
+
+def map_chart(result: Clustering, themes: Themes | None = None) -> Figure:
+    """A flat map for paper, with the name of each of the `themes` where it is densest."""
+    themes = themes or themes_at(result)
+    # A map that keeps neighbours together would show gaps between patients where there are none.
+    is_linear = result.dataset.kind == "measurements"
+    items, places = flat_positions(result.embedding, is_linear)
+    theme_of = np.zeros(len(result.dataset), dtype=np.intp)
+    for theme, rows in enumerate(themes.rows):
+        theme_of[rows] = theme
+    own, colours = theme_of[items], np.array(themes.colours, dtype=object)
+    named = np.unique(own)[:_MOST_LABELS].tolist()
+    x, y = np.array([_densest(places[own == theme]) for theme in named]).T
+    how = "The first two principal components" if is_linear else "Similar ones lie close together"
+    sample = f"a sample of {len(items):,} of " * (len(items) < len(themes.base))
+    return Figure(
+        f"Map of the {themes.kind}s",
+        [
+            Points(places[:, 0], places[:, 1], colours[own]),
+            Labels(x, y, [themes.names[theme] for theme in named], colours[named]),
+        ],
+        HIDDEN,
+        HIDDEN,
+        square=True,
+        caption=f"A dot for each of {sample}the {len(themes.base):,} {themes.noun}. {how}"
+        + ("." if is_linear else "; the gaps between distant islands mean little."),
+    )
+
+
+def _densest(places: Matrix) -> Matrix:
+    """The median may lie in the gap between two islands."""
+    places = places[:_MOST_COMPARED]
+    gaps = np.linalg.norm(places - places[:, None], axis=2)
+    return np.asarray(places[np.quantile(gaps, 0.4, axis=1).argmin()])
 
 
 def silhouette_chart(result: Clustering, parent: int, colour: Callable[[int], str]) -> Figure:
@@ -109,7 +153,7 @@ def groups_chart(
         cluster, group = key(row, column)
         items = counted(int(counts[cluster, group]), "item")
         names = f"Cluster: {clusters[cluster]}\nGroup: {groups[group]}"
-        return f"{names}\n{items}, {shares[row, column]:.0%} of the group"
+        return f"{names}\n{items}, {shares[row, column]:.0%} of the group’s {totals[group]:,}"
 
     texts = [[f"{share:.0%}" * (share >= 0.05) for share in row] for row in shares.tolist()]
     return Figure(

@@ -40,9 +40,13 @@ def breakdown(
     return counted(result, BreakdownChoice(by, level, period, tuple(edges)))
 
 
-def counted(result: Clustering, choice: BreakdownChoice, kept: Bools | None = None) -> Breakdown:
+def counted(
+    result: Clustering, choice: BreakdownChoice, kept: Bools | None = None, scope: str = ""
+) -> Breakdown:
     bands = bands_for(result.dataset, choice)
-    return break_down(themes_at(result, choice.level).within(kept), bands)
+    return break_down(
+        themes_at(result, choice.level).within(kept, scope), bands, table_of(result.dataset)
+    )
 
 
 def chosen_breakdowns(result: Clustering) -> list[Breakdown]:
@@ -55,12 +59,14 @@ def table_one(result: Clustering, *, level: int = 1) -> TableOne:
 
 
 def themes_at(result: Clustering, level: int = 1) -> Themes:
-    """Largest first, and what was not clustered last. Items that were set aside do not count."""
+    """Largest first, and then what is no theme. Items that were set aside do not count."""
     if level < 1:
         raise BlanketError("The top level is 1.", option="level")
     tree, dataset = result.tree, result.dataset
     nodes = np.flatnonzero((tree.depth == level) | (tree.is_leaf & (tree.depth < level)))
-    nodes = nodes[np.lexsort((-tree.sizes[nodes], tree.unclustered[nodes]))].tolist()
+    tops = tree.ancestors_at(1)[nodes].tolist()
+    apart = tree.unclustered[nodes] | [result.names[top].origin == "non_answers" for top in tops]
+    nodes = nodes[np.lexsort((-tree.sizes[nodes], apart))].tolist()
     return Themes(
         tuple(tree.paths[node] for node in nodes),
         told_apart(result, nodes, [result.titles[node] for node in nodes]),
@@ -68,11 +74,16 @@ def themes_at(result: Clustering, level: int = 1) -> Themes:
         tuple(map(tree.members, nodes)),
         tree.order,
         _noun(dataset),
-        "theme" if dataset.kind == "texts" else "cluster",
+        kind_of(dataset),
         frozenset(filter(None, [dataset.roles.text]))
         if dataset.kind == "texts"
         else frozenset(dataset.roles.inputs),
+        int(apart.sum()),
     )
+
+
+def kind_of(dataset: Dataset) -> str:
+    return "theme" if dataset.kind == "texts" else "cluster"
 
 
 def nodes_of(result: Clustering, themes: Themes) -> list[int]:
@@ -120,6 +131,8 @@ def checked(dataset: Dataset, choice: BreakdownChoice) -> BreakdownChoice:
 
 def _with_groups(dataset: Dataset) -> Table:
     table = dataset.table or Table(Grid(dataset.source, {}, np.arange(1, len(dataset) + 1)))
+    if table.origins != dataset.origins:
+        table = replace(table, origins=dataset.origins)
     if not dataset.group_names:
         return table
     name = dataset.roles.group

@@ -27,7 +27,8 @@ def crosstab(breakdown: Breakdown) -> list[Column]:
     """Themes by values, as counts with their totals."""
     themes, counts = breakdown.themes, np.vstack([breakdown.counts, breakdown.totals])
     values = map(Column, breakdown.bands.names, counts.T)
-    names = Column(themes.kind.capitalize(), [*themes.names, f"All {themes.noun}"])
+    total = f"All {themes.noun}" + (themes.scope and f" ({themes.scope})")
+    names = Column(themes.kind.capitalize(), [*themes.names, total])
     return beside([names], [*values, Column("All", np.append(themes.sizes, len(themes.base)))])
 
 

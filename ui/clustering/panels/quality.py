@@ -66,8 +66,9 @@ def summary(scores: Scores, of_texts: bool) -> str:
     if agreement := scores.agreement:
         page = (
             f"<h3>Agreement with your groups: {agreement.ami:z.2f}</h3>"
-            f"<p>{agreement.purity:.0%} of the items are in a top-level cluster led by their own "
-            f"group. <span class='quiet'>AMI {agreement.ami:z.2f}, ARI {agreement.ari:z.2f}.</span>"
+            f"<p>{agreement.purity:.0%} of the {agreement.counts.sum():,} items that have a group "
+            "are in a top-level cluster led by it."
+            f" <span class='quiet'>AMI {agreement.ami:z.2f}, ARI {agreement.ari:z.2f}.</span>"
             f"</p><p class='gap'>&nbsp;</p>{page}"
         )
         notes.append(_AGREEMENT)

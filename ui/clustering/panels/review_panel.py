@@ -125,7 +125,7 @@ class ReviewPanel(Panel):
                 TableColumn("Now in", lambda at: cluster_of(result, int(items[at]))),
                 TableColumn("Suggestion", review.suggestion),
                 TableColumn(
-                    "Why: its nearest items are",
+                    "Why: of its nearest items",
                     lambda at: f"{review.strength[at]:.0%} in {review.rival(at)}",
                 ),
             ],

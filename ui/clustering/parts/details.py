@@ -11,7 +11,7 @@ from blanket_desktop.clustering.describe.profiles import column_means
 from blanket_desktop.clustering.describe.quality import describe_stability, verdict
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.messages import counted
+from blanket_desktop.messages import counted, percent
 
 from ..colouring import Colouring
 from ..session import Selection
@@ -71,15 +71,17 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
         facts.append(f"silhouette {result.scores.nodes[node]:z.2f}")
     yield _title(result.titles[node]) + _quiet(" · ".join(facts))
 
+    groups = colouring.groups.makeup(node)
+    grouped = sum(count for _, count in groups)
     makeup = [
         (colouring.group_colours[group], _link("group", group, dataset.group_names[group]), count)
-        for group, count in colouring.groups.makeup(node)[:_LISTED_GROUPS]
+        for group, count in groups[:_LISTED_GROUPS]
     ]
     words = ", ".join(keywords(result, node))
     yield (
         _means(result, tree.members(node))
         + _section("Keywords", words and _paragraph(words))
-        + _section("Groups", _shares(makeup, size))
+        + _section(f"Groups, of the {counted(grouped, 'item')} with one", _shares(makeup, grouped))
         + _section("Typical items", _items(result, typical_items(result, node, _LISTED)))
     )
 
@@ -115,7 +117,7 @@ def _several(result: Clustering, colouring: Colouring, selection: Selection) -> 
     yield (
         _title(selection.caption or picked)
         + _quiet(counted(len(items), "item"))
-        + _section("Where they are", _shares(spread, len(items)))
+        + _section(f"Where the {len(items):,} are", _shares(spread, len(items)))
         + _section("Clusters so named", _lines("node", {at: result.titles[at] for at in named}))
     )
 
@@ -165,11 +167,7 @@ def _items(result: Clustering, items: Ints) -> str:
 def _shares(entries: list[tuple[str, str, int]], total: int) -> str:
     rows = "".join(
         f'<tr><td width="14" style="color:{colour}">●</td><td>{link}</td>'
-        f'<td width="40" align="right">{_percent(count / total)}</td></tr>'
+        f'<td width="40" align="right">{escape(percent(count / total))}</td></tr>'
         for colour, link, count in entries
     )
     return rows and f'<table width="100%" cellspacing="0">{rows}</table>'
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.005 else "&lt;1%"
