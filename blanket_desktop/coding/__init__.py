@@ -15,4 +15,6 @@ is never saved. A session keeps a `history.Steps[Coding]` and the last `Learnt` 
 A `Learnt` speaks of the codebook that it was made from, `learnt.codebook`. While
 `learnt.fits(codebook)`, its codes' places are those of the newer codebook too.
 `storage.project` saves and opens a `Coding`, and `storage.recovery.Recovery.keep` takes one.
+`findings` has the charts and sentences, `apply` codes a later file, and `exports.registry` lists
+what a "Learnt" or an "Applied" can be written as.
 """

@@ -88,10 +88,12 @@ def _with_new_rows(book: Codebook, dataset: Dataset, start: int) -> Codebook:
     if not column or column in (dataset.roles.text, dataset.roles.key):
         return book
     own = from_column(dataset, column, book)
+    answers = tuple(dict.fromkeys(book.answers + own.answers))
+    numbers = np.array(list(map(answers.index, own.answers)), np.intp)
     return replace(
         own,
         rows=np.append(book.rows, start + own.rows),
-        given=np.append(book.given, len(book.answers) + own.given),
-        answers=book.answers + own.answers,
+        given=np.append(book.given, numbers[own.given]),
+        answers=answers,
         arrived=book.arrived,
     )

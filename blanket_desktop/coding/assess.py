@@ -12,6 +12,8 @@ from .model import fit
 
 LEVELS = (0.8, 0.9, 0.95)
 _WORTH_MORE = 0.015
+# Held-out errors share their models, and so vary more than independent ones would.
+_DEPENDENCE = 1.3
 
 
 @dataclass(frozen=True)
@@ -84,8 +86,8 @@ class Assessment:
             return "The accuracy has levelled off. More coding would mostly narrow the intervals."
         if self.gain < _WORTH_MORE:
             return "Code more rows: there are too few to show that the accuracy has levelled off."
-        points = round(100 * self.gain)
-        return f"More coding should help: doubling the coded rows has added about {points} points."
+        gain = f"about {100 * self.gain:.0f} percentage points"
+        return f"More coding should help: each doubling of the coded rows has added {gain}."
 
 
 def assess(learnt: Learnt) -> Assessment:
@@ -111,10 +113,11 @@ def assess(learnt: Learnt) -> Assessment:
     pairs = sorted(np.argwhere(mixed > 1).tolist(), key=lambda pair: -mixed[tuple(pair)])
     curve = _curve(learnt, checks)
     sizes, accuracies = np.array(curve[-3:]).reshape(-1, 2).T
+    rest = max(len(learnt.features.order) - len(learnt.coded), len(truth))
     # With a single code, the model cannot be wrong on the coded rows.
     is_known = len(truth) and learnt.calibration.possible.sum() > 1
     return Assessment(
-        _rate((truth == ticks).all(axis=1).sum(), len(truth)) if is_known else None,
+        _rate((truth == ticks).all(axis=1).sum(), len(truth), rest) if is_known else None,
         len(truth),
         float(2 * hits.sum() / (truth.sum() + ticks.sum())) if is_known else None,
         codes,
@@ -162,8 +165,11 @@ def corrected_shares(learnt: Learnt) -> list[Estimate]:
     return [Estimate(*each) for each in (np.column_stack([value, low, high]) / total).tolist()]
 
 
-def _rate(count: int, total: int) -> Estimate | None:
-    return wilson(float(count / total), int(total)) if total else None
+def _rate(count: int, total: int, rest: float = np.inf) -> Estimate | None:
+    """`rest` is how many rows the rate is to hold for, since they too are a matter of chance."""
+    return (
+        wilson(float(count / total), float(1 / (_DEPENDENCE / total + 1 / rest))) if total else None
+    )
 
 
 def _curve(learnt: Learnt, checks: Bools) -> tuple[tuple[int, float], ...]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Matrix, Strings
 from ..clustering.build.space import prepare
-from ..clustering.embedding import Embedding
+from ..clustering.embedding import NO_TEXT, Embedding
 from ..clustering.settings import ClusterSettings
 from ..numerics.kmeans import kmeans
 from ..numerics.neighbours import nearest
@@ -91,15 +91,25 @@ def make_features(embedding: Embedding, texts: Strings | None, seed: int) -> Fea
     point_of = np.full(len(embedding.vectors), -1)
     point_of[placed] = prepared.point_of
     order = shuffled(embedding, seed)
+    # Texts such as "N/A" or "..." have no place of their own, yet people give them a code.
+    point_of[order[point_of[order] < 0]] = len(prepared.fine.points)
     sample = embedding.points[placed[prepared.sample(_POOL)]]
     smoothed = (prepared.fine.points, prepared.broad.points) if prepared.smoothed else ()
+    smoothed = tuple(np.vstack([block, block[:1] * 0]) for block in smoothed)
     spread = float(np.sqrt(sample.var(axis=0).sum())) or 1.0
     return Features(embedding, texts, sample.mean(axis=0), smoothed, point_of, order, spread)
 
 
 def shuffled(embedding: Embedding, seed: int) -> Ints:
+    """The rows that have anything to code."""
+    blank = [row for row, why in embedding.set_aside.items() if why == NO_TEXT]
+    rows = (
+        np.delete(np.arange(len(embedding.vectors)), blank)
+        if embedding.embedder
+        else embedding.placed
+    )
     # A stream of its own, since the user may have drawn the coded rows with the same seed.
-    return np.random.default_rng([seed, *b"coding"]).permutation(embedding.placed)
+    return np.random.default_rng([seed, *b"coding"]).permutation(rows)
 
 
 def typical(points: Matrix, count: int, weights: Floats | None = None) -> Ints:

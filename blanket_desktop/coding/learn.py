@@ -14,7 +14,7 @@ from ..progress import Progress, silent
 from .calibration import Calibration, calibrate
 from .features import Features, features_of, typical
 from .hints import examples_of
-from .model import Examples, Model, Recipe, fit
+from .model import Examples, Model, fit
 from .result import Coding
 from .sample import Sample, sample_of
 
@@ -24,7 +24,6 @@ FEWEST_CHECKS = 10
 _MOST_EXAMPLES = 5_000
 _BLOCK_ROWS = 4_096
 _WANTED, _DOUBTFUL = 20, 300
-_FIRST_GUESS_ROWS = 3_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,8 +121,6 @@ def learn_from(
             option="codebook",
         )
     model = fit(examples)
-    if not len(coded) and not any(code.examples for code in book.codes):
-        model = _first_guess(features, examples, model, possible)
     unseen = [model.scores(features, rows) for rows in _blocks(coded[_MOST_EXAMPLES:])]
     held_out = np.vstack([model.held_out, *unseen])
     calibration = calibrate(
@@ -165,25 +162,6 @@ def _most_telling(book: Codebook, coded: Ints, truth: Bools) -> Ints:
     for column in truth.T:
         rank[np.flatnonzero(column)[:3]] -= 2
     return np.argsort(rank)
-
-
-def _first_guess(features: Features, names: Examples, model: Model, possible: Bools) -> Model:
-    """Learns again from the surest third of each code's rows."""
-    rows = features.distinct[:_FIRST_GUESS_ROWS]
-    scores = np.where(possible, model.scores(features, rows), -1e3)
-    best, lead = scores.argmax(axis=1), np.diff(np.sort(scores, axis=1)[:, -2:])[:, 0]
-    surest = np.zeros(len(rows), dtype=bool)
-    for code in np.unique(best):
-        surest[best == code] = lead[best == code] >= np.quantile(lead[best == code], 2 / 3)
-    rows, count = rows[surest], len(names.weights) + surest.sum()
-    examples = Examples(
-        np.vstack([names.dense, features.dense(rows)]),
-        features.wording.of(np.zeros(count, np.intp)) * 0,
-        np.vstack([names.targets, np.eye(len(possible))[best[surest]]]),
-        np.concatenate([names.weights, np.full(len(rows), 0.1)]),
-        0,
-    )
-    return fit(examples, Recipe())
 
 
 def _numbered(ticks: Bools, numbers: dict[Answer, int]) -> Ints:

@@ -50,13 +50,14 @@ def sample_of(features: Features, book: Codebook) -> Sample:
             "figures rest on those that it drew at random."
         )
         return Sample(drawn, arrived[:0], (Notice(text, private=False),))
+    is_block = np.ptp(arrived) < 1.2 * len(arrived)
     if not _are_unlike_the_rest(features, arrived):
-        text = (
-            f"The {count} that came coded are taken for a random sample. If they were picked, "
-            "say for being clear cases, the figures will be off."
+        text = f"The {count} that came coded are taken for a random sample. " + (
+            "They lie together in the file: if its order means anything, the figures will be off."
+            if is_block
+            else "If they were picked, say for being clear cases, the figures will be off."
         )
         return Sample(np.union1d(drawn, arrived), arrived[:0], (Notice(text, private=False),))
-    is_block = np.ptp(arrived) < 1.2 * len(arrived)
     text = (
         f"The {count} that came coded are not a random sample: they "
         + ("lie together, as at the top of a sorted file, and " if is_block else "")

@@ -75,10 +75,10 @@ def from_file(path: str | Path | Table, name: str = _NAME, several: bool = False
     columns = list(table.grid.columns)
     named = (c for word in _NAME_WORDS for c in columns if words_of(c) == (word,))
     first = next(named, columns[0])
-    others = [table.texts(c) for c in columns if c != first and table[c].kind != "number"]
+    others = [table.texts(c) for c in columns if c != first]
     described: dict[str, str] = {}
     for code, *cells in zip(table.texts(first), *others, strict=True):
-        described.setdefault(code, ". ".join(cell.strip() for cell in cells if not is_blank(cell)))
+        described.setdefault(code, ". ".join(cell.strip() for cell in cells if _is_worded(cell)))
     if not (book := from_names(described, name, several)).codes:
         raise BlanketError(f"{table.source} has no codes. Put one in each row.", option="codebook")
     return book
@@ -212,6 +212,10 @@ def _listed(counts: Mapping[str, int], known: Codebook) -> dict[str, list[str]]:
                 for piece in (pieces[code_key(each)] if code_key(each) in proven else [each])
             )
     return lists
+
+
+def _is_worded(cell: str) -> bool:
+    return not is_blank(cell) and any(map(str.isalpha, cell))
 
 
 def _codebook_table(path: str | Path) -> Table:
