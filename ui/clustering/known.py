@@ -8,6 +8,8 @@ from blanket_desktop.arrays import Matrix
 from blanket_desktop.clustering.embedding import Embedding
 from blanket_desktop.clustering.items.dataset import Dataset
 
+from ..inputs.items import same_items
+
 
 @dataclass(frozen=True, eq=False)
 class Known:
@@ -21,15 +23,6 @@ class Known:
     def fits(self, embedding: Embedding) -> bool:
         own = self.embedding
         return own.vectors is embedding.vectors and own.metric == embedding.metric
-
-
-def same_items(one: Dataset, other: Dataset) -> bool:
-    """Whether they give the same vectors; keys and groups may differ."""
-    if one.kind != other.kind:
-        return False
-    if one.vectors is not None and other.vectors is not None:
-        return one.vectors is other.vectors or np.array_equal(one.vectors, other.vectors)
-    return one.texts is other.texts or np.array_equal(one.texts, other.texts)
 
 
 def differs_only_in_groups(one: Dataset, other: Dataset) -> bool:

@@ -13,9 +13,10 @@ from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT, Tree
 
+from ..inputs.items import same_items
 from .colouring import Colouring
 from .filtering import Filter
-from .known import Known, differs_only_in_groups, same_items
+from .known import Known, differs_only_in_groups
 
 
 class Change(Flag):

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
@@ -17,20 +17,17 @@ from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
 from blanket_desktop.origin import Origin
-from blanket_desktop.storage.recovery import Abandoned, Recovery
+from blanket_desktop.storage.recovery import Abandoned
 
-from ..columns.view import ColumnsDialog
-from ..frame.data_tab import DataTab
+from ..frame.items_tab import ItemsTab, project_origin
 from ..frame.tab import PROJECT_SUFFIX, CheckStep
 from ..frame.waiting import wait_for
-from ..inputs.picker import DATA_FILTERS, ItemsPicker
+from ..inputs.items import read_items, reading_of
+from ..inputs.picker import ItemsPicker
 from ..inputs.reading import Reading, Request
-from ..inputs.source import Source
-from ..widgets import dialogs
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button
 from ..workers.task import Task
-from .items import reading_of
 from .session import Change, Session
 
 if TYPE_CHECKING:
@@ -59,20 +56,17 @@ def _import_ahead() -> None:
         import_module(module)
 
 
-class ClusteringTab(DataTab):
+class ClusteringTab(ItemsTab):
     """`workspace`, `runs` and `exports` exist once there is data: they would slow the start."""
 
     workspace: "Workspace"
     runs: "Runs"
     exports: "Exporter"
-    _recovery_failed = Signal(object)
 
     def __init__(self) -> None:
-        job, preload = f"{__package__}.items:read_items", (f"{__package__}.jobs",)
-        super().__init__(job, ClusterSettings, "Data", ItemsPicker, preload)
+        job, preload = f"{read_items.__module__}:read_items", (f"{__package__}.jobs",)
+        super().__init__(job, ItemsPicker, preload)
         self.session = Session()
-        self.recovery = Recovery(self._recovery_failed.emit)
-        self.new_items = Source(self, f"{__package__}.items:read_new_items")
         self.pages = QTabWidget()
         self.welcome = EmptyState(
             "Find the clusters in your data",
@@ -87,22 +81,13 @@ class ClusteringTab(DataTab):
         self.views.addWidget(self.pages)
         self._last_path: Path | None = None
 
-        self._recovery_failed.connect(self.banner.show_error)
         self.source.opened.connect(self._take_file)
         self.source.corrected.connect(self._take_items)
         # The views take a moment to build, which passes unnoticed while the first file is read.
         self.source.changed.connect(self._build_views, Qt.ConnectionType.QueuedConnection)
-        self.new_items.failed.connect(self.banner.show_error)
         self.session.subscribe(Change.TREE, lambda _: self._follow_edit())
         self.session.subscribe(Change.RESULT, lambda _: self._forget_new_items())
         Task(self).start(_import_ahead)
-
-    @cached_property
-    def new_items_dialog(self) -> ColumnsDialog:
-        dialog = ColumnsDialog(self, self.new_items)
-        dialog.accepted.connect(self._assign)
-        self.new_items.opened.connect(self._assign)
-        return dialog
 
     def open_file(self, path: Path) -> None:
         """New data leaves the result in the views until Run, so only a project needs asking."""
@@ -138,43 +123,22 @@ class ClusteringTab(DataTab):
             self.runs.compare(dataset, self.form.settings())
             self.changed.emit()
 
-    def assign_new_items(self) -> None:
-        if path := dialogs.choose_file(self, "Choose the new items", DATA_FILTERS):
-            self.banner.clear()
-            _ = self.new_items_dialog  # It has to hear of any question.
-            self.new_items.context = self.session.result.dataset
-            self.new_items.open(Request(path))
+    def work(self) -> Clustering | None:
+        return self.session.result if self.session.has_result else None
 
-    def can_save(self) -> bool:
-        return self.session.has_result
-
-    can_search = can_save
+    can_search = ItemsTab.can_save
 
     def is_modified(self) -> bool:
         return self.session.is_modified
 
-    def input_paths(self) -> list[Path]:
-        word_vectors = self.form.settings().word_vectors
-        return [*super().input_paths(), *([Path(word_vectors)] if word_vectors else [])]
-
-    def origins(self) -> tuple[Origin, ...]:
-        return self.session.result.dataset.origins if self.session.has_result else ()
-
     def project_writer(self) -> Callable[[Path], object]:
-        from blanket_desktop.storage.project import save_project
-
-        return partial(save_project, self.session.begin_save())
+        self.session.begin_save()
+        return super().project_writer()
 
     def mark_saved(self) -> None:
         if not self.session.end_save():
             self.project_path = None
         self.recovery.clear()
-
-    def discard_edits(self) -> None:
-        self.recovery.clear()
-
-    def suggested_name(self) -> str:
-        return Path(self.session.result.dataset.source).stem
 
     def export_actions(self) -> list[QAction]:
         return self.workspace.export_menu.actions() if self.session.has_result else []
@@ -236,11 +200,6 @@ class ClusteringTab(DataTab):
 
     def _assign(self) -> None:
         self.runs.assign(self.new_items.result)
-
-    def _forget_new_items(self) -> None:
-        """They were read with the last result's columns and scales."""
-        self.new_items.context = None
-        self.new_items.adopt(None)
 
     def _build_views(self) -> None:
         if self._has_views:
@@ -314,10 +273,8 @@ class ClusteringTab(DataTab):
         self._offer_settings_for(result.dataset)
         self.form.set_settings(result.settings)
         self.banner.clear()
-        project = next(
-            (each for each in result.dataset.origins if each.path and not each.digest), None
-        )
-        self._show(result, project, saved)
+        self.kept = result
+        self._show(result, project_origin(result.dataset), saved)
         return True
 
     def _open_contender(self, result: Clustering) -> None:
@@ -345,7 +302,7 @@ class ClusteringTab(DataTab):
         if self.banner.has_error:
             self.banner.clear()
         if self.is_modified():
-            self.recovery.keep(self.session.result, self.project_file)
+            self.recovery.keep(self.whole(), self.project_file)
         else:
             self.recovery.clear()
         self.changed.emit()

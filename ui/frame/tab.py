@@ -1,6 +1,6 @@
 """What a tab offers to the window's menus."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,10 +36,13 @@ class Tab(QWidget):
 
     changed = Signal()
     file_used = Signal(Path)
+    handed_over = Signal(str)
+    """The tab of that name is to `take_over` this one's result."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.banner = Banner()
+        self.neighbours: Mapping[str, Tab] = {}
         self.project_file: Origin | None = None
         """The project's file as it was when last opened or saved."""
         self._outdated_on_purpose: set[Origin] = set()
@@ -58,6 +61,9 @@ class Tab(QWidget):
         raise NotImplementedError
 
     def open_example(self) -> None:
+        raise NotImplementedError
+
+    def take_over(self) -> None:
         raise NotImplementedError
 
     def paste_table(self) -> None:

@@ -92,6 +92,8 @@ class Pages(QTabWidget):
         if page.name in self.tabs:
             return
         tab = self.tabs[page.name] = page.build()
+        tab.neighbours = self.tabs
+        tab.handed_over.connect(lambda name: self.show_tab(name).take_over())
         holder = self.currentWidget()
         for placeholder in holder.findChildren(QWidget):
             placeholder.hide()

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from blanket_desktop.clustering.edit.assign import Assignment
 from blanket_desktop.clustering.result import Clustering
 
+from ...views.item_columns import FittedTable, item_columns
 from ...widgets.empty_state import EmptyState
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
 from ...widgets.table import TableColumn
-from ..parts.item_columns import FittedTable, item_columns
 from ..session import Change, Session
 from .panel import Panel
 

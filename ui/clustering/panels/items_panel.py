@@ -12,12 +12,12 @@ from blanket_desktop.clustering.edit.edits import follow
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.messages import counted
 
+from ...views.item_columns import FittedTable, group_columns, item_columns, measurement_columns
 from ...widgets.layouts import column, row
 from ...widgets.plain import label, tooltip
 from ...widgets.table import TableColumn
 from ...workers.task import Task
 from ..parts.cluster_tree import drag_selection
-from ..parts.item_columns import FittedTable, group_columns, item_columns, measurement_columns
 from ..parts.item_text import cluster_of
 from ..session import Change, Selection, Session
 from .panel import Panel

@@ -10,6 +10,7 @@ from blanket_desktop.clustering.edit.review import Review, Reviewer, accept, dis
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.messages import counted
 
+from ...views.item_columns import FittedTable
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
 from ...widgets.table import Index, TableColumn
@@ -18,7 +19,6 @@ from ...workers.process import Worker
 from ...workers.task import Task
 from ..corrections import Corrections
 from ..jobs import first_review
-from ..parts.item_columns import FittedTable
 from ..parts.item_text import cluster_of
 from ..session import Change, Selection, Session
 from .panel import Panel

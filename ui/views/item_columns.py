@@ -8,7 +8,7 @@ from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.data.variable import TICK_LEVELS, Variable
 
-from ...widgets.table import ArrayTable, TableColumn
+from ..widgets.table import ArrayTable, TableColumn
 
 _MOST_MEASUREMENTS = 12
 _NARROWEST_CUT = 90

@@ -1,4 +1,4 @@
-"""From a file to the items to cluster. A worker's child process imports this, so: no Qt."""
+"""From a file to its items. A worker's child process imports this, so: no Qt."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,7 @@ from blanket_desktop.errors import BlanketError
 from blanket_desktop.messages import counted, quoted
 from blanket_desktop.progress import Progress
 
-from ..inputs.reading import FIRST_ROWS, Reading, Request, read_table, stored_reading
+from .reading import FIRST_ROWS, Reading, Request, read_table, stored_reading
 
 _OTHER_USES: dict[Role, str] = {"group": "Group", "key": "ID", "unused": "Not used"}
 _USES: dict[Content | None, dict[Role, str]] = {
@@ -65,6 +65,15 @@ def reading_of(dataset: Dataset) -> Reading:
     if dataset.table is not None:
         reading = stored_reading(dataset.table, dataset.roles, dataset.kind)
     return _described(reading, dataset)
+
+
+def same_items(one: Dataset, other: Dataset) -> bool:
+    """Whether they give the same vectors; keys and groups may differ."""
+    if one.kind != other.kind:
+        return False
+    if one.vectors is not None and other.vectors is not None:
+        return one.vectors is other.vectors or np.array_equal(one.vectors, other.vectors)
+    return one.texts is other.texts or np.array_equal(one.texts, other.texts)
 
 
 def _with_items(
