@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -22,6 +23,7 @@ _SHOWN_CLUSTERS = 25
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_job_arguments(parser)
     options.add_breakdowns(parser)
+    parser.add_argument("--ignore-words", metavar="WORDS", help="words to leave out of the titles")
     options.add_settings(parser, ClusterSettings)
 
 
@@ -39,11 +41,15 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ..clustering.build.run import run_clustering
     from ..clustering.edit.breakdowns import choices_for, with_breakdowns
+    from ..clustering.edit.retitle import ignore_words
     from ..exports.results import write_results
 
     def work(dataset: "Dataset", settings: ClusterSettings, progress: Progress) -> "Clustering":
         choices = choices_for(dataset, arguments.by)
-        return with_breakdowns(run_clustering(dataset, settings, progress), choices)
+        result = run_clustering(dataset, settings, progress)
+        if arguments.ignore_words:  # Running the command again gives the same, so no work is lost.
+            result = replace(ignore_words(result, arguments.ignore_words), edits=(), earlier=())
+        return with_breakdowns(result, choices)
 
     run_job(arguments, work, write_results, _print_summary)
 
@@ -76,15 +82,16 @@ def run_job(
 
 def _print_summary(result: "Clustering") -> None:
     from ..clustering.describe.findings import chosen_breakdowns
+    from ..clustering.describe.names import theme_count
     from ..clustering.describe.quality import describe_stability, verdict
     from ..clustering.tree import ROOT
     from ..findings.sentences import sentences
     from ..findings.tables import breakdown_title
 
     tree, scores = result.tree, result.scores
-    top = tree.children(ROOT)
+    top, themes = tree.children(ROOT), theme_count(result.dataset, tree)
     print(
-        f"{tree.sizes[ROOT]:,} items in {max(len(top), 1):,} top-level clusters and "
+        f"{tree.sizes[ROOT]:,} items in {max(themes, 1):,} top-level clusters and "
         f"{tree.is_leaf.sum():,} leaves, by {result.method} in "
         f"{sum(result.seconds.values()):.1f} s"
     )

@@ -68,6 +68,8 @@ class Edit:
     def done(self) -> str:
         """Such as "Moved 1 item"."""
         _, verb, noun, ending = _WORDS[self.action]
+        if self.action == "choose_title":
+            return "Chose the title"
         return f"{verb} {counted(self.count, noun)}{ending}"
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QInputDialog, QMenu, QWidget
 
+from blanket_desktop.clustering.describe.explore import offered_titles
 from blanket_desktop.clustering.describe.scores import scored
-from blanket_desktop.clustering.edit import edits
+from blanket_desktop.clustering.edit import aside, edits, retitle
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.errors import BlanketError
@@ -24,6 +25,7 @@ from .parts.item_text import shortened
 from .session import Change, Selection, Session
 
 _LONGEST_NAME = 60
+_OFFERED_TITLES = 8
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
 
 
@@ -62,7 +64,13 @@ class Corrections(QObject):
             ("&Split Again…", "Ctrl+K", self._split),
             ("Move &To…", "Ctrl+T", self._move),
             ("Move to a Ne&w Cluster", "Ctrl+G", self._move_to_new),
+            ("Choose Another T&itle…", "", self._choose_title),
+            ("I&gnore Words in Titles…", "", self._ignore_words),
+            ("Set &Aside", "", self._set_aside),
+            ("&Bring Back", "", self._bring_back),
         ):
+            if command in (self._choose_title, self._set_aside):
+                self.menu.addSeparator()
             action = self.actions[text.replace("&", "").rstrip("…")] = self.menu.addAction(text)
             action.setShortcut(keys)
             action.triggered.connect(command)
@@ -109,6 +117,9 @@ class Corrections(QObject):
             otherwise if done == result.edits else f"{done[-1].done} {where()}".strip()
         )
 
+    def choose_title(self, node: int, title: str) -> None:
+        self.apply(retitle.choose_title, node, title, where=lambda: f"“{title}”")
+
     def drop_on(self, target: int) -> None:
         # The drag must end before the tree under it changes.
         QTimer.singleShot(0, self, lambda: self._move_to(target))
@@ -124,6 +135,17 @@ class Corrections(QObject):
         self.actions["Split Again"].setEnabled(selection.node is not None)
         self.actions["Move To"].setEnabled(has_nodes or has_items)
         self.actions["Move to a New Cluster"].setEnabled(has_items)
+        if not self._session.has_result:
+            return
+        result = self._session.result
+        has_words = not self.locked and result.dataset.kind != "measurements"
+        self.actions["Choose Another Title"].setEnabled(has_words and bool(selection.node))
+        self.actions["Ignore Words in Titles"].setEnabled(has_words)
+        is_placed = result.tree.leaf_of[selection.items] >= 0
+        self.actions["Set Aside"].setEnabled(has_nodes or bool(is_placed.any()))
+        has_aside = not self.locked and len(aside.set_aside_by_hand(result)) > 0
+        self.actions["Bring Back"].setEnabled(has_aside)
+        self.actions["Bring Back"].setText("&Bring All Back" if is_placed.all() else "&Bring Back")
 
     def _score(self, change: Change) -> None:
         self._scoring.cancel()
@@ -139,6 +161,38 @@ class Corrections(QObject):
             self.apply(
                 edits.rename, node, title, where=lambda: f"to {_name(self._session.result, node)}"
             )
+
+    def _choose_title(self) -> None:
+        result, node = self._session.result, self._session.selection.nodes[0]
+        offered = wait_for(
+            self._widget, "Finding titles…", lambda: offered_titles(result, node, _OFFERED_TITLES)
+        )
+        if not offered:
+            self._session.tell("No other title is on offer. Use Rename to type one.")
+            return
+        titles = [title.text for title in offered]
+        title, is_chosen = QInputDialog.getItem(
+            self._widget, "Choose another title", "Titles from its items:", titles, editable=False
+        )
+        if is_chosen:
+            self.choose_title(node, title)
+
+    def _ignore_words(self) -> None:
+        prompt = "Words to leave out of all automatic titles. Delete one to allow it again."
+        listed = ", ".join(self._session.result.ignored_words)
+        if (words := dialogs.ask_text(self._widget, "Ignore words", prompt, listed)) is not None:
+            self.apply(retitle.ignore_only, words)
+
+    def _set_aside(self) -> None:
+        selection = self._session.selection
+        edit = aside.set_clusters_aside if selection.nodes else aside.set_aside
+        self.apply(edit, selection.nodes or selection.items)
+
+    def _bring_back(self) -> None:
+        items = self._session.selection.items
+        is_all = (self._session.result.tree.leaf_of[items] >= 0).all()
+        otherwise = "Nothing came back: these items cannot be placed."
+        self.apply(aside.bring_back, None if is_all else items, otherwise=otherwise)
 
     def _merge(self) -> None:
         before, nodes = self._session.result, self._session.selection.nodes

@@ -83,6 +83,7 @@ class Workspace(QWidget):
         self.corrections.offer_menu_in(self.tree)
         self.corrections.offer_menu_in(self.items.table)
         self.tree.dropped_on.connect(self.corrections.drop_on)
+        self.details.title_chosen.connect(self.corrections.choose_title)
         self.corrections.failed.connect(self.failed)
         self.items.failed.connect(self.failed)
         self.breakdown.list_requested.connect(lambda: self.panels.setCurrentWidget(self.explore))

@@ -160,6 +160,11 @@ def non_answer_node(dataset: Dataset, tree: Tree) -> int | None:
     return None
 
 
+def theme_count(dataset: Dataset, tree: Tree) -> int:
+    """The top-level clusters, without the non-answers."""
+    return len(tree.children(ROOT)) - (non_answer_node(dataset, tree) is not None)
+
+
 def _repeated(title: Title) -> Iterator[Title]:
     return (replace(title, repeat=number) for number in count(1))
 

@@ -30,7 +30,7 @@ class Hits(NamedTuple):
 
 
 class Search:
-    """No edit changes what it finds, so one serves a run for good."""
+    """One serves a run and all its edits."""
 
     def __init__(self, dataset: Dataset, embedding: Embedding) -> None:
         self._dataset = dataset
@@ -40,6 +40,10 @@ class Search:
     def has_meaning(self) -> bool:
         """Whether a query can be embedded, which takes a project made from texts."""
         return self._embedding.embedder is not None
+
+    def follow(self, result: Clustering) -> None:
+        """Items that are set aside are not found by meaning."""
+        self._embedding = result.embedding
 
     def prepare(self) -> None:
         """Do now what would slow the first search."""

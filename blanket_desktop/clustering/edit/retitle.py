@@ -59,6 +59,12 @@ def restore_words(result: Clustering, words: str | Sequence[str]) -> Clustering:
     return _retitled(result, ignored, titles, Edit("restore_words", len(allowed)))
 
 
+def ignore_only(result: Clustering, words: str | Sequence[str]) -> Clustering:
+    """Ignore these words, and allow any others again."""
+    dropped = set(result.ignored_words) - set(_words(words))
+    return ignore_words(restore_words(result, sorted(dropped)), words)
+
+
 def _words(words: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(runs(plain(words if isinstance(words, str) else " ".join(words)))))
 

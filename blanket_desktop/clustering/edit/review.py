@@ -16,6 +16,7 @@ from ...numerics.neighbours import neighbour_graph
 from ...numerics.rows import distinct_rows
 from ...progress import Progress, silent
 from ...spelling.names import names_coding
+from ..describe.names import non_answer_node
 from ..embedding import Embedding
 from ..records import Edit
 from ..result import Clustering
@@ -90,10 +91,13 @@ class _Findings(NamedTuple):
 
 
 class Reviewer:
-    """No edit changes who is whose neighbour, so one serves a run for good."""
+    """No edit changes who is whose neighbour, so one serves until items are set aside."""
 
     def __init__(self, embedding: Embedding) -> None:
         self._embedding = embedding
+
+    def serves(self, result: Clustering) -> bool:
+        return self._embedding.set_aside == result.embedding.set_aside
 
     def review(self, result: Clustering, progress: Progress = silent) -> Review:
         """Items that the user has placed or dismissed are left out."""
@@ -102,6 +106,9 @@ class Reviewer:
         # An item that fits poorly at several levels is listed for the highest.
         rows = np.unique(found.items * 2 + (found.groups >= 0), return_index=True)[1]
         rows = rows[~np.isin(found.items[rows], list(result.reviewed))]
+        if (declined := non_answer_node(result.dataset, result.tree)) is not None:
+            rows = rows[result.tree.leaf_of[found.items[rows]] != declined]
+            rows = rows[found.targets[rows] != declined]
         rows = rows[np.lexsort((result.tree.depth[found.rivals[rows]], -found.strength[rows]))]
         items, targets, groups, rivals, strength = found
         return Review(

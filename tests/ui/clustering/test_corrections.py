@@ -1,6 +1,8 @@
+import re
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -167,3 +169,34 @@ def test_clusters_keep_their_colours_through_edits(workspace, hand):
     session.undo()
     session.undo()
     assert colours() == first
+
+
+def test_a_cluster_is_set_aside_and_brought_back(workspace, hand):
+    session, before = workspace.session, workspace.session.result
+    hand.click_row(top_of(session, 0))
+    hand.command("Set Aside")
+    assert session.result.tree.sizes[ROOT] == 60 and session.news == "Set 30 items aside"
+    hand.until(lambda: "31 items set aside" in workspace.details.page.toPlainText())
+    workspace.panels.setCurrentWidget(workspace.review)
+    hand.until(lambda: workspace.review.review is not None)
+    assert (workspace.review.review.items >= 30).all()
+    hand.command("Bring Back")
+    assert sorted(session.result.titles) == sorted(before.titles)
+    session.undo()
+    assert session.result.tree.sizes[ROOT] == 60
+
+
+def test_details_counts_each_phrase_and_offers_titles(workspace, hand, answers):
+    session, page = workspace.session, workspace.details.page
+    node = top_of(session, 40)
+    hand.click_row(node)
+    hand.until(lambda: "infection\n30\n100%" in page.toPlainText())
+    link = re.search(r'href="(title:[^"]+)"', page.toHtml())[1]
+    page.anchorClicked.emit(QUrl(link))
+    assert session.result.names[node].chosen and session.result.titles[node] != "Infection"
+    answers.append("infections")
+    hand.command("Ignore Words in Titles")
+    assert not any("infection" in title.lower() for title in session.result.titles)
+    session.undo()
+    session.undo()
+    assert session.result.titles[node] == "Infection"

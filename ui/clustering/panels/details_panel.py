@@ -3,7 +3,7 @@
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
 from blanket_desktop.clustering.tree import ROOT
@@ -46,6 +46,8 @@ class TextPane(QTextBrowser):
 
 
 class DetailsPanel(Panel):
+    title_chosen = Signal(int, str)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, Change.SELECTION | Change.SCORES)
         self.page = TextPane("About the selection")
@@ -69,6 +71,8 @@ class DetailsPanel(Panel):
                 session.select_node(number)
             case "item":
                 session.select_item(number)
+            case "title":
+                self.title_chosen.emit(number, bytes.fromhex(address.fragment()).decode())
             case "group":
                 session.select_group(number, session.selection.node or ROOT)
             case "aside":

@@ -89,6 +89,7 @@ class ItemsPanel(Panel):
     def refresh(self, change: Change) -> None:
         session = self.session
         result, selection = session.result, session.selection
+        self._finder.follow(result)
         if session.chooser is self.table:
             return
         if session.chooser is not self and not (Change.TREE in change and self._listed.caption):

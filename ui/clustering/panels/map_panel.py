@@ -59,7 +59,7 @@ class MapPanel(Panel):
         result, colouring, selection = session.result, session.colouring, session.selection
         if Change.RESULT in change:
             self.scatter.camera.reset()
-        if Change.MAP in change:
+        if change & (Change.MAP | Change.TREE):
             self._shown = self._placed_positions()
             self._explain()
         if change & (Change.MAP | Change.COLOURS):

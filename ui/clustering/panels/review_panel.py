@@ -70,6 +70,8 @@ class ReviewPanel(Panel):
 
     def refresh(self, change: Change) -> None:
         result = self.session.result
+        if self._reviewer is not None and not self._reviewer.serves(result):
+            self.forget()
         self.kind.setVisible(bool(result.dataset.group_names))
         # The old rows stay in sight meanwhile, but speak of a tree that is no more.
         self.review = None

@@ -6,7 +6,14 @@ from html import escape
 import numpy as np
 
 from blanket_desktop.arrays import Ints
-from blanket_desktop.clustering.describe.explore import keywords, neighbours_of, typical_items
+from blanket_desktop.clustering.describe.explore import (
+    keywords,
+    neighbours_of,
+    offered_titles,
+    phrase_support,
+    typical_items,
+)
+from blanket_desktop.clustering.describe.names import non_answer_node, theme_count
 from blanket_desktop.clustering.describe.profiles import column_means
 from blanket_desktop.clustering.describe.quality import describe_stability, verdict
 from blanket_desktop.clustering.result import Clustering
@@ -18,9 +25,11 @@ from ..session import Selection
 from .item_text import cluster_of, item_facts, shortened
 
 _LISTED = 6
+_OTHER_TITLES = 3
 _LISTED_GROUPS = 4
 _MOST_COLUMNS = 30
 _LONGEST_TEXT = 2_000
+_NON_ANSWERS = "Replies such as “N/A” and “No comment”. They are counted apart from the themes."
 _HOW_TO_CORRECT = (
     "Click a cluster or an item in any view to read about it here. To correct the tree, "
     "right-click it, or drag it onto a cluster in the list."
@@ -45,14 +54,20 @@ def describe(result: Clustering, colouring: Colouring, selection: Selection) -> 
 
 def _overview(result: Clustering) -> Iterator[str]:
     tree, aside = result.tree, len(result.embedding.set_aside)
+    declined = non_answer_node(result.dataset, tree)
     shape = (
-        f"{counted(len(tree.children(ROOT)), 'top-level cluster')}, "
+        f"{counted(theme_count(result.dataset, tree), 'top-level cluster')}, "
         f"{counted(tree.levels, 'level')} and {counted(int(tree.is_leaf.sum()), 'final cluster')}."
     )
     made = f"Made with {result.method} in {sum(result.seconds.values()):.1f} seconds."
     page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
     if judged := verdict(result):
         page += f"<p><b>{escape(judged.headline)}.</b> {escape(judged.advice)}</p>"
+    if declined is not None:
+        count = counted(int(tree.sizes[declined]), "item")
+        page += f"<p>{_link('node', declined, f'{count} gave no answer')}</p>"
+    if result.ignored_words:
+        page += _paragraph(f"Left out of titles: {', '.join(result.ignored_words)}.")
     if aside:
         page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
     yield page + "".join(
@@ -77,13 +92,36 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
         (colouring.group_colours[group], _link("group", group, dataset.group_names[group]), count)
         for group, count in groups[:_LISTED_GROUPS]
     ]
-    words = ", ".join(keywords(result, node))
     yield (
         _means(result, tree.members(node))
-        + _section("Keywords", words and _paragraph(words))
+        + _wording(result, node)
         + _section(f"Groups, of the {counted(grouped, 'item')} with one", _shares(makeup, grouped))
         + _section("Typical items", _items(result, typical_items(result, node, _LISTED)))
     )
+
+
+def _wording(result: Clustering, node: int) -> str:
+    """What the title rests on, and what else it could be."""
+    if result.dataset.kind == "measurements":
+        words = ", ".join(keywords(result, node))
+        return _section("Keywords", words and _paragraph(words))
+    if node == non_answer_node(result.dataset, result.tree):
+        return _quiet(_NON_ANSWERS)
+    rows, size = "", int(result.tree.sizes[node])
+    for each in phrase_support(result, node, _LISTED):
+        about = "about " * each.is_estimate
+        denials = f' <span class="quiet">(denied in {each.denying:,})</span>' * bool(each.denying)
+        rows += (
+            f"<tr><td>{escape(each.phrase)}{denials}</td>"
+            f'<td align="right" style="white-space:nowrap">{about}{each.items:,}</td>'
+            f'<td width="40" align="right" class="quiet">{_percent(each.items / size)}</td></tr>'
+        )
+    table = rows and f'<table width="100%" cellspacing="0">{rows}</table>'
+    others = "".join(
+        f'<p><a href="title:{node}#{title.text.encode().hex()}">{escape(title.text)}</a></p>'
+        for title in offered_titles(result, node, _OTHER_TITLES)
+    )
+    return _section("Items with each phrase", table) + _section("Click for another title", others)
 
 
 def _item(result: Clustering, item: int) -> Iterator[str]:
