@@ -66,7 +66,7 @@ class Title:
             case "phrases" | "answer" | "measurements":
                 text = text[:1].upper() + text[1:]
             case "mixed":
-                text = f"Mixed: {text}"
+                text = f"Mixed: {text or 'no common theme'}"
             case "numbered":
                 return f"Group {self.repeat}"
         text = _FIXED.get(self.origin, text) + self.ending

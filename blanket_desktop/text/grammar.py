@@ -185,4 +185,5 @@ def _languages(tokens: Tokens, count: int) -> tuple[list[str], Ints]:
     sure = (votes == votes.max(axis=1, keepdims=True)) & (votes > 0)
     by_word = held.T @ sure.astype(np.float32)
     votes = votes + held @ (by_word / (1 + by_word.sum(axis=1, keepdims=True)))
+    votes[:, np.array(chosen) == 0] *= (share > 0.55)[:, None]
     return [*found, ""], np.where(votes.any(axis=1), votes.argmax(axis=1), len(found))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,33 +11,44 @@ from ...numerics.rows import unit_rows
 from ...text.grammar import conjunction
 from ...text.languages import ENGLISH
 from ..titles import Title
-from .keywords import Offer
+from .keywords import DISPUTED_WORDS, Offer
 
 MOST_WORDS = 6
 
 _MOST_PARTS = 3
-_DISPUTED_WORDS = 3
 _COVERED = 0.75
 _COMMON_THEME = 0.4
-_EXPLAINED = 0.5
+_EXPLAINED, _WORTH_QUOTING = 0.5, 0.33
 _STARTS = 6
-_LEAST_FITNESS, _LEAST_LIFT = 0.25, 0.2
+_MOST_UNEVEN = 12
+_LEAST_FITNESS, _LEAST_LIFT, _FEWEST_HOLDERS = 0.25, 0.2, 5
 # A title's merit is in units of cosine similarity to its items.
 _FOR_COVERAGE, _FOR_PHRASE = 0.13, 0.015
-_AGAINST_SIBLINGS, _AGAINST_SPREAD = 0.6, 0.6
-_AGAINST_FRAGMENT, _AGAINST_RARITY, _AGAINST_OVERLAP = 0.09, 0.03, 0.05
-_AGAINST_PART, _AGAINST_BARE_WORD, _AGAINST_MIXED = 0.005, 0.04, 0.03
+_AGAINST_SIBLINGS, _AGAINST_SPREAD = 0.6, 0.45
+_AGAINST_FRAGMENT, _AGAINST_RARITY, _AGAINST_OVERLAP = 0.09, 0.03, 0.04
+_AGAINST_PART, _AGAINST_BARE_WORD, _AGAINST_MIXED = 0.005, 0.03, 0.03
 
 Chosen = tuple[Offer, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Meanings:
-    """Unit vectors of texts and of a sample of a cluster's items, and its siblings' mean."""
+    """`samples` has unit vectors of some items of the cluster, and then of each of its siblings."""
 
     embed: Callable[[list[str]], Matrix]
-    items: Matrix
-    others: Matrix
+    samples: Sequence[Matrix]
+    sizes: Ints
+
+    @cached_property
+    def centres(self) -> Matrix:
+        return np.array([sample.mean(axis=0) for sample in self.samples])
+
+    @cached_property
+    def others(self) -> Matrix:
+        """For each cluster, the mean of the rest."""
+        sums = self.sizes[:, None] * self.centres
+        rest = np.maximum(self.sizes.sum() - self.sizes, 1)[:, None]
+        return np.asarray((sums.sum(axis=0) - sums) / rest, dtype=np.float32)
 
 
 def by_counts(offers: Sequence[Offer], size: int, language: str) -> Iterator[Title]:
@@ -69,6 +81,7 @@ def by_meaning(
     offers = [
         offer for offer in offers if offer.fitness > _LEAST_FITNESS and offer.lift > _LEAST_LIFT
     ]
+    offers = [offer for offer in offers if len(offer.holders) >= min(_FEWEST_HOLDERS, size // 5)]
     if not offers:
         return
     vectors = meanings.embed([offer.wording.text for offer in offers])
@@ -93,12 +106,15 @@ def by_meaning(
         for places in finalists
     ]
     read = meanings.embed([heading(each, language).text for each in chosen])
-    fits = read @ unit_rows(meanings.items.mean(axis=0, keepdims=True) - meanings.others)[0]
+    gaps = meanings.centres - meanings.others
+    fits = read @ gaps[0] / max(np.median(np.linalg.norm(gaps, axis=1)), 1e-6)
     touched = np.array([_touched(each, offers) for each in chosen])
     are_mixed = (touched < _COMMON_THEME * size) & (fits < _EXPLAINED)
     merits = _nearness(read, meanings) + [form(np.array([places]))[0] for places in finalists]
-    merits -= _AGAINST_MIXED * are_mixed * [4 / (len(each) + 1) for each in chosen]
+    merits -= _AGAINST_MIXED * are_mixed * [3 / len(each) for each in chosen]
     for at in np.argsort(-merits, kind="stable").tolist():
+        if are_mixed[at] and max(fits[at], 3 * touched[at] / size) < _WORTH_QUOTING:
+            yield Title("mixed")
         yield heading(chosen[at], language, bool(are_mixed[at]))
 
 
@@ -131,7 +147,7 @@ def heading(chosen: Chosen, language: str, is_mixed: bool = False) -> Title:
 
 def _can_join(chosen: Chosen, offer: Offer) -> bool:
     whole = (*chosen, offer)
-    room = _DISPUTED_WORDS if offer.is_disputed else MOST_WORDS - 1
+    room = DISPUTED_WORDS if offer.is_disputed else MOST_WORDS - 1
     if (
         len(whole) > _MOST_PARTS
         or offer.is_disputed != chosen[0].is_disputed
@@ -141,6 +157,9 @@ def _can_join(chosen: Chosen, offer: Offer) -> bool:
         return False
     qualities = [each for each in whole if each.wording.is_quality]
     things = [each for each in whole if not each.wording.is_quality]
+    counts = [len(each.holders) for each in things]
+    if counts and max(counts) > _MOST_UNEVEN * min(counts):
+        return False
     if not qualities or not things:
         return True
     # A quality goes before one plain noun, and only if the texts say it of that.
@@ -153,17 +172,22 @@ def _can_join(chosen: Chosen, offer: Offer) -> bool:
 
 
 def _touched(chosen: Chosen, offers: Sequence[Offer]) -> int:
-    """How many of the items have one of the title's words, in any phrase."""
+    """How many of the items have one of the title's words in any phrase, or deny as it does."""
     roots = frozenset().union(*(each.wording.roots for each in chosen))
-    akin = (each.holders for each in offers if not roots.isdisjoint(each.wording.roots))
+    denies = any(each.wording.is_denial for each in chosen)
+    akin = (
+        each.holders
+        for each in offers
+        if not roots.isdisjoint(each.wording.roots) or (denies and each.wording.is_denial)
+    )
     return len(frozenset().union(*akin))
 
 
 def _nearness(titles: Array, meanings: Meanings) -> Floats:
     """A title narrower than its cluster is near to only some items, so spread counts against."""
     titles = unit_rows(titles.astype(np.float32))
-    own = titles @ meanings.items.T
-    lead = own.mean(axis=1) - _AGAINST_SIBLINGS * titles @ meanings.others
+    own = titles @ meanings.samples[0].T
+    lead = own.mean(axis=1) - _AGAINST_SIBLINGS * titles @ meanings.others[0]
     return np.asarray(lead - _AGAINST_SPREAD * own.std(axis=1))
 
 
@@ -173,7 +197,9 @@ def _form(offers: Sequence[Offer], size: int) -> Callable[[Ints], Floats]:
     for row, offer in zip(holds, offers, strict=True):
         row[list(offer.holders)] = offer.lift
     counts = np.array([len(offer.holders) for offer in offers])
-    own = _AGAINST_FRAGMENT * (np.array([offer.fitness for offer in offers]) - 1) - _AGAINST_PART
+    own = (
+        -_AGAINST_FRAGMENT * np.array([1 - offer.fitness for offer in offers]) ** 2 - _AGAINST_PART
+    )
     own -= _AGAINST_RARITY * np.maximum(1 - counts / (0.04 * size), 0)
     things = (holds > 0) & np.array([[not offer.wording.is_quality] for offer in offers])
     words = np.array([len(offer.wording.roots) for offer in offers])

@@ -1,7 +1,6 @@
 """The phrases that tell a cluster from its siblings, by their counts."""
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +14,11 @@ from .reading import Reading
 DISPUTED = 0.25
 """A phrase is disputed if this share of the items that have it deny it, and as many do not."""
 
+DISPUTED_WORDS = 3
+"""What "reported or denied" leaves of a title."""
+
 _FEWEST_IN_LANGUAGE = 3
-_CHANCE = 20
+_CHANCE = 10
 
 
 class Offer(NamedTuple):
@@ -95,7 +97,10 @@ def telling_phrases(
     rank = np.arange(len(order)) - np.searchsorted(cluster[order], cluster[order])
     best = order[rank < wanted[cluster[order]]]
     spelled = _holders(phrases.asserted, cluster_of, rows, cluster[best], phrase[best])
-    deniers = _holders(phrases.denied, cluster_of, rows, cluster[best], phrase[best])
+    # "Could not be better" speaks for all who deny "better", in whatever words.
+    is_denial = phrases.is_denial[phrase]
+    sought = np.where(is_denial & (words[:, 1] < 0) & (words[:, 0] >= 0), words[:, 0], phrase)
+    deniers = _holders(phrases.denied, cluster_of, rows, cluster[best], sought[best])
     offers: list[list[Offer]] = [[] for _ in lengths]
     lift = (1 - elsewhere / share) * np.minimum(told + 0.1, 1)
     facts = (each[best].tolist() for each in (cluster, phrase, worth, fitness, lift, is_disputed))
@@ -104,7 +109,9 @@ def telling_phrases(
     ):
         spelling = phrases.best_spelling(spellings)
         wording, standing = phrases.wording(spelling), phrases.standing[spelling]
-        holders = frozenset(places + others if disputed else places)
+        if disputed and wording.words > DISPUTED_WORDS:
+            continue
+        holders = frozenset(places + others if disputed or wording.is_denial else places)
         offers[at].append(
             Offer(number, wording, holders, value * standing, fit * standing, lifted, disputed)
         )
@@ -172,13 +179,15 @@ def _holders(
     table: Any, cluster_of: Ints, rows: Ints, clusters: Ints, phrases: Ints
 ) -> list[tuple[list[int], list[int]]]:
     """For each cluster and phrase, the places in the sample that have it, and their entries."""
-    keys = clusters.astype(np.intp) * table.shape[1] + phrases
-    order, entries = np.argsort(keys), table[rows].tocoo()
-    found, is_there = _find(keys[order], cluster_of[entries.row] * table.shape[1] + entries.col)
-    pair = order[found[is_there]]
-    by_pair = np.argsort(pair, kind="stable")
-    at = entries.row[is_there][by_pair]
+    keys, key_of = np.unique(
+        clusters.astype(np.intp) * table.shape[1] + phrases, return_inverse=True
+    )
+    entries = table[rows].tocoo()
+    found, is_there = _find(keys, cluster_of[entries.row] * table.shape[1] + entries.col)
+    order = np.argsort(found[is_there], kind="stable")
+    at = entries.row[is_there][order]
     places = (at - np.searchsorted(cluster_of, cluster_of[at])).tolist()
-    values = entries.data[is_there][by_pair].tolist()
-    bounds = np.searchsorted(pair[by_pair], np.arange(len(keys) + 1)).tolist()
-    return [(places[start:stop], values[start:stop]) for start, stop in pairwise(bounds)]
+    values = entries.data[is_there][order].tolist()
+    bounds = np.searchsorted(found[is_there][order], np.arange(len(keys) + 1))
+    spans = zip(bounds[key_of].tolist(), bounds[key_of + 1].tolist(), strict=True)
+    return [(places[start:stop], values[start:stop]) for start, stop in spans]

@@ -50,6 +50,7 @@ class Reading:
         counts = np.rint(self.shares * len(self.numbers))
         judged = self.phrases.is_word & (counts >= _ENOUGH_TEXTS) & (self.shares < 0.7)
         weights = np.append(np.ones(len(counts)), 0)
+        weights[:-1][(counts >= _ENOUGH_TEXTS) & ~judged] = 0.1
         if (words := np.flatnonzero(judged)).size:
             sums = self.holds[:, words].T @ unit_rows(self.vectors - self.vectors.mean(axis=0))
             count = counts[words]

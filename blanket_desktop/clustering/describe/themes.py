@@ -1,9 +1,10 @@
 """The titles on offer for clusters of texts, and the phrases behind them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 import numpy as np
@@ -23,6 +24,7 @@ from .keywords import Family, Offer, in_one_language, telling_phrases
 from .reading import Reader, Reading
 
 _LONGEST_ANSWER = 48
+_STOCK_ANSWER = 5
 _OFFERS, _OFFERS_BY_MEANING, _TOP_OFFERS = 8, 20, 80
 # The model is slow, so it reads the phrases of the clusters that are looked at first.
 _SHARE_BY_MEANING, _FEWEST_BY_MEANING, _MOST_BY_MEANING = 0.02, 12, 40
@@ -31,10 +33,11 @@ _COMPARED_ITEMS = 300
 
 @dataclass(frozen=True)
 class Support:
-    """How many of a cluster's items have a phrase, and how many deny it."""
+    """How many of a cluster's items have a phrase, have only some of its words, and deny it."""
 
     phrase: str
     items: int
+    in_part: int = 0
     denying: int = 0
     is_estimate: bool = False
 
@@ -67,7 +70,7 @@ class Themes:
         self._texts, self._vectors = texts, embedding.vectors
         # Not the embedding itself, which may be what keeps this alive.
         self._space = Embedding(self._vectors[:0], "cosine", {}, embedding.embedder)
-        self._meanings: dict[str, Matrix] = {}
+        self._known: dict[str, Matrix] = {}
 
     @cached_property
     def reader(self) -> Reader:
@@ -106,12 +109,19 @@ class Themes:
                 used |= offer.wording.roots
         copies = np.bincount(rows, minlength=len(reading.numbers)) * (tree.sizes[node] / len(rows))
         having, denying = copies @ reading.holds, copies @ phrases.denied
-        return [
-            Support(text, round(having[at]), round(denying[at]), bool(len(rows) < tree.sizes[node]))
-            if at >= 0
-            else Support(text, 0)
-            for text, at in listed.items()
-        ]
+        is_estimate = bool(len(rows) < tree.sizes[node])
+
+        def counted(text: str, phrase: int) -> Support:
+            if phrase < 0:
+                return Support(text, 0)
+            own = phrases.words[phrase][phrases.words[phrase] >= 0]
+            table = phrases.denied if phrases.is_denial[phrase] else reading.holds
+            some = max(copies @ (table[:, own].sum(axis=1) > 0) - having[phrase], 0)
+            return Support(
+                text, round(having[phrase]), round(some), round(denying[phrase]), is_estimate
+            )
+
+        return [counted(text, phrase) for text, phrase in listed.items()]
 
     def _are_prominent(self, tree: Tree, nodes: Ints) -> Bools:
         sizes = tree.sizes[nodes]
@@ -140,11 +150,24 @@ class Themes:
     def _answer(
         self, reading: Reading, cluster: _Cluster, ignored: Collection[str]
     ) -> Iterator[Title]:
-        """The short text that over half of the items have, in its commonest spelling."""
-        wordings = reading.phrases.wording_of[cluster.rows]
-        # A value that fills over half of a sorted list is in its middle.
-        same = cluster.rows[wordings == np.sort(wordings)[len(wordings) // 2]]
-        if 2 * len(same) <= len(wordings) or reading.phrases.names_person[same].any():
+        """The short text that over half of the items have, in its commonest spelling.
+
+        "Nothing at all" counts toward "Nothing", if a third of the items say just that.
+        """
+        phrases, rows = reading.phrases, cluster.rows
+        wordings = phrases.wording_of[rows]
+        commonest, count = Counter(np.sort(wordings).tolist()).most_common(1)[0]
+        if 3 * count <= len(rows):
+            return
+        same = rows[wordings == commonest]
+        if 2 * count <= len(rows):
+            said = _tidy(self.reader.texts[reading.numbers[same[0]]]).lower()
+            akin = (each for each in cluster.offers if each.wording.text.lower() == said)
+            if count < _STOCK_ANSWER or all(
+                2 * len(each.holders) <= cluster.counted for each in akin
+            ):
+                return
+        if phrases.names_person[same].any():
             return
         text = self.reader.texts[reading.numbers[np.bincount(same).argmax()]]
         answer = _tidy(text)
@@ -168,25 +191,24 @@ class Themes:
     def _headings(self, tree: Tree, cluster: _Cluster, by_model: bool) -> Iterator[Title]:
         offers = cluster.offers
         if by_model:
-            siblings = tree.children(tree.parent[cluster.node])
-            siblings = siblings[(siblings != cluster.node) & ~tree.unclustered[siblings]]
-            others = np.zeros(self._vectors.shape[1], dtype=np.float32)
-            for sibling in siblings.tolist():
-                share = tree.sizes[sibling] / tree.sizes[siblings].sum()
-                others += share * self._points(tree, sibling).mean(axis=0)
-            meanings = Meanings(self._embed, self._points(tree, cluster.node), others)
+            meanings = self._meanings_of(tree, cluster.node)
             with suppress(BlanketError):  # A project opens without its model; counts then serve.
                 yield from by_meaning(offers, cluster.counted, cluster.language, meanings)
         yield from by_counts(offers, cluster.counted, cluster.language)
 
-    def _points(self, tree: Tree, node: int) -> Matrix:
-        return unit_rows(self._vectors[self.reader.sample(tree, node, _COMPARED_ITEMS)])
+    def _meanings_of(self, tree: Tree, node: int) -> Meanings:
+        family = tree.children(tree.parent[node])
+        family = np.append(node, family[~tree.unclustered[family] & (family != node)])
+        counts = [_COMPARED_ITEMS, *[_COMPARED_ITEMS // 3] * (len(family) - 1)]
+        samples = map(partial(self.reader.sample, tree), family.tolist(), counts)
+        points = [unit_rows(self._vectors[sample]) for sample in samples]
+        return Meanings(self._embed, points, tree.sizes[family])
 
     def _embed(self, texts: list[str]) -> Matrix:
-        if fresh := sorted(set(texts) - self._meanings.keys()):
+        if fresh := sorted(set(texts) - self._known.keys()):
             vectors = self._space.embed_texts(fresh, _refuse_to_fetch)
-            self._meanings.update(zip(fresh, vectors, strict=True))
-        return np.array([self._meanings[text] for text in texts])
+            self._known.update(zip(fresh, vectors, strict=True))
+        return np.array([self._known[text] for text in texts])
 
 
 def _tidy(text: str) -> str:

@@ -110,9 +110,11 @@ def _wording(result: Clustering, node: int) -> str:
     rows, size = "", int(result.tree.sizes[node])
     for each in phrase_support(result, node, _LISTED):
         about = "about " * each.is_estimate
-        denials = f' <span class="quiet">(denied in {each.denying:,})</span>' * bool(each.denying)
+        notes = {"more in part": each.in_part, "denying": each.denying}
+        said = ", ".join(f"{count:,} {what}" for what, count in notes.items() if count)
+        note = said and f' <span class="quiet">({said})</span>'
         rows += (
-            f"<tr><td>{escape(each.phrase)}{denials}</td>"
+            f"<tr><td>{escape(each.phrase)}{note}</td>"
             f'<td align="right" style="white-space:nowrap">{about}{each.items:,}</td>'
             f'<td width="40" align="right" class="quiet">{_percent(each.items / size)}</td></tr>'
         )

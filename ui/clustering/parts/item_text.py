@@ -1,5 +1,6 @@
 """Phrases about items and clusters that several views use."""
 
+from blanket_desktop.clustering.embedding import BY_HAND
 from blanket_desktop.clustering.result import Clustering
 
 _LONGEST_LABEL = 160
@@ -13,7 +14,10 @@ def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
 
 def cluster_of(result: Clustering, item: int) -> str:
     leaf = result.tree.leaf_of[item]
-    return result.titles[leaf] if leaf >= 0 else f"Set aside: {result.embedding.set_aside[item]}"
+    if leaf >= 0:
+        return result.titles[leaf]
+    reason = result.embedding.set_aside[item]
+    return reason.capitalize() if reason == BY_HAND else f"Set aside: {reason}"
 
 
 def item_facts(result: Clustering, item: int) -> list[str]:
