@@ -69,6 +69,7 @@ class Shelved:
     items: Ints
     branch: Tree
     names: tuple[Title, ...]
+    notes: Mapping[int, str]
     depth: int
     beside: int
 

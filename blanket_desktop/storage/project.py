@@ -159,6 +159,7 @@ def restore_project(state: dict[str, Any], path: Location) -> Clustering:
     for shelved in result.shelved:
         require_within(0, len(dataset), shelved.items)
         require_within(-1, len(dataset), [shelved.beside])
+        require_within(0, len(shelved.branch), list(shelved.notes))
         require(len(shelved.names) == len(shelved.branch) and shelved.depth > 0)
         _check_tree(shelved.branch, len(shelved.items), np.arange(len(shelved.items)))
     require_shape((len(dataset), 3), result.positions)

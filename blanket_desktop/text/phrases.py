@@ -15,6 +15,7 @@ from .grammar import Grammar, root
 from .people import name_tokens
 from .scripts import is_unspaced
 from .tokens import Tokens
+from .word_kinds import WordKinds
 
 _LONGEST = 5
 _ENOUGH_PLURALS = 5

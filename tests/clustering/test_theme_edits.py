@@ -81,10 +81,12 @@ def test_rows_set_aside_leave_the_scores_and_say_why(tmp_path):
 
 @pytest.mark.parametrize("node", [1, 2])
 def test_a_cluster_comes_back_as_it_was(node, tmp_path):
-    named = blanket.rename(topics(), 2, "Mine")
+    named = blanket.write_note(blanket.rename(topics(), 2, "Mine"), 2, "Ask the ward")
     without = reopened(blanket.set_clusters_aside(named, [node]), tmp_path)
-    assert "Mine" not in without.titles
-    assert outline(blanket.bring_back(without)) == outline(named)
+    assert "Mine" not in without.titles and not without.notes
+    back = blanket.bring_back(without)
+    assert outline(back) == outline(named)
+    assert back.notes == {back.titles.index("Mine"): "Ask the ward"}
 
 
 def test_not_everything_can_be_set_aside():

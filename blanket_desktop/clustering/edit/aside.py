@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Bools, Ints
 from ...errors import BlanketError
 from ...numerics.neighbours import nearest
 from ...spelling.non_answers import declining
@@ -27,7 +27,7 @@ def set_aside_by_hand(result: Clustering) -> Ints:
 
 def set_aside(result: Clustering, items: Numbers) -> Clustering:
     items = checked_items(result, items)
-    return _without(result, items[result.tree.leaf_of[items] >= 0], ())
+    return _without(result, items[result.tree.leaf_of[items] >= 0], [])
 
 
 def set_clusters_aside(result: Clustering, nodes: Numbers) -> Clustering:
@@ -35,27 +35,26 @@ def set_clusters_aside(result: Clustering, nodes: Numbers) -> Clustering:
     if not nodes:
         return result
     items = np.concatenate([tree.members(node) for node in nodes])
-    return _without(result, items, tuple(_shelved(result, node, items) for node in nodes))
+    return _without(result, items, nodes)
 
 
 def bring_back(result: Clustering, items: Numbers | None = None) -> Clustering:
     """All that were set aside by hand, or these of them.
 
-    A cluster comes back with its parts and titles. Any other item joins its nearest item's leaf.
+    A cluster comes back with its parts, titles and notes. Any other item joins its nearest item's leaf.
     """
-    back = set_aside_by_hand(result)
-    if items is not None:
-        back = np.intersect1d(back, checked_items(result, items))
+    away = set_aside_by_hand(result)
+    back = away if items is None else np.intersect1d(away, checked_items(result, items))
     if not len(back):
         return result
     draft, loose, waiting = Draft(result), back, []
     for shelved in result.shelved:
-        is_back = np.isin(shelved.items, back)
-        if is_back.all():
-            _graft(draft, result.tree, shelved)
-            loose = np.setdiff1d(loose, shelved.items)
-        elif not is_back.any():
+        is_back = np.isin(shelved.items, loose)
+        if np.isin(shelved.items, np.setdiff1d(away, back)).any():
             waiting.append(shelved)
+        elif is_back.any():
+            _graft(draft, result.tree, shelved, is_back)
+            loose = np.setdiff1d(loose, shelved.items)
     draft.leaf_of[loose] = draft.leaf_of[_nearest_items(result, loose)]
     returned = set(back.tolist())
     reasons = {
@@ -64,13 +63,17 @@ def bring_back(result: Clustering, items: Numbers | None = None) -> Clustering:
     return _finished(result, draft, Edit("bring_back", len(back)), reasons, tuple(waiting))
 
 
-def _without(result: Clustering, items: Ints, shelved: tuple[Shelved, ...]) -> Clustering:
+def _without(result: Clustering, items: Ints, nodes: list[int]) -> Clustering:
     if not len(items):
         return result
     if len(items) == result.tree.sizes[ROOT]:
         raise BlanketError("That would set every item aside. Choose fewer.")
     draft = Draft(result)
     draft.leaf_of[items] = -1
+    shelved = [_shelved(result, node, items) for node in nodes]
+    for node, own in zip(nodes, shelved, strict=True):
+        for place in own.notes:
+            del draft.notes[node + place]
     reasons = {**result.embedding.set_aside, **dict.fromkeys(items.tolist(), BY_HAND)}
     edit = Edit("set_aside", len(items))
     return _finished(result, draft, edit, reasons, (*result.shelved, *shelved))
@@ -96,20 +99,23 @@ def _shelved(result: Clustering, node: int, leaving: Ints) -> Shelved:
     branch = Tree(parent, tree.leaf_of[items] - node, tree.unclustered[inside])
     others = np.setdiff1d(tree.members(max(tree.parent[node], ROOT)), leaving)
     beside = int(others[0]) if len(others) else -1
-    return Shelved(items, branch, result.names[inside], int(tree.depth[node]), beside)
+    notes = {at - node: note for at, note in result.notes.items() if node <= at < tree.end[node]}
+    return Shelved(items, branch, result.names[inside], notes, int(tree.depth[node]), beside)
 
 
-def _graft(draft: Draft, tree: Tree, shelved: Shelved) -> None:
+def _graft(draft: Draft, tree: Tree, shelved: Shelved, is_back: Bools) -> None:
     leaf = tree.leaf_of[shelved.beside] if shelved.beside >= 0 else -1
     home = tree.lineage(max(leaf, ROOT))[: shelved.depth][-1]
-    draft.push_down(home)
+    if (draft.leaf_of == home).any():
+        draft.push_down(home)
     branch = shelved.branch
     numbers: list[int] = []
     for node, title in enumerate(shelved.names):
         added = draft.add(numbers[branch.parent[node]] if node else home, branch.unclustered[node])
         draft.titles[added], draft.sizes_when_named[added] = title, branch.sizes[node]
         numbers.append(added)
-    draft.leaf_of[shelved.items] = np.array(numbers)[branch.leaf_of]
+    draft.leaf_of[shelved.items[is_back]] = np.array(numbers)[branch.leaf_of[is_back]]
+    draft.notes |= {numbers[node]: note for node, note in shelved.notes.items()}
 
 
 def _nearest_items(result: Clustering, items: Ints) -> Ints:

@@ -30,6 +30,7 @@ class Draft:
         self.unclustered = result.tree.unclustered.copy()
         self.sizes_when_named = result.tree.sizes.copy()
         self.titles = list(result.names)
+        self.notes = dict(result.notes)
         self.heirs: dict[int, int] = {}
         """Where a node's note goes, if not to the node itself."""
 
@@ -81,7 +82,7 @@ class Draft:
     def _lasting_notes(self, tree: Tree, old: Ints) -> dict[int, str]:
         result, now = self._result, {was: node for node, was in enumerate(old.tolist())}
         gathered: dict[int, list[str]] = {}
-        for was, note in result.notes.items():
+        for was, note in self.notes.items():
             node = now.get(self.heirs.get(was, was))
             node = likest(result.tree, was, tree) if node is None else node
             is_same = (old[node] == was and was not in self.heirs) or np.array_equal(
@@ -112,6 +113,8 @@ def likest(before: Tree, node: int, tree: Tree) -> int:
         return node
     members = before.members(node)
     leaves = tree.leaf_of[members]
+    if leaves.max() < 0:  # It was set aside.
+        return likest(before, int(before.parent[node]), tree)
     held = np.concatenate([[0], np.bincount(leaves[leaves >= 0], minlength=len(tree)).cumsum()])
     shared = held[tree.end] - held[:-1]
     return int(np.argmax(shared / (tree.sizes + len(members) - shared)))
