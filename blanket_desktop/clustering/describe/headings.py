@@ -16,7 +16,8 @@ from .keywords import DISPUTED_WORDS, Offer
 MOST_WORDS = 6
 
 _MOST_PARTS = 3
-_COVERED = 0.75
+_COVERED = 0.7
+_GRADED = 0.55
 _COMMON_THEME = 0.4
 _EXPLAINED, _WORTH_QUOTING = 0.5, 0.33
 _STARTS = 6
@@ -98,6 +99,7 @@ def by_meaning(
             if len(places) < _MOST_PARTS
             for further, offer in enumerate(offers)
             if _can_join(tuple(offers[at] for at in places), offer)
+            and not _is_padded((*(offers[at] for at in places), offer), size)
         }
         sets = sorted(longer)
 
@@ -111,6 +113,10 @@ def by_meaning(
     touched = np.array([_touched(each, offers) for each in chosen])
     are_mixed = (touched < _COMMON_THEME * size) & (fits < _EXPLAINED)
     merits = _nearness(read, meanings) + [form(np.array([places]))[0] for places in finalists]
+    # Where one phrase speaks for most of the items, a title must speak for nearly as many.
+    widest = max(_count(offer) * (offer.lift > 0.5) for offer in offers)
+    held = [len(frozenset().union(*(offer.holders for offer in each))) for each in chosen]
+    merits -= (widest >= _COVERED * size) & (np.array(held) < 0.75 * widest)
     merits -= _AGAINST_MIXED * are_mixed * [3 / len(each) for each in chosen]
     for at in np.argsort(-merits, kind="stable").tolist():
         if are_mixed[at] and max(fits[at], 3 * touched[at] / size) < _WORTH_QUOTING:
@@ -169,6 +175,21 @@ def _can_join(chosen: Chosen, offer: Offer) -> bool:
         and thing.wording.is_noun
         and all(4 * len(each.holders & thing.holders) > len(each.holders) for each in qualities)
     )
+
+
+def _is_padded(chosen: Chosen, size: int) -> bool:
+    """Whether one phrase speaks for most items, and another only narrows it: "Burn and hand"."""
+    things = sorted((each for each in chosen if not each.wording.is_quality), key=_count)
+    if not things or _count(things[-1]) < _COVERED * size:
+        return False
+    *others, main = things
+    return any(
+        2 * _count(each) < size and 10 * len(each.holders - main.holders) < size for each in others
+    ) or any(each.wording.is_quality and each.fitness < _GRADED for each in chosen)
+
+
+def _count(offer: Offer) -> int:
+    return len(offer.holders)
 
 
 def _touched(chosen: Chosen, offers: Sequence[Offer]) -> int:

@@ -41,7 +41,7 @@ def set_clusters_aside(result: Clustering, nodes: Numbers) -> Clustering:
 def bring_back(result: Clustering, items: Numbers | None = None) -> Clustering:
     """All that were set aside by hand, or these of them.
 
-    A cluster comes back with its parts, titles and notes. Any other item joins its nearest item's leaf.
+    A cluster comes back with its parts, titles and notes. Other items join their nearest's leaf.
     """
     away = set_aside_by_hand(result)
     back = away if items is None else np.intersect1d(away, checked_items(result, items))

@@ -109,14 +109,14 @@ def _wording(result: Clustering, node: int) -> str:
         return _quiet(_NON_ANSWERS)
     rows, size = "", int(result.tree.sizes[node])
     for each in phrase_support(result, node, _LISTED):
-        about = "about " * each.is_estimate
+        about, share = "about " * each.is_estimate, escape(percent(each.items / size))
         notes = {"more in part": each.in_part, "denying": each.denying}
         said = ", ".join(f"{count:,} {what}" for what, count in notes.items() if count)
         note = said and f' <span class="quiet">({said})</span>'
         rows += (
             f"<tr><td>{escape(each.phrase)}{note}</td>"
             f'<td align="right" style="white-space:nowrap">{about}{each.items:,}</td>'
-            f'<td width="40" align="right" class="quiet">{_percent(each.items / size)}</td></tr>'
+            f'<td width="40" align="right" class="quiet">{share}</td></tr>'
         )
     table = rows and f'<table width="100%" cellspacing="0">{rows}</table>'
     others = "".join(

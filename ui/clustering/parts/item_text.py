@@ -13,7 +13,7 @@ def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
 
 
 def cluster_of(result: Clustering, item: int) -> str:
-    leaf = result.tree.leaf_of[item]
+    leaf = int(result.tree.leaf_of[item])
     if leaf >= 0:
         return result.titles[leaf]
     reason = result.embedding.set_aside[item]
