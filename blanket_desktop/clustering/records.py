@@ -59,6 +59,19 @@ class Edit:
     count: int = 1
 
     @property
+    def is_correction(self) -> bool:
+        """Whether it changes the clusters or their names, as a star or a note does not."""
+        remarks = (
+            "star",
+            "unstar",
+            "write_note",
+            "remove_note",
+            "add_breakdown",
+            "remove_breakdown",
+        )
+        return self.action not in (*remarks, "regroup")
+
+    @property
     def label(self) -> str:
         """For a menu: "Move item", or "Move 3 items"."""
         verb, _, noun, ending = _WORDS[self.action]

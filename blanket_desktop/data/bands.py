@@ -160,13 +160,16 @@ def _round_edges(values: Floats, distinct: Floats) -> list[float]:
     low, high = np.quantile(values, [0.025, 0.975])
     if high > low:
         power = int(np.floor(np.log10((high - low) / _USUAL_BANDS)))
-        steps = (size * 10.0**power for size in (1, 2, 5, 10))
-        step = next(each for each in steps if (high - low) / each <= _USUAL_BANDS + 1)
-        step = max(step, 1.0) if (distinct % 1 == 0).all() else step
-        even = np.round(step * np.arange(low // step + 1, high // step + 1), max(0, -power))
-        largest = np.bincount(np.searchsorted(even, values, side="right")).max()
-        if len(even) and largest <= len(values) / 2:
-            return list(even.tolist())
+        steps = [size * 10.0**power for size in (1, 2, 5, 10)]
+        fitting = next(
+            at for at, step in enumerate(steps) if high - low <= (_USUAL_BANDS + 1) * step
+        )
+        for step in steps[fitting::-1][:2]:
+            step = max(step, 1.0) if (distinct % 1 == 0).all() else step
+            even = np.round(step * np.arange(low // step + 1, high // step + 1), max(0, -power))
+            largest = np.bincount(np.searchsorted(even, values, side="right")).max()
+            if 0 < len(even) < _FEW_NUMBERS and largest <= len(values) / 2:
+                return list(even.tolist())
     above = values[values > distinct[0]]
     fifths = np.quantile(above, np.arange(1, _USUAL_BANDS) / _USUAL_BANDS, method="lower").tolist()
     if len(above) < 0.8 * len(values):
@@ -186,7 +189,7 @@ def _band_names(edges: Sequence[float], are_whole: bool, distinct: Floats) -> tu
         return f"{plain_number(low)} to {upper}"
 
     lowest = distinct[distinct < edges[0]].tolist()
-    first = "0" if lowest == [0] else f"Under {plain_number(edges[0])}"
+    first = plain_number(lowest[0]) if lowest in ([0], [1]) else f"Under {plain_number(edges[0])}"
     inner = (between(*pair) for pair in pairwise(edges))
     return (first, *inner, f"{plain_number(edges[-1])} and over")
 

@@ -35,7 +35,7 @@ def settings_used(result: Clustering) -> list[tuple[str, str]]:
 
 def methods_paragraph(result: Clustering) -> str:
     settings, tree, choice = result.settings, result.tree, result.count_choice
-    corrections = sum(edit.action != "regroup" for edit in result.edits)
+    corrections = sum(edit.is_correction for edit in result.edits)
     sentences = [
         _representation(result),
         *_left_out(result),

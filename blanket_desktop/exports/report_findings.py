@@ -144,10 +144,12 @@ class Findings:
         size, total = tree.sizes[node], len(themes.base)
         text = f"{size:,} of the {total:,} {themes.noun} ({percent(size / total)})."
         parts = sorted(tree.children(node).tolist(), key=lambda part: -tree.sizes[part])
-        if parts and node != ROOT:
-            named = (f"“{self._title(part)}” ({tree.sizes[part]:,})" for part in parts)
-            lead = "Its largest parts" if len(parts) > _NAMED_PARTS else "Its parts"
-            text += f" {lead}: {'; '.join(islice(named, _NAMED_PARTS))}."
+        titled = (part for part in parts if self._title(part) == self._result.titles[part])
+        if named := [
+            f"“{self._title(n)}” ({tree.sizes[n]:,})" for n in islice(titled, _NAMED_PARTS)
+        ]:
+            lead = "Among its parts" if len(named) < len(parts) else "Its parts"
+            text += f" {lead}: {'; '.join(named)}."
         return Paragraph(Span(text, "faint", themes.colours[at], target=f"n{node}"))
 
     def _notes(self, nodes: list[int], top: int) -> Iterator[Block]:
@@ -157,7 +159,7 @@ class Findings:
             if self._disclosure and not self._disclosure.may_show_note(note):
                 yield Paragraph("A note is left out: it quotes an item or names someone.", "note")
             else:
-                about = f"{self._title(node)}: " * (node != top)
+                about = "Note: " if node == top else f"Note on “{self._title(node)}”: "
                 yield Paragraph((Span(about, "bold"), note))
 
     @cached_property

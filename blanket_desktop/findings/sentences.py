@@ -149,7 +149,9 @@ def _trend(breakdown: Breakdown, theme: int) -> str:
     change = quoted(themes.names[theme], _WIDEST) + (
         " rose" if breakdown.trends[theme] > 0 else " fell"
     )
-    if any(breakdown.hidden[theme, part].any() for part in breakdown.thirds):
+    is_rough = any(breakdown.hidden[theme, part].any() for part in breakdown.thirds)
+    # A whole percentage gives no hidden count away if each point of it is several rows.
+    if is_rough and min(breakdown.totals[part].sum() for part in breakdown.thirds) < 100 * FEWEST:
         first, last = names[breakdown.thirds[0].start], names[breakdown.thirds[1].stop - 1]
         return f"{change} as a share of the {themes.noun} between {first} and {last}."
     ends = []
@@ -157,7 +159,10 @@ def _trend(breakdown: Breakdown, theme: int) -> str:
         count, total = breakdown.counts[theme, part].sum(), breakdown.totals[part].sum()
         span = " – ".join(dict.fromkeys((names[part][0], names[part][-1])))
         weeks = f"the week{'s' * (len(names[part]) > 1)} of " * (breakdown.bands.period == "week")
-        ends.append(f"{_of(count, total, noun)} in {weeks}{span} ({_interval(count, total)})")
+        if is_rough:
+            ends.append(f"{_of(max(count, 1), total, noun)} in {weeks}{span}")
+        else:
+            ends.append(f"{_of(count, total, noun)} in {weeks}{span} ({_interval(count, total)})")
     return f"{change} from {ends[0]} to {ends[1]}."
 
 

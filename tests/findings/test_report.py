@@ -75,6 +75,11 @@ def test_notes_and_stars_follow_the_choice_of_texts(result):
     assert quoted.index(LONG) in (0, 3) and not of_type(report_document(noted), Quotation)
 
 
+def test_choosing_a_breakdown_is_no_correction_of_the_tree(result):
+    document = report_document(blanket.remove_breakdown(result, "ward"))
+    assert not any("corrected" in plain(each.text) for each in of_type(document, Paragraph))
+
+
 def test_without_texts_small_counts_and_what_would_reveal_them_are_left_out(result):
     document = report_document(result)
     wards = next(each for each in of_type(document, TextTable) if each.title == "Themes by ward")

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -53,6 +54,16 @@ def test_a_sentence_gives_no_hidden_count_away(themes_of):
     labels = [0] * 60 + [1] * 20 + [0] * 2 + [1] * 38 + [0] * 6 + [1] * 6
     found = shared(themes_of(labels), ["East"] * 80 + ["West"] * 40 + ["North"] * 12)
     assert found.hidden[0, 2] and not any("West”" in s and "%" in s for s in sentences(found))
+
+
+@pytest.mark.parametrize(("monthly", "has_figures"), [(100, False), (400, True)])
+def test_a_trend_over_hidden_counts_has_figures_only_if_they_are_rough(
+    themes_of, monthly, has_figures
+):
+    labels = np.concatenate([np.arange(monthly) >= 2 + 15 * month for month in range(6)])
+    days = np.repeat([f"2024-0{month}-15" for month in range(1, 7)], monthly)
+    said = next(s for s in sentences(shared(themes_of(labels * 1), days, "date")) if "T0" in s)
+    assert "rose" in said and "CI" not in said and ("%" in said) == has_figures
 
 
 def test_table_one_hides_a_few_rows_mean_from_the_overall_one(themes_of):

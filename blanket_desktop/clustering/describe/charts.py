@@ -19,6 +19,8 @@ from .findings import themes_at
 
 _MOST_TILES, _MOST_GROUPS = 100, 200
 _MOST_LABELS, _MOST_COMPARED = 40, 300
+# A name lies just above its place, or it would cover a small island.
+_DOT, _ABOVE = 0.42, 0.04
 _STEPS, _MOST_MEASURED = 700, 20_000
 
 
@@ -64,8 +66,13 @@ def map_chart(result: Clustering, themes: Themes | None = None) -> Figure:
     return Figure(
         f"Map of the {themes.kind}s",
         [
-            Points(places[:, 0], places[:, 1], colours[own]),
-            Labels(x, y, [themes.names[theme] for theme in named], colours[named]),
+            Points(places[:, 0], places[:, 1], colours[own], size=_DOT),
+            Labels(
+                x,
+                y + _ABOVE * np.ptp(places[:, 1]),
+                [themes.names[theme] for theme in named],
+                colours[named],
+            ),
         ],
         HIDDEN,
         HIDDEN,
