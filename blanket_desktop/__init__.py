@@ -42,6 +42,7 @@ _NAMES_BY_MODULE = {
     "diabetes.risk.effects": ("effects",),
     "storage.model": ("save_risk_model", "load_risk_model"),
     "exports.diabetes_results": ("write_diabetes_results", "write_risk_results"),
+    "exports.study.calculator": ("write_calculator",),
     "storage.analysis": ("save_diabetes_analysis", "open_diabetes_analysis"),
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

@@ -30,8 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     study.add_argument("--keep", **_COLUMNS, help="put back columns that were left out")
     study.add_argument("--bmi-from", nargs=2, metavar=("HEIGHT", "WEIGHT"), help="compute BMI")
     study.add_argument("--site-column", metavar="C", help="test each site on the others' model")
-    for name, words in _DESCRIPTION.items():
-        study.add_argument(flag(name), metavar="TEXT", help=f"for the report: {words}")
     options.add_settings(parser, DiabetesSettings)
 
 
@@ -49,6 +47,8 @@ def add_patient_arguments(parser: argparse.ArgumentParser) -> argparse._Argument
     add("--id-column", metavar="C", help="the column that identifies a patient")
     add("--subgroups", **_COLUMNS, help="check the model by these; default: sex, age and site")
     add("--against", **_COLUMNS, help="an existing score, or a smaller model's predictors")
+    for name, words in _DESCRIPTION.items():
+        add(flag(name), metavar="TEXT", help=f"for the report: {words}")
     return study
 
 

@@ -8,7 +8,9 @@ from . import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="a .blanket file")
+    parser.add_argument(
+        "project", type=Path, metavar="PROJECT", help="a .blanket file, or a model.json"
+    )
     parser.add_argument(
         "--out",
         type=Path,
@@ -32,13 +34,17 @@ def run(arguments: argparse.Namespace) -> None:
     from ..exports.registry import export_for
     from ..storage.analysis import open_diabetes_analysis
     from ..storage.archive import archive_kind
+    from ..storage.model import load_risk_model
     from ..storage.project import CODING, KIND, open_coding, open_project
 
-    kind = archive_kind(arguments.project)
+    is_model = arguments.project.suffix.lower() == ".json"
+    kind = None if is_model else archive_kind(arguments.project)
     is_coding = kind == CODING or arguments.book is not None
     subject: object
     if is_coding:
         subject = code(open_coding(arguments.project), book=arguments.book or 0, by=arguments.by)
+    elif is_model:
+        subject = load_risk_model(arguments.project)
     else:
         subject = (open_project if kind == KIND else open_diabetes_analysis)(arguments.project)
     export = export_for(subject, arguments.out)

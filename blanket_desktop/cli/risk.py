@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     study.add_argument(
         "--recalibrate",
         action="store_true",
-        help="also write a model.json that suits these patients",
+        help="also write a model.json and a calculator that suit these patients",
     )
     study.add_argument(
         "--population", default="", metavar="TEXT", help="who they are, for that file"
@@ -27,12 +27,12 @@ def run(arguments: argparse.Namespace) -> None:
     from ..diabetes.api import score_patients
     from ..diabetes.risk.scoring import recalibrate
     from ..diabetes.wording import scoring_summary, update_summary
-    from ..exports.diabetes_results import RISK_FILES, write_risk_results
+    from ..exports.diabetes_results import risk_files, write_risk_results
     from ..storage.model import load_risk_model
     from ..writing.folders import check_folder
 
     inputs = [arguments.model, arguments.table]
-    names = (*RISK_FILES, *["model.json"] * arguments.recalibrate)
+    names = risk_files(arguments.recalibrate, arguments.recalibrate)
     check_folder(arguments.out, "risk", names, inputs)
     model = load_risk_model(arguments.model)
     scoring = score_patients(
@@ -40,6 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     updated = recalibrate(scoring, arguments.population) if arguments.recalibrate else None
     write_risk_results(scoring, arguments.out, inputs, updated)
+    names = risk_files(scoring.validation is not None, arguments.recalibrate)
     lines = [*scoring_summary(scoring), model.origin]
     if updated:
         lines.append(update_summary(updated))

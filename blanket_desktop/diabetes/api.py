@@ -82,10 +82,14 @@ def score_patients(
     id_column: str | None = None,
     subgroups: Iterable[str] | None = None,
     against: Iterable[str] = (),
+    setting: str = "",
+    eligibility: str = "",
+    dates: str = "",
     **options: Any,
 ) -> Scoring:
     """A risk for each row, and an external validation if the table has outcomes."""
     study = _study(positive, outcome_cutoff, id_column, subgroups, against)
+    study = replace(study, setting=setting, eligibility=eligibility, dates=dates)
     return score_table(model, open_table(source, **options), outcome_column, study.positive, study)
 
 

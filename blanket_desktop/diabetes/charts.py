@@ -61,7 +61,7 @@ def pipeline_roc_chart(analysis: Analysis) -> Figure:
         "ROC curves of the pipeline and the risk model",
         [_DIAGONAL, *lines],
         *_ROC_AXES,
-        caption="All patients. Nearer the top left is better.",
+        caption=f"All {analysis.cohort.noun}. Nearer the top left is better.",
         square=True,
     )
 
@@ -142,8 +142,8 @@ def subgroup_charts(check: RiskCheck) -> list[Figure]:
     names = ["All", *(f"{group.column}: {group.level}" for group in check.subgroups)]
     checks = [check, *(group.check for group in check.subgroups)]
     note = f" Lines are 95% intervals. {SUBGROUP_NOTE}"
-    areas = _forest([each and each.auc for each in checks], 3)
-    ratios = _forest([each and each.observed_ratio for each in checks], 2)
+    areas = _forest([each.auc if each else None for each in checks], 3)
+    ratios = _forest([each.observed_ratio if each else None for each in checks], 2)
     return [
         Figure(
             "AUC by subgroup",
@@ -224,7 +224,12 @@ def flow_chart(analysis: Analysis) -> Figure:
         notes = [f"{name}: {text}" for text in texts]
         bars.append(Bars(sizes, colour, name=name, stacked=True, texts=texts, notes=notes))
     stages = [f"{stage}: {left}" for stage, left, *_ in flow_table(analysis).rows]
-    return Figure("Patients left after each filter", bars, Axis(kind="count"), Axis(names=stages))
+    return Figure(
+        f"{analysis.cohort.noun.capitalize()} left after each filter",
+        bars,
+        Axis(kind="count"),
+        Axis(names=stages),
+    )
 
 
 def balance_chart(sizes: tuple[int, int], classes: tuple[str, str]) -> Figure:

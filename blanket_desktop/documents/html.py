@@ -15,13 +15,15 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
-def html_page(document: Document, for_print: bool = False) -> str:
+def html_page(
+    document: Document, for_print: bool = False, template: str = "document.html", **values: Any
+) -> str:
     """`for_print` leaves out what only a screen would show, with all the data behind it."""
     blocks = [
         each.still if for_print and isinstance(each, Interactive) else each
         for each in document.blocks
     ]
-    return render_page("document.html", document=document, blocks=fitted(blocks), row=FigureRow)
+    return render_page(template, document=document, blocks=fitted(blocks), row=FigureRow, **values)
 
 
 def render_page(template: str, **values: Any) -> str:

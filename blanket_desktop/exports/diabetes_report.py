@@ -1,32 +1,39 @@
-"""The printable report, laid out after the TRIPOD+AI checklist. It shows no patient's row."""
+"""The report on a model's development and internal validation. It shows no patient's row."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
+from typing import Any
 
-import numpy as np
-
-from ..data.encoding import coded_levels
+from ..data.roles import column_figures
+from ..data.variable import TICK_LEVELS
 from ..diabetes import wording
 from ..diabetes.analysis import Analysis
-from ..diabetes.charts import flow_chart, risk_charts
+from ..diabetes.cohort.build import Cohort
 from ..diabetes.cohort.check import DataCheck, check_data
-from ..diabetes.risk.model import HIGHEST_SHOWN, LOWEST_SHOWN, RiskModel
+from ..diabetes.cohort.pooling import FEWEST_PATIENTS, patients_per_level
+from ..diabetes.cohort.sample_size import SampleSize
+from ..diabetes.risk.effects import effects
 from ..diabetes.settings import RISK_MODELS
-from ..documents.blocks import (
-    Block,
-    Bullets,
-    Document,
-    Heading,
-    Highlight,
-    Highlights,
-    Paragraph,
-    Span,
-    Text,
-    TextTable,
-    plain,
-)
+from ..documents.blocks import Block, Bullets, Document, Heading, Paragraph, TextTable
 from ..documents.html import html_page
-from ..messages import shown
+from ..messages import counted
+from .study import sections
+from .study.pipeline import pipeline_section
+from .study.sections import led
+from .study.tripod import checklist
+
+_SHAPES = {
+    "levels": "as categories",
+    "straight": "as a straight line",
+    "logarithm": "as ln(1 + value)",
+    "curve": "as a curve",
+}
+_CRITERIA = {
+    "shrinkage": "Little overfitting: a shrinkage of 0.9 or more",
+    "optimism": "Little optimism: at most 0.05 in Nagelkerke's R²",
+    "overall_risk": "The overall risk to within 0.05",
+}
 
 
 def diabetes_report_html(analysis: Analysis) -> str:
@@ -34,256 +41,169 @@ def diabetes_report_html(analysis: Analysis) -> str:
 
 
 def diabetes_document(analysis: Analysis) -> Document:
-    cohort, check = analysis.cohort, check_data(analysis.cohort, analysis.sample_size)
+    cohort, model, risks = analysis.cohort, analysis.model, analysis.risk_check
+    check, study = check_data(cohort, analysis.sample_size), cohort.roles.study
+    has_subgroups = bool(risks.subgroups or analysis.validation.by_site)
     return Document(
         f"Predicting {cohort.outcome.event}: model development and internal validation",
         [
             *_summary(analysis, check),
+            *sections.study(study, cohort.table.source, f"A case has {cohort.outcome.definition}."),
             *_participants(analysis, check),
+            *_predictors(analysis),
+            *_sample_size(check.sample_size),
             *_methods(analysis),
-            *_results(analysis),
-            *_full_model(analysis.model),
-            *_limits(),
-            Heading("Results per fold"),
-            *(
-                replace(wording.fold_table(analysis, method), title=name)
-                for method, name in wording.METHOD_NAMES.items()
-            ),
+            *sections.effects(model),
+            *sections.performance(risks, model, "Cross-validated"),
+            *_subgroups(analysis),
+            *sections.full_model(model),
+            *_limits(analysis),
+            *checklist(study, is_external=False, has_subgroups=has_subgroups),
+            *pipeline_section(analysis),
         ],
-        f"{cohort.table.source} · laid out after the TRIPOD+AI checklist",
     )
+
+
+def shareable_columns(cohort: Cohort) -> list[dict[str, Any]]:
+    """Without any tick or level that so few patients have that it could identify them."""
+    table, shared = cohort.table, []
+    for figures in column_figures(table, cohort.roles, cohort.roles.inputs):
+        variable = table[figures["name"]]
+        is_tick = variable.kind == "ticks" and bool(variable.source)
+        if is_tick or "levels" in figures:
+            sizes = patients_per_level(variable, table.values(variable)[cohort.rows], cohort.groups)
+            common = list(compress(variable.levels, sizes >= FEWEST_PATIENTS))
+            if is_tick and TICK_LEVELS[1] not in common:
+                continue
+            if "levels" in figures:
+                figures["levels"] = common
+        shared.append(figures)
+    return shared
 
 
 def _summary(analysis: Analysis, check: DataCheck) -> Iterator[Block]:
-    model, headlines = analysis.model, wording.headlines(analysis)
-    yield Highlights(
-        [Highlight(one.figure, one.detail, one.title, one.is_success) for one in headlines]
+    cohort, model = analysis.cohort, analysis.model
+    yield Heading("Summary")
+    yield Paragraph(
+        f"A risk model ({RISK_MODELS[model.kind]}) with "
+        f"{counted(len(model.predictors), 'predictor')} was developed on {cohort.size_text}, with "
+        f"{counted(cohort.class_sizes[1], 'case')} "
+        f"({cohort.labels.mean():.1%}). These figures are cross-validated."
     )
-    yield Paragraph(wording.verdict(analysis))
-    yield _led(
-        "Risk model",
-        f"({RISK_MODELS[model.kind]}, all patients): {wording.risk_summary(analysis.risk_check)}. "
-        + wording.at_threshold(analysis.results["risk_model"], model.threshold),
-    )
-    yield from (Paragraph(str(text), "warning") for text in (model.origin, *check.warnings))
+    yield from sections.findings(analysis.risk_check, model.threshold)
+    cautions = (text for text in check.warnings if text not in model.warnings)
+    yield from (Paragraph(text, "warning") for text in (model.origin, *cautions))
 
 
 def _participants(analysis: Analysis, check: DataCheck) -> Iterator[Block]:
     cohort, outcome = analysis.cohort, analysis.cohort.outcome
-    left = "All have an outcome."
-    if aside := len(cohort.table) - len(cohort):
-        left = f"Rows set aside for want of an outcome: {aside:,}, which leaves {len(cohort):,}."
-    yield Heading("Participant flow")
-    yield Paragraph(
-        f"The table has {len(cohort.table):,} rows. {left} The outcome is “{outcome.column}”: "
-        f"{cohort.class_sizes[1]:,} patients ({cohort.labels.mean():.1%}) have the value "
-        f"“{outcome.values[1]}” and {cohort.class_sizes[0]:,} have “{outcome.values[0]}”. All are "
-        "used for the risk model and the all-patient figures. The paper's protocol scores only "
-        "those in the last row."
-    )
-    yield wording.flow_table(analysis)
-    yield flow_chart(analysis)
-    yield Heading("Baseline table and missing data")
-    yield wording.baseline_table(check, outcome, cohort.class_sizes)
+    flow = {
+        "Rows in the table": len(cohort.table),
+        "Set aside for want of an outcome": len(cohort.table) - len(cohort),
+        f"{cohort.noun.capitalize()} used to develop and to cross-validate": len(cohort),
+        "Of those, with the outcome": cohort.class_sizes[1],
+        "Of those, without it": cohort.class_sizes[0],
+    }
+    if cohort.patients < len(cohort):
+        flow["Distinct patients"] = cohort.patients
+    yield Heading("Participants")
+    yield sections.flow_table(flow)
+    baseline = wording.baseline_table(check, outcome, cohort.class_sizes)
+    yield replace(baseline, title="Baseline table and missing data")
     cautions = [f"{each.label}: {each.caution}" for each in cohort.predictors if each.caution]
-    yield Bullets([*cautions, *(each.text for each in check.findings if not each.private)])
+    notices = (each.text for each in check.findings if not each.private)
+    if notes := [*cautions, *(text for text in notices if text != check.sample_size.text)]:
+        yield Bullets(notes)
+
+
+def _predictors(analysis: Analysis) -> Iterator[Block]:
+    cohort, found = analysis.cohort, effects(analysis.model)
+    yield Heading("Predictors")
+    yield Paragraph("None was chosen or dropped by a test of significance. The model takes them:")
+    yield Bullets(
+        [
+            f"{words}: {', '.join(labels)}"
+            for shape, words in _SHAPES.items()
+            if (labels := [each.predictor.label for each in found if each.shape == shape])
+        ]
+    )
+    nameable = {each["name"] for each in shareable_columns(cohort)}
+    reasons: dict[str, list[str]] = {}
+    for name, why in cohort.roles.left_out.items():
+        if name in nameable:
+            reasons.setdefault(why, []).append(name)
+    if cohort.roles.key:
+        reasons["the patient's ID"] = [cohort.roles.key]
+    if reasons:
+        rows = [[", ".join(names), why] for why, names in reasons.items()]
+        yield TextTable(["Left out", "Why"], rows, align="ll")
+
+
+def _sample_size(size: SampleSize) -> Iterator[Block]:
+    yield Heading("Sample size")
+    yield Paragraph(size.text)
+    yield TextTable(
+        ["Criterion", "Patients needed", "Met"],
+        [
+            [_CRITERIA[name], f"{needed:,}", "yes" if size.patients >= needed else "no"]
+            for name, needed in size.criteria.items()
+        ],
+        note="Riley and others, Statistics in Medicine 2019 (doi:10.1002/sim.7992).",
+    )
 
 
 def _methods(analysis: Analysis) -> Iterator[Block]:
-    yield Heading("Methods")
-    yield _led(
-        "Validation.",
-        f"Stratified {analysis.folds.max() + 1}-fold cross-validation (seed "
-        f"{analysis.settings.seed}). Rows that share a patient ID stay in one fold, as do equal "
-        "rows without one where chance cannot explain them. A category's values with fewer than "
-        "five patients are never named. In the all-patient figures, scaling, imputation, filtering "
-        "and fitting see only the training folds, and every patient is scored once. The paper's "
-        "protocol filters the whole table first, then cross-validates among the rows that are "
-        "left. The control repeats both with the outcomes in random order. Intervals are Wilson's "
-        "for proportions and DeLong's for the AUC.",
-    )
-    yield _led(
-        "The pipeline",
-        "follows Teki, Sriharsha and Nandimandalam (2021, doi:10.18280/isi.260210), with the "
-        "hardness measures of Smith and Martinez (2011, doi:10.1109/IJCNN.2011.6033571). Blanks "
-        "take the median; zeros stay.",
-    )
-    yield Bullets(_pipeline_steps(analysis), numbered=True)
-    kind = "Naive Bayes, rescaled by Platt's method"
+    kind = "Naive Bayes on z-scores, rescaled by Platt's method."
     if analysis.model.kind == "logistic":
         kind = (
-            "a logistic regression with tuned ridge penalties, and restricted cubic splines where "
-            "the data supports them,"
+            "Logistic regression on z-scores. Each predictor has a ridge penalty, tuned by "
+            "marginal likelihood, and a number gets a restricted cubic spline where the data "
+            "clearly supports one."
         )
-    yield _led(
-        "The risk model",
-        "learns from every patient, with no filter, no selection of predictors and no rebalancing "
-        f"of the classes. It is {kind} on z-scores; right-skewed measurements are first replaced "
-        "by ln(1 + value). Impossible zeros, and values in another unit or not plausible, count as "
-        "missing. A multivariate normal, fitted by expectation-maximisation, describes the "
-        "predictors: in training a missing value takes its expected value given the others, and in "
-        "prediction the risk is averaged over what it could be.",
+    yield Heading("Methods")
+    yield led(
+        "Model.",
+        f"{kind} A right-skewed measurement is first replaced by ln(1 + value). A category's "
+        f"values with fewer than {FEWEST_PATIENTS} patients are pooled, and never named. The "
+        "classes are not rebalanced.",
     )
-    yield from map(Paragraph, wording.approximations(analysis))
+    yield led(
+        "Missing data.",
+        f"No row is dropped for a blank. {sections.BLANKS} In training, a blank takes its expected "
+        "value, as does a value in another unit or not plausible.",
+    )
+    yield led(
+        "Validation.",
+        f"Stratified {analysis.folds.max() + 1}-fold cross-validation (seed "
+        f"{analysis.settings.seed}), so test and training data have one source. Every step, with "
+        "the tuning and the choice of curves, is repeated within each fold. One patient's rows "
+        "share a fold. The final model learns from all rows.",
+    )
+    yield from sections.measures()
 
 
-def _pipeline_steps(analysis: Analysis) -> list[str]:
-    settings, cohort = analysis.settings, analysis.cohort
-    hardness = (
-        "a row goes if it is likelier under the other class (CLD < 0) and either DN > "
-        f"{settings.dn_above} (k = 1 to {settings.neighbours}), or DS ≤ {settings.ds_up_to} and "
-        f"DCP < {settings.dcp_below} (pruning {settings.pruning})"
-    )
-    bayes = (
-        "a row goes if Gaussian Naive Bayes gives the other class a probability over "
-        f"{settings.bayes_certainty}"
-    )
-    minority = (
-        f"a row goes if its outcome is shared by under {settings.minority_below:.0%} of its cluster"
-    )
-    if settings.near_duplicates:
-        minority += (
-            f", or if it lies within {settings.near_duplicates} standard deviations of an earlier "
-            "row with its cluster and outcome"
+def _subgroups(analysis: Analysis) -> Iterator[Block]:
+    threshold, by_site = analysis.model.threshold, analysis.validation.by_site
+    yield Heading("Subgroups")
+    if analysis.risk_check.subgroups or not by_site:
+        yield from sections.subgroups(analysis.risk_check, threshold)
+    if by_site:
+        yield Heading("Leaving each site out", 2)
+        yield Paragraph("Each site's risks come from a model that learnt from the other sites.")
+        yield sections.figures_table(
+            {"Cross-validated": analysis.risk_check, "Each site left out": by_site}
         )
-    is_adaptive = settings.window == "adaptive"
-    radius = "an adaptive radius" if is_adaptive else f"a fixed radius ({settings.radius})"
-    clustered = np.flatnonzero(cohort.clustered_predictors(settings.attributes))
-    return [
-        f"Hardness filter: {hardness if settings.hardness_filter else 'off'}.",
-        f"Naive Bayes filter: {bayes if settings.bayes_filter else 'off'}.",
-        f"Mean shift with {radius} and a {'flat' if settings.kernel == 'flat' else 'Gaussian'} "
-        f"kernel, on the z-scores of: {', '.join(cohort.predictors[at].label for at in clustered)}."
-        f" Clusters on the whole table: {analysis.filtering.clusters.max() + 1}.",
-        f"Cluster filter: {minority if settings.cluster_filter else 'off'}.",
-        "Gaussian Naive Bayes learns from the rows that are left.",
-    ]
+        yield from sections.subgroups(by_site, threshold)
 
 
-def _results(analysis: Analysis) -> Iterator[Block]:
-    risk, threshold, cohort = analysis.risk_check, analysis.model.threshold, analysis.cohort
-    yield Heading("Discrimination")
-    yield _stacked(wording.results_table(analysis), wording.RESULTS_NOTE)
-    yield Heading("Calibration and clinical usefulness")
-    yield Paragraph(
-        f"The risk model's calibration slope is {wording.decimal(risk.slope, 2)}, where 1 is ideal "
-        "and less means that the risks are too extreme. Observed over expected cases is "
-        f"{shown(risk.observed_over_expected)}. Its Brier score is {wording.decimal(risk.brier)}; "
-        f"giving everyone the same risk would score {cohort.labels.var():.3f}."
-    )
-    yield from risk_charts(analysis.risk_check, analysis.model.threshold)
-    yield Heading("Threshold")
-    yield Paragraph(
-        f"A risk of {threshold:.0%} or more is flagged. That treats one missed case as being as "
-        f"bad as {(1 - threshold) / threshold:.1f} false alarms."
-    )
-    yield wording.confusion_table(analysis.results["risk_model"], cohort.outcome)
-    yield _thresholds(analysis)
-    if analysis.comparison:
-        yield Heading("Other methods on the same folds")
-        yield _stacked(wording.comparison_table(analysis), wording.COMPARISON_NOTE)
-
-
-def _full_model(model: RiskModel) -> Iterator[Block]:
-    is_curved = bool(model.equation.quadratic.any())
-    total = "(a·z + b·z²)" if is_curved else "(a·z + spline)"
-    yield Heading("The full model")
-    yield Paragraph(
-        (
-            "For each term, z = (x − centre) / scale; a category's term has the value 1 or 0. Then "
-            f"log odds = {model.equation.intercept:.5g} + Σ {total}, and risk = 1 / (1 + e",
-            Span("−log odds", "raised"),
-            "). ",
-            "Beyond the training range, z² stays as it is at the edge. " * is_curved,
-            "The ranges are rounded, so that they give no single patient's value.",
-        )
-    )
-    yield replace(
-        _terms(model),
-        note="These numbers are rounded. Blanket Desktop can export the risk model as a file that "
-        "has them in full, with the mean and covariance that stand in for blanks, and no patient "
-        "rows.",
-    )
-
-
-def _limits() -> Iterator[Block]:
+def _limits(analysis: Analysis) -> Iterator[Block]:
     yield Heading("Limits")
     yield Bullets(
         [
             "This is internal validation on one table. Test the model on patients from elsewhere "
             "before relying on it, and in each group that it would serve.",
-            "The paper's protocol is given for comparison with the paper. It does not estimate "
-            "accuracy on new patients.",
-            "The risk for a plausible value beyond the training range is extrapolated, as in "
-            "cross-validation, and marked so. When the outcome is diabetes, a glucose or HbA1c in "
-            "the diagnostic range flags a new patient whatever the risk; the figures here are the "
-            f"model's alone. Risks under {LOWEST_SHOWN:.0%} or over {HIGHEST_SHOWN:.0%} are shown "
-            "as a band, since few patients support them.",
-            "The treatment of blanks assumes that being unmeasured says nothing about a patient "
-            "beyond the other predictors.",
-            "Intervals cover the sampling of patients, not other choices of folds. Settings or a "
-            "threshold picked after seeing these results make them optimistic.",
-            "For the authors to add: setting, dates and eligibility; how the outcome and "
-            "predictors were assessed; ethical approval, funding, registration and patient "
-            "involvement.",
+            "Intervals cover the sampling of patients, not other choices of folds or curves. "
+            "Settings or a threshold picked after seeing these results make them optimistic.",
+            *sections.limits_of_use(analysis.model),
         ]
     )
-
-
-def _led(lead: str, text: str) -> Paragraph:
-    return Paragraph((Span(lead, "bold"), f" {text}"))
-
-
-def _stacked(table: TextTable, note: str) -> TextTable:
-    """With each interval under its estimate, so that a wide table fits a page."""
-
-    def stacked(cell: Text) -> Text:
-        value, _, rest = plain(cell).partition(" (")
-        return (value, Span(f"\n({rest}", "faint")) if rest else cell
-
-    return replace(
-        table, rows=[[name, *map(stacked, cells)] for name, *cells in table.rows], note=note
-    )
-
-
-def _terms(model: RiskModel) -> TextTable:
-    equation, rows = model.equation, []
-    names = [
-        name
-        for each in model.predictors
-        for name in [f"{each.label} = {level}" for level in coded_levels(each, baseline=True)]
-        or [each.title]
-    ]
-    figures = {"Centre": equation.centre, "Scale": equation.scale, "a": equation.linear}
-    if equation.quadratic.any():
-        figures["b"] = equation.quadratic
-    splines = {
-        each.term: "\n".join(
-            f"{cubic:+.6g}·(z{-knot:+zg})₊³".replace("-", "−")
-            for knot, cubic in zip(each.knots, each.cubic, strict=True)
-        )
-        for each in equation.splines
-    }
-    for column, name in enumerate(names):
-        rows.append(
-            [
-                name,
-                f"{equation.low[column]:g} to {equation.high[column]:g}",
-                "ln(1 + value)" if equation.logged[column] else "value",
-                *(f"{values[column]:z.5g}" for values in figures.values()),
-                splines.get(column, ""),
-            ]
-        )
-    header = ["Term", "Training range", "x", *figures, "Spline"]
-    return TextTable(header, rows, align="l" + "r" * (len(header) - 2) + "l")
-
-
-def _thresholds(analysis: Analysis) -> TextTable:
-    rows = []
-    for threshold in sorted({0.1, 0.2, 0.3, 0.5, analysis.model.threshold}):
-        result = analysis.risk_check.at(threshold)
-        rates = result.sensitivity, result.specificity, result.precision
-        chosen = " (chosen)" if threshold == analysis.model.threshold else ""
-        flagged = f"{(result.tp + result.fp) / result.scored:.1%}"
-        rows.append([f"{threshold * 100:g}%{chosen}", flagged, *map(wording.percent, rates)])
-    return TextTable(["Threshold", "Flagged", "Sensitivity", "Specificity", "Precision"], rows)

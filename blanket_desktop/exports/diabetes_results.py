@@ -3,19 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, Floats
 from ..data.encoding import match
-from ..data.roles import column_figures
-from ..data.variable import TICK_LEVELS
 from ..diabetes.analysis import Analysis
-from ..diabetes.cohort.build import Cohort
 from ..diabetes.cohort.check import queried_columns
-from ..diabetes.cohort.pooling import FEWEST_PATIENTS, patients_per_level
 from ..diabetes.paper.comparison import Compared
 from ..diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE, STEPS, Fate
 from ..diabetes.performance import Performance
@@ -24,35 +19,53 @@ from ..diabetes.risk.effects import Effect, effects
 from ..diabetes.risk.model import RiskModel
 from ..diabetes.risk.scoring import Scoring
 from ..diabetes.wording import FATE_REASONS, approximations, comparison_verdict
+from ..documents.html import html_page
 from ..numerics.intervals import Estimate
 from ..storage.analysis import save_diabetes_analysis
 from ..storage.model import save_risk_model
 from ..writing.files import Inputs, Location, write_bytes, write_json
 from ..writing.folders import output_folder
-from .diabetes_report import diabetes_report_html
+from .diabetes_report import diabetes_report_html, shareable_columns
 from .sheets.columns import Column, beside
 from .sheets.own_columns import table_columns
 from .sheets.spreadsheets import write_table
+from .study.calculator import calculator_page, write_calculator
+from .validation_report import validation_document
 
-ANALYSIS_FILES = ("metrics.json", "patients.csv", "model.json", "report.html", "analysis.blanket")
+ANALYSIS_FILES = (
+    "metrics.json",
+    "patients.csv",
+    "model.json",
+    "report.html",
+    "calculator.html",
+    "analysis.blanket",
+)
 RISK_FILES = ("risks.csv", "validation.json")
 
 
 def write_diabetes_results(analysis: Analysis, folder: Location, inputs: Inputs = ()) -> None:
     """All of `ANALYSIS_FILES`, or none."""
     with output_folder(folder, "diabetes", [*analysis.cohort.table.origins, *inputs]) as staging:
-        metrics, patients, model, report, project = (staging / name for name in ANALYSIS_FILES)
+        metrics, patients, model, report, page, project = (
+            staging / name for name in ANALYSIS_FILES
+        )
         write_json(metrics, analysis_metrics(analysis))
         write_patients(analysis, patients)
         save_risk_model(analysis.model, model)
         write_bytes(report, diabetes_report_html(analysis).encode())
+        write_calculator(analysis, page)
         save_diabetes_analysis(analysis, project)
+
+
+def risk_files(is_validated: bool, is_recalibrated: bool) -> list[str]:
+    updated = ["model.json", "calculator.html"] * is_recalibrated
+    return [*RISK_FILES, *["report.html"] * is_validated, *updated]
 
 
 def write_risk_results(
     scoring: Scoring, folder: Location, inputs: Inputs = (), recalibrated: RiskModel | None = None
 ) -> None:
-    """`risks.csv`, `validation.json`, and `model.json` for a `recalibrated` model."""
+    """All of its `risk_files`, or none."""
     check, threshold, overlap = scoring.validation, scoring.model.threshold, scoring.overlap
     summary = {
         "rows": len(scoring.table),
@@ -70,6 +83,11 @@ def write_risk_results(
         write_risks(scoring, staging / RISK_FILES[0])
         if recalibrated:
             save_risk_model(recalibrated, staging / "model.json")
+            page = calculator_page(recalibrated, scoring.tested.values if scoring.tested else None)
+            write_bytes(staging / "calculator.html", page.encode())
+        if check:
+            report = html_page(validation_document(scoring, recalibrated))
+            write_bytes(staging / "report.html", report.encode())
         write_json(staging / RISK_FILES[1], summary)
 
 
@@ -81,7 +99,7 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
     results["risk_model"] = _risk_figures(analysis.risk_check, analysis.model.threshold)
     for name, figures in results.items():
         figures["folds"] = [_figures(fold, intervals=False) for fold in analysis.by_fold(name)]
-    columns = _columns(cohort)
+    columns = shareable_columns(cohort)
     shown = {each["name"] for each in columns}
     return {
         "rows": len(cohort),
@@ -110,23 +128,6 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
             *approximations(analysis),
         ],
     }
-
-
-def _columns(cohort: Cohort) -> list[dict[str, Any]]:
-    """Without any tick or level that so few patients have that it could identify them."""
-    table, shared = cohort.table, []
-    for figures in column_figures(table, cohort.roles, cohort.roles.inputs):
-        variable = table[figures["name"]]
-        is_tick = variable.kind == "ticks" and bool(variable.source)
-        if is_tick or "levels" in figures:
-            sizes = patients_per_level(variable, table.values(variable)[cohort.rows], cohort.groups)
-            common = list(compress(variable.levels, sizes >= FEWEST_PATIENTS))
-            if is_tick and TICK_LEVELS[1] not in common:
-                continue
-            if "levels" in figures:
-                figures["levels"] = common
-        shared.append(figures)
-    return shared
 
 
 def write_model(analysis: Analysis, path: Location) -> None:

@@ -22,6 +22,7 @@ Subject = Literal[
     "Applied",
     "Analysis",
     "Scoring",
+    "RiskModel",
 ]
 """The type of what is exported. An assignment comes as a pair: the result, and then itself."""
 
@@ -75,6 +76,7 @@ class Export:
 
 _XLSX, _CSV, _HTML, _PDF, _DOCX = (".xlsx",), (".csv",), (".html", ".htm"), (".pdf",), (".docx",)
 _PNG, _FIGURE = (".png",), (".png", ".svg", ".pdf")
+_WITH_A_MODEL: tuple[Subject, ...] = ("Analysis", "RiskModel")
 
 # fmt: off
 EXPORTS = (
@@ -132,6 +134,21 @@ EXPORTS = (
     Export("Analysis", "model", "Risk &Model", "model", (".json",), "diabetes_results:write_model"),
 
     Export("Scoring", "table", "Table", "risks", _XLSX + _CSV, "diabetes_results:write_risks"),
+    Export("Scoring", "pdf", "Validation Report as &PDF", "validation", _PDF,
+           "validation_report:validation_document", makes="pdf"),
+    Export("Scoring", "docx", "Validation Report for &Word", "validation", _DOCX,
+           "validation_report:validation_document", makes="word"),
+    Export("Scoring", "html", "Validation Report as &HTML", "validation", _HTML,
+           "validation_report:validation_document", makes="html"),
+
+    *(entry for subject in _WITH_A_MODEL for entry in (
+        Export(subject, "calculator", "&Calculator", "calculator", _HTML,
+               "study.calculator:write_calculator"),
+        Export(subject, "points_pdf", "P&oints Chart as PDF", "points", _PDF,
+               "study.calculator:points_document", makes="pdf"),
+        Export(subject, "points_docx", "Po&ints Chart for Word", "points", _DOCX,
+               "study.calculator:points_document", makes="word"),
+    )),
 )
 # fmt: on
 
@@ -158,11 +175,15 @@ def exports_of(applies_to: str) -> list[Export]:
 
 
 def export_for(subject: Any, path: Location) -> Export:
-    """Among those that need no window."""
+    """Among those that need no window. Of two with one suffix, the first, unless the name says."""
     fitting = exports_of(type(_parts(subject)[-1]).__name__)
     if not fitting:
         raise BlanketError("This is not a result that can be exported.")
-    by_suffix = {end: each for each in fitting if not each.needs_window for end in each.suffixes}
+    by_suffix: dict[str, Export] = {}
+    for each in fitting:
+        for end in () if each.needs_window else each.suffixes:
+            if end not in by_suffix or Path(path).stem.lower().endswith(each.stem):
+                by_suffix[end] = each
     if (found := by_suffix.get(Path(path).suffix.lower())) is None:
         *others, last = (suffix for suffix in by_suffix if suffix != ".htm")
         advice = " For a PDF, export from the window, or print the HTML report from a browser."
@@ -185,7 +206,7 @@ def _inputs(subject: Any) -> Inputs:
             return list(subject.cohort.table.origins)
         case "Scoring":
             return [*subject.table.origins, *subject.model.origins]
-        case "Breakdown" | "TableOne":
+        case "Breakdown" | "TableOne" | "RiskModel":
             return list(subject.origins)
         case "Comparison":
             return inputs_of(subject.best)

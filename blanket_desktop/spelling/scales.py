@@ -54,7 +54,8 @@ _STRENGTHS = {
     for wording in wordings.split("|")
 }
 _NUMBERED = re.compile(
-    r"(<|under|less than|up to)?[\[(>≥≤$€£ ]*(-?\d[\d,]*(?:\.\d+)?)(k?)(?![\d.,])(.+)?"
+    r"(?:(<|under|below|less than|up to)|over|above|more than)?[\[(>≥≤=$€£ ]*"
+    r"(-?\d[\d,]*(?:\.\d+)?)(k?)(?![\d.,])(.+)?"
 )
 
 

@@ -51,9 +51,13 @@ def load_risk_model(path: Location) -> RiskModel:
         ) from error
 
 
+def shareable(model: RiskModel) -> RiskModel:
+    """With no rare level named, as one of version 1 may have."""
+    return replace(model, predictors=tuple(_shareable_predictors(model)))
+
+
 def model_state(model: RiskModel) -> dict[str, Any]:
-    shared = replace(model, predictors=tuple(_shareable_predictors(model)))
-    state = {"format": FORMAT, "version": VERSION, **plain(shared, "origins")}
+    state = {"format": FORMAT, "version": VERSION, **plain(shareable(model), "origins")}
     return dict(json.loads(json.dumps(state, default=np.ndarray.tolist)))
 
 

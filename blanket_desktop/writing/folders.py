@@ -40,11 +40,14 @@ _FILES = {
         "patients.csv": _BOM,
         "model.json": r'\{\n  "format": "blanket-risk-model"',
         "report.html": _PAGE,
+        "calculator.html": "(?!)",
         "analysis.blanket": r'PK.*\{"format":"blanket","version":1,',
     },
     "risk": {
         "risks.csv": _BOM,
         "model.json": "(?!)",
+        "calculator.html": "(?!)",
+        "report.html": "(?!)",
         "validation.json": r'\{\n  "rows": \d+,\n  "scored"',
     },
 }

@@ -89,5 +89,5 @@ def test_the_report_covers_tripod_and_shows_no_markup_and_no_patient(analysis):
 def test_the_report_is_drawn_however_lopsided_the_classes(positives):
     table = open_table({"x": np.arange(60) * 7 % 60 / 3, "outcome": np.arange(60) < positives})
     page = diabetes_report_html(evaluate_diabetes(table, folds=2, compare=False))
-    assert page.count("<svg") == 4
+    assert page.count("<svg") == 6
     assert "only one class left" in page

@@ -26,6 +26,9 @@ def source(tmp_path_factory):
 def subjects(source):
     result = blanket.cluster(source, clusters=2)
     analysis = blanket.evaluate_diabetes(source, folds=2, compare=False)
+    others = source.with_name("others.csv")
+    rows = [f"{30 + row * 3 % 31},{100 + row * 11 % 37},{row % 2}" for row in range(50)]
+    others.write_text("\n".join(["age,glucose,outcome", *rows]))
     return {
         "Clustering": result,
         "Assignment": (result, blanket.assign(result, source)),
@@ -33,7 +36,8 @@ def subjects(source):
         "Breakdown": blanket.breakdown(result, "outcome"),
         "TableOne": blanket.table_one(result),
         "Analysis": analysis,
-        "Scoring": blanket.score_patients(analysis.model, source),
+        "Scoring": blanket.score_patients(analysis.model, others),
+        "RiskModel": analysis.model,
     }
 
 

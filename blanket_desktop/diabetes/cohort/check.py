@@ -72,7 +72,7 @@ def check_data(cohort: Cohort, size: SampleSize | None = None) -> DataCheck:
     )
     values = measured(cohort.predictors, cohort.values)
     summaries = tuple(
-        _summarise(predictor, recorded, column, cohort.labels)
+        summarise(predictor, recorded, column, cohort.labels)
         for predictor, recorded, column in zip(
             cohort.predictors, cohort.values.T, values.T, strict=True
         )
@@ -130,10 +130,11 @@ def _queries(cohort: Cohort, values: Floats) -> tuple[str, ...]:
     return tuple(queries)
 
 
-def _summarise(predictor: Variable, recorded: Floats, values: Floats, labels: Bools) -> Summary:
+def summarise(predictor: Variable, recorded: Floats, values: Floats, labels: Bools) -> Summary:
     present = ~np.isnan(values)
     by_class = [values[present & (labels == label)] for label in (False, True)]
-    edges = bin_edges(values[present], max(len(predictor.levels), _BINS))
+    count = len(predictor.levels)
+    edges = np.arange(-0.5, count) if count else bin_edges(values[present], _BINS)
     blanks = int(np.isnan(recorded).sum())
     return Summary(
         predictor,

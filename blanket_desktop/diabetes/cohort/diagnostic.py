@@ -17,6 +17,11 @@ from .outcome import Outcome, names_an_outcome
 _HBA1C = {"%": 6.5, "mmol/mol": 48, "parts of 1": 0.065}
 _FASTING = {"mg/dL": 126, "mmol/L": 7.0, "g/L": 1.26}
 _ANY_GLUCOSE = {"mg/dL": 200, "mmol/L": 11.1, "g/L": 2.0}
+DIAGNOSTIC_RULE = (
+    f"a patient is flagged by an HbA1c from {_HBA1C['%']}% or {_HBA1C['mmol/mol']} mmol/mol, a "
+    f"fasting glucose from {_FASTING['mg/dL']} mg/dL or {_FASTING['mmol/L']} mmol/L, or any "
+    f"glucose from {_ANY_GLUCOSE['mg/dL']} mg/dL or {_ANY_GLUCOSE['mmol/L']} mmol/L"
+)
 
 _DIABETES = re.compile(r"\b(diab(et\w*)?|g?dm|t [12] dm?|n?iddm)\b")
 _ANOTHER_EVENT = re.compile(
@@ -58,13 +63,21 @@ def in_diagnostic_range(name: str, values: Floats) -> Bools:
     return np.asarray(diagnostic_notes(name, distinct) != "")[places]
 
 
+def diagnostic_limits(name: str) -> dict[Unit, float]:
+    """Where the range starts, in each unit; empty unless the name is a diagnostic test's."""
+    measure = measure_named(name)
+    if measure is None or measure not in (GLUCOSE, HBA1C):
+        return {}
+    limits = _HBA1C if measure is HBA1C else _FASTING if is_fasting_glucose(name) else _ANY_GLUCOSE
+    return {unit: limits[unit.name] for unit in measure.units}
+
+
 def diagnostic_notes(name: str, values: Floats, units: Sequence[Unit] = ()) -> Strings:
     """For each value a sentence, or the empty text. `units` are the column's, if known."""
     notes = np.full(len(values), "", dtype=object)
-    measure = measure_named(name)
-    if measure is None or measure not in (GLUCOSE, HBA1C):
+    measure, limits = measure_named(name), diagnostic_limits(name)
+    if measure is None or not limits:
         return notes
-    limits = _HBA1C if measure is HBA1C else _FASTING if is_fasting_glucose(name) else _ANY_GLUCOSE
     # Each value is read in the first unit in which it is plausible.
     stated = measure.stated_unit(name)
     units = units or [*filter(None, [stated]), *(u for u in measure.units if u.usual)]
@@ -72,9 +85,9 @@ def diagnostic_notes(name: str, values: Floats, units: Sequence[Unit] = ()) -> S
     for each in units:
         suits = unjudged & each.allows(values)
         unjudged &= ~suits
-        for row in np.flatnonzero(suits & (values >= limits[each.name] - 1e-9)):
+        for row in np.flatnonzero(suits & (values >= limits[each] - 1e-9)):
             notes[row] = (
                 f"{split_unit(name)[0]} {values[row]:g} is in the diagnostic range for diabetes "
-                f"({limits[each.name]:g}{' ' * (each.name != '%')}{each.name} or more)."
+                f"({limits[each]:g}{' ' * (each.name != '%')}{each.name} or more)."
             )
     return notes

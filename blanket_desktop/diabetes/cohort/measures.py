@@ -14,13 +14,17 @@ from ...spelling.names import name_words
 class Unit:
     """A value lies within `limits`, and a group's typical value within `usual`.
 
-    `size` converts to the measure's first unit. A unit with no `usual` must be stated.
+    `zero` + `size` times a value is in the measure's first unit. Without `usual`, it needs stating.
     """
 
     name: str
     limits: tuple[float, float]
     usual: tuple[float, float] | None
     size: float | None = None
+    zero: float = 0
+
+    def converted(self, value: float, to: "Unit") -> float:
+        return (self.zero + value * (self.size or 1) - to.zero) / (to.size or 1)
 
     def allows(self, values: Array | float) -> Bools:
         return np.asarray((self.limits[0] <= values) & (values <= self.limits[1]))
@@ -59,9 +63,9 @@ def _measure(pattern: str, *units: Unit) -> Measure:
 HBA1C = _measure(
     r"\w*a ?1 ?c\w*|hb ?a[il]c|hba 1|ghb|lbxgh|gly ?hb|glyco ?ha?emoglobin\w*"
     r"|(glycated|glycosylated) (ha?emoglobin|hg?b)|ha?emoglobin\w* (gl[iy]\w+)",
-    Unit("%", (3, 20), (4, 14)),
-    Unit("mmol/mol", (20, 200), (25, 130)),
-    Unit("parts of 1", (0.03, 0.2), (0.04, 0.14)),
+    Unit("%", (3, 20), (4, 14), 1),
+    Unit("mmol/mol", (20, 200), (25, 130), 0.09148, 2.152),
+    Unit("parts of 1", (0.03, 0.2), (0.04, 0.14), 100),
 )
 GLUCOSE = _measure(
     r"\w*glu[ck]o[sz]\w*|f?gluc?|gl[iuy][ck]a?emi[ae]|(blood ?)?sugars?|blutzucker|глюкоз\w*"

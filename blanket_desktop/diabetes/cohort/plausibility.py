@@ -60,10 +60,8 @@ class Limits:
         if other is None:
             span = f"{self.low:g} to {self.high:g} {ours.name}".strip()
             return f"is not plausible ({span}). Check it and its unit."
-        advice = f"It may be in {other.name}: convert it."
-        if other.size and ours.size:
-            same = float(f"{value * other.size / ours.size:.3g}")
-            advice = f"If that is in {other.name}, it is {same:g} {ours.name}."
+        same = float(f"{other.converted(value, ours):.3g}")
+        advice = f"If that is in {other.name}, it is {same:g} {ours.name}."
         return f"seems to be in another unit than {ours.name}. {advice}"
 
 

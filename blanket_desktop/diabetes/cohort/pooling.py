@@ -40,7 +40,7 @@ def withheld(predictor: Variable, sizes: Ints) -> Variable:
     """
     levels, recodes = list(predictor.levels), list(predictor.recodes)
     for number, place in enumerate(np.flatnonzero(sizes < FEWEST_PATIENTS), 1):
-        if not levels[place].startswith(_WITHHELD):
+        if not is_withheld(levels[place]):
             recodes.append((answer_key(levels[place]), f"{_WITHHELD}{number}"))
             levels[place] = recodes[-1][1]
     if tuple(levels) == predictor.levels:
@@ -49,8 +49,12 @@ def withheld(predictor: Variable, sizes: Ints) -> Variable:
     return replace(predictor, levels=tuple(levels), recodes=tuple(recodes), pool=pool)
 
 
+def is_withheld(level: str) -> bool:
+    return level.startswith(_WITHHELD)
+
+
 def without_rare_cells(predictor: Variable) -> Variable:
-    recodes = tuple(pair for pair in predictor.recodes if not pair[1].startswith(_WITHHELD))
+    recodes = tuple(pair for pair in predictor.recodes if not is_withheld(pair[1]))
     return replace(predictor, recodes=recodes)
 
 

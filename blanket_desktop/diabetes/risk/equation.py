@@ -12,8 +12,9 @@ from ...parallel import blocks
 from ..learners import logistic, logit
 from .blanks import conditionals, expected_rows
 
-_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
+NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
 DRAWS, STRIDE = 251, 54
+TAIL = DRAWS // 40
 NORMAL_SCORES = np.array([NormalDist().inv_cdf((each + 0.5) / DRAWS) for each in range(DRAWS)])
 
 
@@ -100,8 +101,7 @@ class Equation:
                 own = curved[part]
                 draws = self._draws(columns[own], means[own], spread[own])
                 risks = np.sort(logistic(log_odds[rows[own], None] + draws))
-                tail = DRAWS // 40
-                drawn[:, rows[own]] = risks.mean(axis=1), risks[:, tail], risks[:, -1 - tail]
+                drawn[:, rows[own]] = risks.mean(axis=1), risks[:, TAIL], risks[:, -1 - TAIL]
             curve = self.quadratic[columns]
             slope = self.linear[columns] + 2 * curve * means
             log_odds[rows] += np.einsum("ri,rii->r", curve, spread)
@@ -189,6 +189,6 @@ def _mean_risk(log_odds: Floats, deviation: Floats) -> Floats:
     """When the log odds are normal, by Gauss-Hermite quadrature."""
     risks = logistic(log_odds)
     unsure = deviation > 0
-    spread = log_odds[unsure, None] + deviation[unsure, None] * _NODES
-    risks[unsure] = logistic(spread) @ _WEIGHTS / _WEIGHTS.sum()
+    spread = log_odds[unsure, None] + deviation[unsure, None] * NODES
+    risks[unsure] = logistic(spread) @ WEIGHTS / WEIGHTS.sum()
     return risks

@@ -1,7 +1,7 @@
 """Risks for new patients: a whole table, or one typed into a form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -26,6 +26,10 @@ from .external import Tested, find_outcome, overlap_with, read_outcomes, recalib
 from .model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, predict, pushes, risk_text
 from .overlap import Overlap
 
+WRONG_GLUCOSE = (
+    "The model needs the glucose from two hours into a glucose tolerance test. A fasting or random "
+    "value is usually lower, so it gives no risk."
+)
 Matched = list[Variable | None]
 """For each of a model's predictors, how to read it from a table, if that has it."""
 
@@ -47,6 +51,7 @@ class Scoring:
     tested: Tested | None
     notices: tuple[Notice, ...]
     overlap: Overlap | None
+    study: Study = field(default_factory=Study)
 
     @property
     def validation(self) -> RiskCheck | None:
@@ -163,7 +168,9 @@ def score_table(
     overlap = overlap_with(model, table, study, values, labels)
     if labels is not None and not (overlap and overlap.is_found):
         found = tested(model, table, study, values, risks.risk, labels)
-    return Scoring(model, given, risks, others, outcome, positive, found, tuple(notices), overlap)
+    return Scoring(
+        model, given, risks, others, outcome, positive, found, tuple(notices), overlap, study
+    )
 
 
 def recalibrate(scoring: Scoring, population: str = "") -> RiskModel:
@@ -287,10 +294,7 @@ def _wrong_glucose(model: RiskModel, table: Table, matched: Matched) -> str:
     used = {own.name for own in matched if own}
     offered = (name for name in table.variables if name not in used and table.texts(name).any())
     if is_lacking and any(map(is_untimed_glucose, offered)):
-        return (
-            "The model needs the glucose from two hours into a glucose tolerance test. A fasting "
-            "or random value is usually lower, so it gives no risk."
-        )
+        return WRONG_GLUCOSE
     return ""
 
 

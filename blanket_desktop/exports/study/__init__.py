@@ -1,0 +1,1 @@
+"""The parts from which a risk model is handed over: its reports, calculator and points chart."""
