@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..arrays import Ints
-from ..figures.palette import GREY, distinct_colours
+from ..data.bands import Bands
+from ..figures.palette import GREY, distinct_colours, ordered_colours
 from .tree import ROOT, Tree
 
 
@@ -12,6 +13,13 @@ def fresh_palette(tree: Tree) -> list[str]:
     top = tree.children(ROOT)
     hues = zip(distinct_colours(len(top)), tree.unclustered[top], strict=True)
     return [GREY if is_noise else hue for hue, is_noise in hues] or [GREY]
+
+
+def band_colours(bands: Bands) -> list[str]:
+    """For the groups of a column: a scale if they have an order, and grey for the blanks."""
+    filled = len(bands) - bands.has_blank
+    scheme = ordered_colours if bands.ordered and filled > 2 else distinct_colours
+    return scheme(filled) + [GREY] * bands.has_blank
 
 
 def node_colours(tree: Tree, palette: list[str]) -> list[str]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Ints
 from ..figures.palette import GREY, distinct_colours
-from .colours import fresh_palette, node_colours
 from .items.dataset import Dataset
 from .tree import Tree
 
@@ -47,9 +46,7 @@ class GroupSummary:
 
     @cached_property
     def colours(self) -> list[str]:
-        """Per node, its prevailing group's colour; with no groups, its top-level cluster's."""
-        if not self.dataset.group_names:
-            return node_colours(self.tree, fresh_palette(self.tree))
+        """Per node, its prevailing group's colour."""
         palette = np.array([*distinct_colours(len(self.dataset.group_names)), GREY], dtype=object)
         return list(palette[self.prevailing])
 

@@ -17,6 +17,7 @@ from .evidence import Resamples, Structure
 from .groups import GroupSummary, summarise_groups
 from .items.codes import Codebook, CodeEdit
 from .items.dataset import Dataset
+from .ranking import Ranking
 from .records import Edit, RunRecord
 from .settings import ClusterSettings
 from .titles import Title
@@ -106,6 +107,7 @@ class Clustering:
     starred: frozenset[int] = frozenset()
     notes: Mapping[int, str] = field(default_factory=dict)
     palette: tuple[str, ...] = ()
+    ranking: Ranking | None = None
     codebooks: tuple[Codebook, ...] = ()
     code_edits: tuple[CodeEdit, ...] = ()
     ignored_words: tuple[str, ...] = ()
@@ -176,5 +178,5 @@ class Clustering:
 
     @cached_property
     def groups(self) -> GroupSummary:
-        """Each node's prevailing group, group-based name and colour."""
+        """Each node's prevailing group, and the name and colour from that."""
         return summarise_groups(self.dataset, self.tree)

@@ -15,7 +15,8 @@ def write_foamtree(result: Clustering, path: Location) -> None:
 
 def _pieces(result: Clustering) -> Iterator[str]:
     # Streamed, because a million items as dictionaries would take more memory than the run.
-    tree, dataset, colours = result.tree, result.dataset, result.groups.colours
+    tree, dataset = result.tree, result.dataset
+    colours = result.groups.colours if dataset.group_names else result.colours
     quoted = json.JSONEncoder().encode
     depths = [*tree.depth.tolist(), 0]
     for node, path in enumerate(tree.paths):

@@ -31,8 +31,6 @@ from .disclosure import Disclosure
 from .methods import methods_paragraph, settings_used
 from .report_findings import Findings
 
-_LEGEND_GROUPS = 30
-
 _Namer = Callable[[int], str]
 
 
@@ -56,13 +54,8 @@ def report_document(result: Clustering, include_texts: bool = False) -> Document
     title: _Namer = cache(disclosure.title) if disclosure else result.titles.__getitem__
     subtitle = cache((disclosure or result.groups).subtitle)
     findings = Findings(result, title, disclosure)
-    legend = _legend(result, subtitle)
     treemap = replace(
-        treemap_chart(tree, title, result.groups.colours),
-        caption="Area shows the number of items"
-        + ", and colour the commonest group" * bool(legend)
-        + ".",
-        legend=legend,
+        treemap_chart(tree, title, result.colours), caption="Area shows the number of items."
     )
     blocks = [
         *_opening(result, include_texts),
@@ -73,7 +66,8 @@ def report_document(result: Clustering, include_texts: bool = False) -> Document
         ),
     ]
     if tree.levels:
-        clusters = _clusters(result, scores, title, subtitle if legend else None)
+        has_groups = any(map(subtitle, np.flatnonzero(tree.depth <= 2).tolist()))
+        clusters = _clusters(result, scores, title, subtitle if has_groups else None)
         blocks += [map_chart(result, findings.themes), *_scores(result, scores, clusters)]
     notices = [each.text for each in result.all_notices if include_texts or not each.private]
     blocks += [
@@ -168,15 +162,6 @@ def _scores(result: Clustering, scores: Scores, clusters: TextTable) -> Iterator
         )
 
 
-def _legend(result: Clustering, subtitle: _Namer) -> list[tuple[str, str]]:
-    """The name and colour of the groups that prevail in the largest clusters."""
-    groups, names, tree = result.groups, result.dataset.group_names, result.tree
-    named = list(filter(subtitle, np.flatnonzero(tree.depth <= 2).tolist()))
-    named.sort(key=lambda node: -tree.sizes[node])
-    colours = {int(groups.prevailing[node]): groups.colours[node] for node in named}
-    return [(names[group], colours[group]) for group in sorted(list(colours)[:_LEGEND_GROUPS])]
-
-
 def _tree_data(
     result: Clustering, title: _Namer, subtitle: _Namer, include_texts: bool
 ) -> dict[str, Any]:
@@ -186,7 +171,7 @@ def _tree_data(
         "titles": list(map(title, range(len(tree)))),
         "subtitles": list(map(subtitle, range(len(tree)))),
         "sizes": tree.sizes.tolist(),
-        "colours": result.groups.colours,
+        "colours": result.colours,
     }
     if include_texts:
         data["items"] = {

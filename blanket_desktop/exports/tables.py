@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,11 @@ def cluster_columns(result: Clustering) -> list[Column]:
     columns = _path_columns(result, result.tree.leaf_of)
     if result.scores is not None and result.tree.levels:
         columns.append(Column("silhouette", result.scores.items[0].round(_DECIMALS)))
-    return [*columns, _notes(result.embedding.set_aside, len(result.dataset))]
+    columns.append(_notes(result.embedding.set_aside, len(result.dataset)))
+    if result.starred:
+        starred = np.isin(np.arange(len(result.dataset)), list(result.starred))
+        columns.append(Column("starred", starred))
+    return columns
 
 
 def placement_columns(result: Clustering, assignment: Assignment) -> list[Column]:
@@ -172,6 +177,8 @@ def _clusters_sheet(result: Clustering) -> list[Column]:
         columns.append(
             Column("main_group", _looked_up(dataset.group_names, result.groups.prevailing))
         )
+    if result.notes:
+        columns.append(replace(_notes(result.notes, len(tree)), wraps=True))
     return columns
 
 

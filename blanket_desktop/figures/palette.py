@@ -29,6 +29,13 @@ def distinct_colours(count: int) -> list[str]:
     return [blend(SERIES[place], *tints[turn % len(tints)]) for turn, place in rounds]
 
 
+def ordered_colours(count: int) -> list[str]:
+    """From light to dark, so that the order shows without colour vision too."""
+    stops = ("#ecd23c", "#5fbf6b", "#21918c", "#35608d", "#46307e")
+    places = (divmod(step * (len(stops) - 1) / max(count - 1, 1), 1) for step in range(count))
+    return [blend(stops[int(at)], stops[int(at) + (share > 0)], share) for at, share in places]
+
+
 def channels(colour: str) -> list[int]:
     return list(bytes.fromhex(colour[1:]))
 

@@ -168,6 +168,7 @@ def restore_project(state: dict[str, Any], path: Location) -> Clustering:
         require_shape((ROUNDS, len(rounds.items)), rounds.labels)
         require_within(0, len(dataset), rounds.items)
         require_within(-1, len(dataset), rounds.labels)
+    require(result.ranking is None or result.ranking.rows)
     require(result.record.top_algorithm in ("", *ALGORITHMS))
     if result.scores is not None:
         _check_scores(result.scores, tree, dataset)

@@ -16,7 +16,6 @@ function createFoamTreeRenderer(element, on) {
     maxGroupLevelsDrawn: 2,
     maxGroupLabelLevelsDrawn: 1,
     maxGroupLevelsAttached: 1,
-    parentFillOpacity: 0.62,
     parentOpacityBalancing: false,
     groupFillType: "plain",
     groupHoverFillLightnessShift: 8,
@@ -50,7 +49,7 @@ function createFoamTreeRenderer(element, on) {
   const MOST_STRETCH = 1.5;
   const sheet = element.appendChild(document.createElement("div"));
   // The size that cells are laid out at, before they are stretched to the element's. While it
-  // lasts, a group always gets the same layout, and a banner that comes or goes shuffles nothing.
+  // lasts, a group always gets the same layout, and a small resize shuffles nothing.
   let plan = null;
   let foam = null;
   let shown = null;
@@ -137,6 +136,8 @@ function createFoamTreeRenderer(element, on) {
     foam ??= create();
     foam.set({
       groupSelectionOutlineColor: shown.dark ? "#ffffff" : INK,
+      // Where the parts show a column's values, they must have the legend's colours.
+      parentFillOpacity: shown.group.groups.some((cell) => cell.mixed) ? 0.05 : 0.62,
       dataObject: { groups: [...shown.group.groups] },
     });
     shown.drawn = true;

@@ -22,10 +22,12 @@ from ..widgets.plain import label
 from ..workers.task import Task
 from .parts.cluster_tree import ClusterList
 from .parts.item_text import shortened
-from .session import Change, Selection, Session
+from .selection import Selection
+from .session import Change, Session
 
 _LONGEST_NAME = 60
 _OFFERED_TITLES = 8
+_WHOLE = ". Clusters change whole, with the items that the filter hides."
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
 
 
@@ -81,6 +83,12 @@ class Corrections(QObject):
         self.locked = locked
         self._enable_commands()
 
+    def refuses(self) -> bool:
+        """Whether edits are refused just now; if so, the user is told why."""
+        if self.locked:
+            self.failed.emit(_LOCKED)
+        return self.locked
+
     def offer_menu(self) -> None:
         self.menu.popup(QCursor.pos())
 
@@ -96,10 +104,10 @@ class Corrections(QObject):
         otherwise: str = "Nothing changed.",
     ) -> None:
         """Afterwards the user is told what was done and `where`, or else `otherwise`."""
-        if self.locked:
-            self.failed.emit(_LOCKED)
+        if self.refuses():
             return
         result = self._session.result
+        hides_some = bool(self._session.filter and self._session.selection.nodes)
 
         def edited() -> Clustering:
             changed = edit(result, *arguments)
@@ -113,9 +121,9 @@ class Corrections(QObject):
             self.failed.emit(error)
             return
         done = self._session.result.edits
-        self._session.tell(
-            otherwise if done == result.edits else f"{done[-1].done} {where()}".strip()
-        )
+        news = otherwise if done == result.edits else f"{done[-1].done} {where()}".strip()
+        is_reshaped = self._session.result.tree is not result.tree
+        self._session.tell(news + _WHOLE * (hides_some and is_reshaped))
 
     def choose_title(self, node: int, title: str) -> None:
         self.apply(retitle.choose_title, node, title, where=lambda: f"“{title}”")

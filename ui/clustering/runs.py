@@ -61,7 +61,8 @@ class Runs(QObject):
         is_regrouped = bool(result.edits) and result.edits[-1].action == "regroup"
         ranked = compare.comparison if Change.RESULT in change or is_regrouped else None
         if ranked and ranked.best.dataset.groups is not result.dataset.groups:
-            compare.show_comparison(None)
+            compare.comparison = None
+        compare.show_ranking(result.ranking)
         if Change.RESULT in change:
             # The first edit would otherwise wait for the index of words that names are made from.
             self._warming.start(keywords, result, ROOT)
@@ -84,7 +85,9 @@ class Runs(QObject):
             workspace.corrections.lock(False)
             self.finished.emit(ready.best if isinstance(ready, Comparison) else ready)
         if isinstance(ready, Comparison):
-            workspace.compare.show_comparison(ready)
+            workspace.compare.comparison = ready
+            self._session.history.add_ranking(ready.best.ranking)
+            workspace.compare.show_ranking(ready.best.ranking)
             workspace.panels.setCurrentWidget(workspace.compare)
 
     def _follow_worker(self, busy: bool) -> None:

@@ -1,12 +1,12 @@
 """What the tab is showing: one result with its history, and one selection. No Qt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import fields, replace
 from enum import Flag, auto
 
 import numpy as np
 
-from blanket_desktop.arrays import Ints, Matrix
+from blanket_desktop.arrays import Matrix
 from blanket_desktop.clustering.edit.edits import follow, regroup
 from blanket_desktop.clustering.edit.history import History
 from blanket_desktop.clustering.items.dataset import Dataset
@@ -15,8 +15,9 @@ from blanket_desktop.clustering.tree import ROOT, Tree
 
 from ..inputs.items import same_items
 from .colouring import Colouring
-from .filtering import Filter
+from .filtering import Filter, bands_named
 from .known import Known, differs_only_in_groups
+from .selection import Selection
 
 
 class Change(Flag):
@@ -29,54 +30,16 @@ class Change(Flag):
     COLOURS = auto()
     SELECTION = auto()
     FILTER = auto()
+    COLUMNS = auto()
+    REMARKS = auto()
     NEWS = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
-    """Some clusters, or some items, or nothing.
-
-    A `caption` marks items that were found rather than picked, such as a search's or a group's.
-    `named` holds the clusters whose name a search matched, and `similarity` says how near each item
-    is to a search by meaning.
-    """
-
-    nodes: tuple[int, ...] = ()
-    items: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    caption: str = ""
-    named: tuple[int, ...] = ()
-    similarity: Matrix | None = None
-
-    @property
-    def node(self) -> int | None:
-        return self.nodes[0] if len(self.nodes) == 1 else None
-
-    @property
-    def item(self) -> int | None:
-        return int(self.items[0]) if len(self.items) == 1 and not self.caption else None
-
-    @property
-    def is_everything(self) -> bool:
-        return not self.caption and not len(self.items) and self.nodes in ((), (ROOT,))
-
-    def members(self, tree: Tree) -> Ints:
-        if self.is_everything:
-            return tree.order
-        chosen = set(self.nodes)
-        outermost = [node for node in self.nodes if chosen.isdisjoint(tree.lineage(node)[:-1])]
-        return np.concatenate([self.items, *map(tree.members, outermost)])
-
-    def enclosing(self, tree: Tree) -> int:
-        """The smallest cluster that holds all that is selected."""
-        leaves = tree.leaf_of[self.members(tree)]
-        leaves = leaves[leaves >= 0]
-        if not len(leaves):
-            return ROOT
-        return max(node for node in tree.lineage(leaves.min()) if leaves.max() < tree.end[node])
-
-
 class Session:
-    """Views subscribe, and change the selection only through `select`, so they never disagree."""
+    """Views subscribe, and change the selection only through `select`, so they never disagree.
+
+    The selection holds no item that the filter hides, so no edit of items reaches one unseen.
+    """
 
     history: History
     colouring: Colouring
@@ -85,7 +48,7 @@ class Session:
 
     def __init__(self) -> None:
         self.has_result = False
-        self.selection = Selection()
+        self.selection = self.unfiltered = Selection()
         self.filter = Filter()
         self.chooser: object = None
         self.news = ""
@@ -100,6 +63,11 @@ class Session:
     @property
     def result(self) -> Clustering:
         return self.history.current
+
+    @property
+    def tree(self) -> Tree:
+        """As the filter leaves it."""
+        return self.colouring.tree
 
     @property
     def positions(self) -> Matrix | None:
@@ -165,16 +133,19 @@ class Session:
         outline = known.outline
         if result.positions is None:
             result = replace(result, positions=known.positions)
-        by_group = self.has_result and self.colouring.by_group
+        column = self.colouring.column if self.has_result else None
+        if not saved and result.ranking is None and self._has_same_groups(result.dataset):
+            result = replace(result, ranking=self.result.ranking)
         self.history, self.outline, self.has_result = History(result, saved), outline, True
         self.selection, self.chooser, self._before = Selection(), None, None
-        self.colouring, self.news = Colouring(result, by_group), ""
-        self.filter = Filter()
+        self.colouring, self.news = Colouring(result, bands_named(result.dataset, column)), ""
+        self.filter, self.unfiltered = Filter(), self.selection
         self._announce(~Change(0))
 
     def select(self, selection: Selection, chooser: object = None) -> None:
         """`chooser` is the view that the user made the choice in, which need not move."""
-        self.selection, self.chooser = selection, chooser
+        self.unfiltered, self.chooser = selection, chooser
+        self.selection = selection.within(self.filter) if selection.caption else selection
         self._announce(Change.SELECTION)
 
     def select_node(self, node: int, chooser: object = None) -> None:
@@ -191,12 +162,27 @@ class Session:
         items = members[result.dataset.groups[members] == group]
         self.select(Selection(items=items, caption=caption))
 
+    def select_band(self, band: int, chooser: object = None) -> None:
+        """The items of one colour."""
+        if (bands := self.colouring.bands) is None:
+            self.select_node(self.colouring.top[band], chooser)
+        else:
+            caption = f"{bands.variable.label}: {bands.names[band]}"
+            self.select(
+                Selection(items=np.flatnonzero(bands.holds(band)), caption=caption), chooser
+            )
+
     def set_filter(self, chosen: Filter) -> None:
         self.filter, self.chooser = chosen, None
-        self._announce(Change.FILTER)
+        self.selection = self.unfiltered.within(chosen)
+        if not self.selection.caption:
+            self.unfiltered = self.selection
+        self._recolour(self.colouring.column, chosen.applied_to(self.result.tree))
+        self._announce(Change.FILTER | Change.COLOURS | Change.SELECTION)
 
-    def colour_by_group(self, by_group: bool) -> None:
-        self.colouring = Colouring(self.result, by_group)
+    def colour_by(self, column: str | None) -> None:
+        """None colours by cluster."""
+        self._recolour(column, self.tree)
         self._announce(Change.COLOURS)
 
     def apply(self, edited: Clustering) -> None:
@@ -236,16 +222,33 @@ class Session:
         before = self.result
         if move() is before:
             return
+        result = self.result
+        if _differ_only_in_remarks(before, result):
+            self._announce(Change.REMARKS)
+            return
         self._before, self.chooser = before, None
-        self.selection = replace(
-            self.selection,
-            nodes=tuple(dict.fromkeys(map(self.follow, self.selection.nodes))),
-            named=(),
-        )
-        self.colouring = Colouring(self.result, self.colouring.by_group)
-        self._announce(Change.TREE | Change.SCORES | Change.COLOURS | Change.SELECTION)
+        nodes = tuple(dict.fromkeys(map(self.follow, self.selection.nodes)))
+        self.selection = replace(self.selection, nodes=nodes, named=())
+        self.unfiltered = replace(self.unfiltered, nodes=nodes, named=())
+        change = Change.TREE | Change.SCORES | Change.COLOURS | Change.SELECTION | Change.REMARKS
+        if result.dataset is not before.dataset:
+            self.filter = self.filter.carried_to(result.dataset)
+            change |= Change.COLUMNS | Change.FILTER
+        self._recolour(self.colouring.column, self.filter.applied_to(result.tree))
+        self._announce(change)
+
+    def _has_same_groups(self, dataset: Dataset) -> bool:
+        return self.shows(dataset) and np.array_equal(dataset.groups, self.result.dataset.groups)
+
+    def _recolour(self, column: str | None, tree: Tree) -> None:
+        self.colouring = Colouring(self.result, bands_named(self.result.dataset, column), tree)
 
     def _announce(self, change: Change) -> None:
         for interests, callback in self._subscribers:
             if change & interests:
                 callback(change)
+
+
+def _differ_only_in_remarks(one: Clustering, other: Clustering) -> bool:
+    rest = {each.name for each in fields(one)} - {"starred", "notes", "edits", "earlier"}
+    return all(getattr(one, name) is getattr(other, name) for name in rest)

@@ -26,7 +26,7 @@ from ..inputs.items import read_items, reading_of
 from ..inputs.picker import ItemsPicker
 from ..inputs.reading import Reading, Request
 from ..widgets.empty_state import EmptyState
-from ..widgets.plain import button
+from ..widgets.plain import button, tool_button
 from ..workers.task import Task
 from .session import Change, Session
 
@@ -68,6 +68,12 @@ class ClusteringTab(ItemsTab):
         super().__init__(job, ItemsPicker, preload)
         self.session = Session()
         self.pages = QTabWidget()
+        self.side_button = tool_button("Data and settings", "Show the data and settings", "side")
+        self.side_button.setCheckable(True)
+        self.side_button.setChecked(True)
+        self.side_button.toggled.connect(self.side.setVisible)
+        self.pages.setCornerWidget(self.side_button, Qt.Corner.TopLeftCorner)
+        self.pages.currentChanged.connect(self._follow_page)
         self.welcome = EmptyState(
             "Find the clusters in your data",
             _PURPOSE,
@@ -85,13 +91,14 @@ class ClusteringTab(ItemsTab):
         self.source.corrected.connect(self._take_items)
         # The views take a moment to build, which passes unnoticed while the first file is read.
         self.source.changed.connect(self._build_views, Qt.ConnectionType.QueuedConnection)
-        self.session.subscribe(Change.TREE, lambda _: self._follow_edit())
+        self.session.subscribe(Change.TREE | Change.REMARKS, lambda _: self._follow_edit())
         self.session.subscribe(Change.RESULT, lambda _: self._forget_new_items())
         Task(self).start(_import_ahead)
 
     def open_file(self, path: Path) -> None:
         """New data leaves the result in the views until Run, so only a project needs asking."""
         if path.suffix.lower() != PROJECT_SUFFIX:
+            self.side_button.setChecked(True)
             self.picker.open(path)
             return
         from blanket_desktop.storage.project import open_project
@@ -186,6 +193,7 @@ class ClusteringTab(ItemsTab):
         if not self.can_run() or self.worker.busy:
             return None
         self.banner.clear()
+        self.side_button.setChecked(True)  # Progress and Cancel are there.
         dataset: Dataset | None = self.source.result
         return dataset if dataset is not None and self.confirm_inputs(dataset.origins) else None
 
@@ -199,6 +207,7 @@ class ClusteringTab(ItemsTab):
         return self._can_step() and self.session.regroup(dataset, has_file=bool(self.project_file))
 
     def _assign(self) -> None:
+        self.side_button.setChecked(True)
         self.runs.assign(self.new_items.result)
 
     def _build_views(self) -> None:
@@ -220,15 +229,29 @@ class ClusteringTab(ItemsTab):
         self.columns.heading.addWidget(compare)
         self.changed.connect(lambda: compare.setEnabled(self.can_run()))
         self.runs, self.exports = Runs(self.worker, workspace), connect_exports(self, workspace)
+        self.pages.setCornerWidget(workspace.filter_bar)
+        self._follow_page()
         workspace.warm_up()
         workspace.failed.connect(self.banner.show_error)
         workspace.compare.requested.connect(self.compare)
         workspace.compare.chosen.connect(self._open_contender)
+        workspace.compare.run_requested.connect(self._run_with)
         workspace.new_items.file_requested.connect(self.assign_new_items)
         workspace.new_items.again_requested.connect(self._assign)
         workspace.new_items.columns_requested.connect(lambda: self.new_items_dialog.show())
         self.runs.failed.connect(self.banner.show_error)
         self.runs.finished.connect(self._show_new)
+
+    def _follow_page(self) -> None:
+        is_columns = self.pages.currentIndex() == 0
+        if corner := self.pages.cornerWidget():
+            corner.setVisible(not is_columns)
+        if is_columns:
+            self.side_button.setChecked(True)
+
+    def _run_with(self, settings: ClusterSettings) -> None:
+        self.form.set_settings(settings)
+        self.run()
 
     def _take_file(self, reading: Reading) -> None:
         has_left_example = self._last_path == _EXAMPLE != self.source.path
@@ -291,6 +314,8 @@ class ClusteringTab(ItemsTab):
         """A new result has no file, so that Save cannot put it in the place of a corrected one."""
         self.recovery.clear()
         self.project_file = project
+        if result.dataset.kind == "texts" and not self.workspace.isVisible():
+            self.side_button.setChecked(False)
         self.session.open(result, saved=saved)
         self._name_result()
         for place in range(1, self.pages.count()):

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QTabWidget, QWidget
 
 from ..widgets.banner import Banner
+from ..widgets.enlarging import Enlarger
 from ..widgets.layouts import column, row, split
+from ..widgets.plain import label, menu_button, tool_button
 from .corrections import Corrections
 from .panels.assign_panel import AssignPanel
 from .panels.breakdown_panel import BreakdownPanel
@@ -19,27 +20,35 @@ from .panels.quality import QualityPanel
 from .panels.review_panel import ReviewPanel
 from .panels.table_one_panel import TableOnePanel
 from .panels.treemap_panel import TreemapPanel
+from .parts.by_column import ColourChoice, FilterBar
 from .parts.cluster_tree import ClusterTree
+from .remarks import Remarks
 from .session import Change, Session
 
-_NEWS_WIDTH, _NEWS_GAP = 490, 8
 _WARMING_MILLISECONDS = 100
+_NARROWEST_DETAILS = 280
 
 
-def _menu_button(text: str, menu: QMenu) -> QPushButton:
-    made = QPushButton(text)
-    made.setStyleSheet("QPushButton { padding: 3px 20px 3px 10px; }")
-    made.setMenu(menu)
+def _holder(layout: QBoxLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
     return made
 
 
 class Workspace(QWidget):
+    """The tab places `filter_bar` and `pages`, as the filter holds for those pages too."""
+
     failed = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.corrections = Corrections(session, self)
+        self.remarks = Remarks(session, self.corrections, self)
+        self.filter_bar, self.colour_by = FilterBar(session), ColourChoice(session)
+        self.filter_bar.setParent(self)
+        self.filter_bar.hide()
+        self.enlarger = Enlarger(self)
         self.treemap = TreemapPanel(session)
         self.map = MapPanel(session)
         self.tree = ClusterTree(session)
@@ -54,9 +63,7 @@ class Workspace(QWidget):
         self.review = ReviewPanel(session, self.corrections)
         self.new_items = AssignPanel(session)
 
-        self.explore = QWidget()
-        lists = split("explore", {self.tree: 29, self.items: 43, self.details: 28})
-        self.explore.setLayout(column(lists, margin=6))
+        self.explore = self._lists()
         self.panels = QTabWidget()
         self.panels.addTab(self.explore, "Clusters and items")
         self.panels.addTab(self.quality, "Quality")
@@ -64,20 +71,20 @@ class Workspace(QWidget):
         self.panels.addTab(self.review, "Review")
         self.panels.addTab(self.new_items, "New items")
         self.export_menu = QMenu(self)
-        commands = QWidget()
-        commands.setLayout(
-            row(
-                _menu_button("Correct", self.corrections.menu),
-                _menu_button("Export", self.export_menu),
-                margin=2,
-            )
+        self.unfiltered = label("Not filtered", "muted", wrap=False)
+        self.unfiltered.hide()
+        commands = row(
+            self.unfiltered,
+            menu_button("Correct", self.corrections.menu),
+            menu_button("Export", self.export_menu),
+            self.enlarger.button(self.panels, "these tabs"),
+            margin=2,
         )
-        self.panels.setCornerWidget(commands)
-        views = split("views", {self.treemap: 52, self.map: 48})
-        self.setLayout(column(split("rows", {views: 56, self.panels: 44}, stacked=True)))
-        # It floats over the map, as a banner in the layout would resize every view.
-        self.news = Banner(self)
-        session.subscribe(Change.NEWS, lambda _: self._show_news())
+        self.panels.setCornerWidget(_holder(commands))
+        self.setLayout(column(split("workspace", {self._pictures(): 30, self.panels: 70})))
+        self.news = Banner()
+        self.news.float_over(self)
+        session.subscribe(Change.NEWS, lambda _: self.news.show_success(session.news))
 
         self.treemap.menu_requested.connect(self.corrections.offer_menu)
         self.corrections.offer_menu_in(self.tree)
@@ -86,7 +93,55 @@ class Workspace(QWidget):
         self.details.title_chosen.connect(self.corrections.choose_title)
         self.corrections.failed.connect(self.failed)
         self.items.failed.connect(self.failed)
-        self.breakdown.list_requested.connect(lambda: self.panels.setCurrentWidget(self.explore))
+        self.items.star_clicked.connect(self.remarks.toggle_stars)
+        self.colour_by.failed.connect(self.failed)
+        self.breakdown.list_requested.connect(self.show_items)
+        self.panels.currentChanged.connect(self._follow_panel)
+        session.subscribe(Change.FILTER, lambda _: self._say_if_unfiltered())
+        self.enlarger.changed.connect(
+            lambda: self.treemap.set_alone(self.enlarger.panel is self.treemap)
+        )
+        session.subscribe(Change.RESULT, lambda _: self.enlarger.restore())
+
+    def _pictures(self) -> QWidget:
+        self.map.header.addWidget(self.enlarger.button(self.map, "the map"))
+        enlarge = self.enlarger.button(self.treemap, "the treemap")
+        header = row(label("Colour by", "muted", wrap=False), self.colour_by)
+        header.addStretch()
+        header.addWidget(enlarge)
+        header.setContentsMargins(8, 3, 2, 3)
+        self.enlarger.changed.connect(lambda: enlarge.setVisible(self.treemap.isVisibleTo(self)))
+        both = split("pictures", {self.treemap: 54, self.map: 46}, stacked=True)
+        layout = column(header, (both, 1))
+        layout.setSpacing(0)
+        return _holder(layout)
+
+    def _lists(self) -> QWidget:
+        clusters, about = QWidget(), QWidget()
+        note = self.note_button = tool_button("", "Write a note", "link")
+        note.setDefaultAction(self.remarks.note)
+        for holder, title, content, extras in (
+            (clusters, "Clusters", self.tree, ()),
+            (about, "Details", self.details, (note,)),
+        ):
+            enlarge = self.enlarger.button(holder, f"the {title.lower()}")
+            header = row((label(title, "muted", wrap=False), 1), *extras, enlarge)
+            holder.setLayout(layout := column(header, (content, 1)))
+            layout.setSpacing(2)
+        self.items.header.addWidget(self.enlarger.button(self.items, "the list of items"))
+        left = split("clusters", {clusters: 52, about: 48}, stacked=True)
+        left.setMinimumWidth(_NARROWEST_DETAILS)
+        return _holder(column(split("reading", {left: 30, self.items: 70}), margin=6))
+
+    def _follow_panel(self) -> None:
+        """No tab is left with a part enlarged and its way back out of sight."""
+        if self.enlarger.panel is not self.panels:
+            self.enlarger.restore()
+        self._say_if_unfiltered()
+
+    def _say_if_unfiltered(self) -> None:
+        is_whole = self.panels.currentWidget() is not self.explore
+        self.unfiltered.setVisible(is_whole and bool(self.session.filter))
 
     def warm_up(self) -> None:
         """Do the slow parts of the first paint ahead, each in its own turn of the event loop."""
@@ -98,22 +153,11 @@ class Workspace(QWidget):
         for turn, step in enumerate(steps, 1):
             QTimer.singleShot(turn * _WARMING_MILLISECONDS, self, step)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._place_news()
-
-    def _show_news(self) -> None:
-        self.news.show_success(self.session.news)
-        self.news.raise_()
-        self._place_news()
-
-    def _place_news(self) -> None:
-        width = min(_NEWS_WIDTH, self.width() - 2 * _NEWS_GAP)
-        height = self.news.heightForWidth(width)
-        top = max(self.panels.y() - height - _NEWS_GAP, 0)
-        self.news.setGeometry(self.width() - width - _NEWS_GAP, top, width, height)
+    def show_items(self) -> None:
+        self.enlarger.reveal(self.items)
+        self.panels.setCurrentWidget(self.explore)
 
     def focus_search(self) -> None:
-        self.panels.setCurrentWidget(self.explore)
+        self.show_items()
         self.items.query.setFocus()
         self.items.query.selectAll()

@@ -32,7 +32,7 @@ class Declined(Exception):
 
 
 class Tab(QWidget):
-    """A subclass puts `banner` in its layout, and emits `changed` when an answer below changes."""
+    """A subclass gives `banner` its place, and emits `changed` when an answer below changes."""
 
     changed = Signal()
     file_used = Signal(Path)

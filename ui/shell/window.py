@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         layout = QVBoxLayout(centre)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.pages, 1)
-        layout.addWidget(self.banner)
+        self.banner.float_over(centre, at_right=True)
         self.setCentralWidget(centre)
         if has_opengl():
             # Qt would destroy and recreate the window when its first OpenGL widget arrived later.

@@ -51,6 +51,13 @@ class Cloud:
             # A far outlier is drawn at the rim, where it cannot get behind the eye.
             points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True) / _FARTHEST, 1)
         self.positions: Matrix = points
+        self._all = self.placed, self.order
+
+    def keep(self, kept: Bools | None) -> None:
+        """Draw only these points, each where it stands among all."""
+        self.placed, self.order = self._all
+        if kept is not None:
+            self.placed, self.order = self.placed & kept, self.order[kept[self.order]]
 
     def layers(
         self,

@@ -13,6 +13,7 @@ from ..widgets.plain import tooltip
 _ROW = 18
 _WIDEST = 400
 _MOST_WRAPPED = 8
+_TURN = 360 * 16
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,24 @@ def swatch(colour: str, hollow: bool = False) -> QIcon:
         painter.setPen(QPen(QColor(colour), 6))
         painter.setBrush(Qt.BrushStyle.NoBrush if hollow else QColor(colour))
         painter.drawEllipse(6, 6, 24, 24)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon
+
+
+@lru_cache(maxsize=1024)
+def pie(shares: tuple[tuple[int, str], ...]) -> QIcon:
+    """A dot that is shared among colours, each with its count."""
+    picture = QPixmap(36, 36)
+    picture.fill(Qt.GlobalColor.transparent)
+    total, done = sum(count for count, _ in shares), 0
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for count, colour in shares:
+            start, done = _TURN * done // total, done + count
+            painter.setBrush(QColor(colour))
+            painter.drawPie(picture.rect(), _TURN // 4 - start, start - _TURN * done // total)
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon

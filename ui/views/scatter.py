@@ -67,7 +67,7 @@ class ScatterView(QWidget):
 
     def __init__(self, title: str = "Map") -> None:
         super().__init__()
-        self._title = title
+        self.title = title
         self.describe: Callable[[int], str] = str
         self.camera = Camera()
         self.canvas = _canvas_for(self.camera)
@@ -115,10 +115,12 @@ class ScatterView(QWidget):
         names: Sequence[str],
         marked: Bools | None = None,
         marked_name: str = "",
+        kept: Bools | None = None,
     ) -> None:
         """`labels` index `colours` and `names`, with -1 for grey; `marked` points are rings."""
         if positions is not self._source:
             self._source, self._cloud = positions, Cloud(positions)
+        self._cloud.keep(kept)
         self._labels, self._marked = labels, marked
         self._given = list(zip(names, colours, strict=True))
         self._marked_name = "" if marked is None else marked_name
@@ -153,7 +155,7 @@ class ScatterView(QWidget):
             shades = np.array([f"#{code:06x}" for code in codes], dtype=object)[own]
             size = layer.size / _PIXELS_IN_AN_EM
             marks.append(Points(x[far_first], -y[far_first], shades, size=size))
-        title = self._title + f" (rings: {self._marked_name.lower()})" * bool(self._marked_name)
+        title = self.title + f" (rings: {self._marked_name.lower()})" * bool(self._marked_name)
         across = up = HIDDEN
         if self.camera.zoom > 1:
             across = Axis(kind="hidden", range=(0, self._size[0]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from blanket_desktop.errors import BlanketError
@@ -14,6 +14,7 @@ Action = tuple[str, Callable[[], object]]
 _SUCCESS_MILLISECONDS = 6000
 _MOST_LINES = 6
 _MOST_CHARACTERS = 900
+_NARROWEST, _WIDEST, _GAP = 200, 640, 4
 
 
 class Banner(QFrame):
@@ -22,6 +23,8 @@ class Banner(QFrame):
     def __init__(self, parent: QWidget | None = None, dismissible: bool = True) -> None:
         super().__init__(parent)
         self._text = ""
+        self._host: QWidget | None = None
+        self._at_right = False
         self._action: Action | None = None
         self._label = label()
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -37,6 +40,17 @@ class Banner(QFrame):
         layout.addWidget(dismiss, 0, Qt.AlignmentFlag.AlignTop)
         dismiss.setVisible(dismissible)
         self.hide()
+
+    def float_over(self, host: QWidget, at_right: bool = False) -> None:
+        """At its foot. In a layout, a banner would move the controls under the pointer."""
+        self._host, self._at_right = host, at_right
+        self.setParent(host)
+        host.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show) and self._text:
+            self._stack()
+        return False
 
     @property
     def has_error(self) -> bool:
@@ -71,6 +85,22 @@ class Banner(QFrame):
         self.setProperty("tone", tone)
         self.style().polish(self)
         self.setVisible(bool(text))
+        if self._host is not None:
+            self._stack()
+
+    def _stack(self) -> None:
+        """The window's floating banners lie above each other, so that none hides another."""
+        taken = _GAP
+        for each in self.window().findChildren(Banner):
+            if (host := each._host) and (each is self or each.isVisible()) and each._text:
+                line = each.fontMetrics().size(0, each._label.text()).width() + 80
+                line += each.action_button.sizeHint().width() * (each._action is not None)
+                width = min(max(line, _NARROWEST), _WIDEST, host.width())
+                each.row.activate()
+                taken += (height := each.heightForWidth(width))
+                left = (host.width() - width) * each._at_right
+                each.setGeometry(left, max(host.height() - taken, 0), width, height)
+                each.raise_()
 
     def _act(self) -> None:
         if self._action is not None:

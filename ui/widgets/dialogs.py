@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QVBoxLayout,
     QWidget,
 )
@@ -46,12 +48,19 @@ def ask(parent: QWidget, question: str, detail: str, buttons: Sequence[str]) -> 
     return next((text for text, each in zip(buttons, added, strict=True) if each is clicked), None)
 
 
-def ask_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | None:
+def ask_text(
+    parent: QWidget, title: str, prompt: str, text: str = "", long: bool = False
+) -> str | None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(440)
-    editor = QLineEdit(text)
-    editor.selectAll()
+    editor: QLineEdit | QPlainTextEdit
+    if long:
+        editor = QPlainTextEdit(text, tabChangesFocus=True)
+        editor.moveCursor(QTextCursor.MoveOperation.End)
+    else:
+        editor = QLineEdit(text)
+        editor.selectAll()
     standard = QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
     buttons.accepted.connect(dialog.accept)
@@ -59,7 +68,8 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | 
     layout = QVBoxLayout(dialog)
     for widget in (label(prompt), editor, buttons):
         layout.addWidget(widget)
-    answer = editor.text() if dialog.exec() else None
+    read = editor.text if isinstance(editor, QLineEdit) else editor.toPlainText
+    answer = read() if dialog.exec() else None
     dialog.deleteLater()
     return answer
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QToolButton
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QToolButton
 
 Role = Literal["title", "heading", "muted", "figure"]
 
@@ -40,6 +40,13 @@ def button(text: str, callback: Callable[[], object], primary: bool = False) -> 
     made = QPushButton(text)
     made.setProperty("primary", primary)
     made.clicked.connect(lambda: callback())
+    return made
+
+
+def menu_button(text: str, menu: QMenu) -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("role", "menu")
+    made.setMenu(menu)
     return made
 
 

@@ -8,13 +8,22 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from blanket_desktop.arrays import Ints
+from blanket_desktop.arrays import Floats, Ints, Strings
 from blanket_desktop.exports.sheets.spreadsheets import defused
 
+from ..workers.task import Task
 from .plain import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -26,6 +35,22 @@ _LONGEST_CELL = 300
 _WIDEST_COLUMN = 380
 _MEASURED_ROWS = 25
 _MEASURED_COLUMNS = 30
+_MOST_SORTED_AT_ONCE = 25_000
+_SORTED_BYTES = 64
+_MOST_SELECTED_RUNS = 500
+
+
+def text_ranks(texts: Strings) -> Floats:
+    """Numbers that sort as the texts begin, whatever their case, or as their value if all have one.
+
+    Blanks are NaN. Python's own sort would hold up the window even from another thread.
+    """
+    folded = (text[:_SORTED_BYTES].casefold().encode(errors="replace") for text in texts)
+    starts = np.fromiter(folded, f"S{_SORTED_BYTES}", len(texts))
+    try:
+        return np.fromiter((float(text or "nan") for text in texts), np.float64, len(texts))
+    except ValueError:
+        return np.where(starts == b"", np.nan, np.unique(starts, return_inverse=True)[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +58,14 @@ class TableColumn:
     """`values` is indexed by row, or is a function of the row.
 
     `format` is a format spec such as ".1%", or a function of the value. NaN and None are blank.
+    `keys` gives a number for every row to sort by, in place of the values.
     """
 
     title: str
     values: Any
     format: str | Callable[[Any], str] | None = None
     help: str = ""
+    keys: Callable[[], Floats] | None = None
 
     def value(self, row: int) -> Any:
         return self.values(row) if callable(self.values) else self.values[row]
@@ -57,13 +84,14 @@ class TableColumn:
 
     def order(self, rows: Ints, descending: bool) -> Ints:
         """`rows` by this column's values, with blanks last either way."""
-        if isinstance(self.values, np.ndarray) and self.values.dtype.kind in "biuf":
-            numbers = self.values[rows].astype(np.float64)
+        keys = self.keys() if self.keys else self.values
+        if isinstance(keys, np.ndarray) and keys.dtype.kind in "biuf":
+            numbers = keys[rows].astype(np.float64)
             return rows[np.argsort(-numbers if descending else numbers, kind="stable")]
         values = [self.value(row) for row in rows.tolist()]
         blank = np.array([each is None or each != each or each == "" for each in values], bool)
-        keys = [(1, each.casefold()) if isinstance(each, str) else (0, each) for each in values]
-        filled = sorted(np.flatnonzero(~blank).tolist(), key=keys.__getitem__, reverse=descending)
+        pairs = [(1, each.casefold()) if isinstance(each, str) else (0, each) for each in values]
+        filled = sorted(np.flatnonzero(~blank).tolist(), key=pairs.__getitem__, reverse=descending)
         return np.concatenate([rows[filled], rows[blank]])
 
 
@@ -74,6 +102,10 @@ class ArrayTableModel(QAbstractTableModel):
         super().__init__(parent)
         self.columns: Sequence[TableColumn] = ()
         self.rows: Ints = np.empty(0, np.int64)
+        self.aligns_numbers = True
+        self.column_length = 0
+        """How many rows a column's `keys` cover, however few are shown."""
+        self.sorting = Task(self)
         self._unsorted = self.rows
 
     def set_columns(self, columns: Sequence[TableColumn], rows: Ints | None = None) -> None:
@@ -81,6 +113,7 @@ class ArrayTableModel(QAbstractTableModel):
         if rows is None:
             lengths = (len(column.values) for column in columns if not callable(column.values))
             rows = np.arange(next(lengths, 0))
+        self.sorting.cancel()
         self.beginResetModel()
         self.columns = columns
         self.rows = self._unsorted = np.asarray(rows, np.int64)
@@ -119,18 +152,31 @@ class ArrayTableModel(QAbstractTableModel):
         return None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.beginResetModel()
-        self.rows = self._unsorted
-        if 0 <= column < len(self.columns):
-            self.rows = self.columns[column].order(self.rows, order == Qt.SortOrder.DescendingOrder)
-        self.endResetModel()
+        self.sorting.cancel()
+        rows, descending = self._unsorted, order == Qt.SortOrder.DescendingOrder
+        if not 0 <= column < len(self.columns):
+            self._reorder(rows)
+        elif max(len(rows), self.column_length) <= _MOST_SORTED_AT_ONCE:
+            self._reorder(self.columns[column].order(rows, descending))
+        else:
+            self.sorting.start(self.columns[column].order, rows, descending, on_done=self._reorder)
+
+    def _reorder(self, rows: Ints) -> None:
+        if rows is not self.rows:
+            self.beginResetModel()
+            self.rows = rows
+            self.endResetModel()
 
     def _text(self, index: Index) -> str:
         return self.columns[index.column()].text(int(self.rows[index.row()]))
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         first = self.columns[column].value(int(self._unsorted[0])) if len(self.rows) else None
-        return _RIGHT if isinstance(first, Real) and not isinstance(first, bool) else _LEFT
+        return (
+            _RIGHT
+            if self.aligns_numbers and isinstance(first, Real) and not isinstance(first, bool)
+            else _LEFT
+        )
 
 
 class ArrayTable(QTableView):
@@ -162,6 +208,7 @@ class ArrayTable(QTableView):
         self.setSortingEnabled(True)
         self.selectionModel().currentRowChanged.connect(self._announce_selection)
         self.activated.connect(self._announce_activation)
+        self.source.sorting.busy_changed.connect(self._show_sorting)
 
     def set_columns(self, columns: Sequence[TableColumn], rows: Ints | None = None) -> None:
         """Show these in the given order; any sorting by the user is dropped."""
@@ -190,6 +237,15 @@ class ArrayTable(QTableView):
             self.selectRow(place)
         self._selecting = False
 
+    def select_rows(self, rows: Ints) -> None:
+        """Without scrolling. Too many scattered rows would stall Qt, and then none is selected."""
+        chosen = np.isin(self.source.rows, rows).astype(np.int8)
+        runs = np.flatnonzero(np.diff(chosen, prepend=0, append=0)).reshape(-1, 2)
+        ranges, last = QItemSelection(), len(self.source.columns) - 1
+        for start, end in runs.tolist() if len(runs) <= _MOST_SELECTED_RUNS else ():
+            ranges.select(self.source.index(start, 0), self.source.index(end - 1, last))
+        self.selectionModel().select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
@@ -205,6 +261,9 @@ class ArrayTable(QTableView):
         for row in self.selected_rows().tolist():
             writer.writerow(defused([column.text(row) for column in columns]))
         QGuiApplication.clipboard().setText(text.getvalue())
+
+    def _show_sorting(self, busy: bool) -> None:
+        self.setCursor(Qt.CursorShape.BusyCursor if busy else Qt.CursorShape.ArrowCursor)
 
     def _announce_selection(self, index: QModelIndex) -> None:
         if index.isValid() and not self._selecting:

@@ -1,6 +1,6 @@
 """Every algorithm on the same vectors, ranked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ..algorithms import ALGORITHMS
 from ..describe.names import non_answer_node
 from ..embedding import Embedding
 from ..items.dataset import Dataset
+from ..ranking import Ranked, Ranking
 from ..result import Clustering
 from ..settings import ClusterSettings
 from ..tree import ROOT
@@ -38,6 +39,10 @@ class Contender:
     @property
     def name(self) -> str:
         return self.result.settings.method
+
+    @property
+    def settings(self) -> ClusterSettings:
+        return self.result.settings
 
     @property
     def clusters(self) -> int:
@@ -103,7 +108,10 @@ def compare_algorithms(
         rows.append(_judge(run.finish(variant, silent)))
     progress("Comparing the algorithms", 1.0)
     ranked = _ranked(rows)
-    return Comparison(ranked, _recommendation(ranked), tuple(notices))
+    figures = (Ranked(*(getattr(row, each.name) for each in fields(Ranked))) for row in ranked)
+    ranking = Ranking(tuple(figures), _recommendation(ranked), tuple(notices))
+    ranked = tuple(replace(row, result=replace(row.result, ranking=ranking)) for row in ranked)
+    return Comparison(ranked, ranking.recommendation, ranking.notices)
 
 
 def variants(settings: ClusterSettings) -> list[ClusterSettings]:

@@ -13,6 +13,7 @@ from ...findings.themes import Themes
 from ...messages import counted, shown
 from ..build.compare import Comparison
 from ..build.layout import flat_positions
+from ..ranking import Ranking
 from ..result import Clustering, CountChoice
 from ..tree import ROOT, Tree
 from .findings import themes_at
@@ -25,19 +26,24 @@ _STEPS, _MOST_MEASURED = 700, 20_000
 
 
 def treemap_chart(
-    tree: Tree, title: Callable[[int], str], colours: Sequence[str], opened: int = ROOT
+    tree: Tree,
+    title: Callable[[int], str],
+    colours: Sequence[str],
+    opened: int = ROOT,
+    inside: Callable[[int], Tiles] | None = None,
 ) -> Figure:
-    """Two levels under `opened`. `colours` has one for each node."""
+    """Two levels under `opened`. `colours` has one for each node; `inside` replaces level two."""
 
     def tiles(parent: int, depth: int) -> Tiles | None:
         nodes = tree.children(parent).tolist() or [parent] * (not depth)
+        nodes = [node for node in nodes if tree.sizes[node]]
         if not nodes or depth > 1 or (depth and len(nodes) > _MOST_TILES):
             return None
         return Tiles(
             tree.sizes[nodes],
             [title(node) + f" ({tree.sizes[node]:,})" * (not depth) for node in nodes],
             [colours[node] for node in nodes],
-            parts=[tiles(node, depth + 1) for node in nodes],
+            parts=[inside(node) if inside else tiles(node, depth + 1) for node in nodes],
             keys=nodes,
         )
 
@@ -128,7 +134,7 @@ def count_chart(choice: CountChoice) -> Figure:
     )
 
 
-def ranking_chart(comparison: Comparison) -> Figure:
+def ranking_chart(comparison: Comparison | Ranking) -> Figure:
     scores = [row.overall for row in comparison.rows]
     return Figure(
         "Overall score by algorithm",

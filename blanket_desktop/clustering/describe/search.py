@@ -79,6 +79,18 @@ def clusters_named(result: Clustering, query: str) -> Ints:
     return _matches([_folded(title) for title in result.titles[1:]], query) + 1
 
 
+def spans_found(text: str, query: str) -> list[tuple[int, int]]:
+    """Where the words of the query stand in a text, as `Search.containing` finds them."""
+    letters = [_folded(letter) for letter in text]
+    places = [place for place, folded in enumerate(letters) for _ in folded]
+    line = "".join(letters)
+    return sorted(
+        (places[found.start()], places[found.end() - 1] + 1)
+        for word in set(_folded(query).split())
+        for found in re.finditer(re.escape(word), line)
+    )
+
+
 def _folded(text: str) -> str:
     if text.isascii():
         return text.lower()

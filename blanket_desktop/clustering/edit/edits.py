@@ -157,6 +157,7 @@ def regroup(result: Clustering, dataset: Dataset) -> Clustering:
         # Whoever keeps a result's data, as recovery does, takes a new embedding for new data.
         embedding=replace(result.embedding),
         scores=None,
+        ranking=None,
         edits=(*result.edits, Edit("regroup", len(dataset))),
         earlier=result.lineage,
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...arrays import Matrix
 from ...history import Steps
+from ..ranking import Ranking
 from ..result import Clustering
 from .edits import is_same_grouping
 
@@ -25,6 +26,14 @@ class History(Steps[Clustering]):
         """Take the scores, unless an edit has changed what they measure in the meantime."""
         if is_same_grouping(scored, self.current):
             self._steps[self._at] = replace(self.current, scores=scored.scores)
+
+    def add_ranking(self, ranking: Ranking | None) -> None:
+        """It holds for every step that has today's groups."""
+        groups = self.current.dataset.group_names
+        self._steps = [
+            replace(step, ranking=ranking) if step.dataset.group_names == groups else step
+            for step in self._steps
+        ]
 
     def add_positions(self, positions: Matrix) -> None:
         """No edit moves a point, so the map serves every step."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from blanket_desktop.clustering.describe.scores import scored
 from blanket_desktop.clustering.tree import ROOT
 from ui.clustering.parts.cluster_tree import ClusterList
-from ui.clustering.session import Selection
+from ui.clustering.selection import Selection
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -9,8 +9,10 @@ from blanket_desktop.clustering.describe.charts import silhouette_chart
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.tree import ROOT, Tree
 from ui.clustering.colouring import Colouring
+from ui.clustering.filtering import bands_named
 from ui.clustering.parts.tiles import Place, Tiles
-from ui.clustering.session import Change, Selection, Session
+from ui.clustering.selection import Selection
+from ui.clustering.session import Change, Session
 
 
 def test_the_selection_stays_with_its_cluster_through_edit_undo_and_redo(result):
@@ -31,7 +33,7 @@ def test_subscribers_hear_only_what_concerns_them(result):
     session.open(result)
     session.subscribe(Change.TREE, heard.append)
     session.select_node(1)
-    session.colour_by_group(True)
+    session.colour_by("group")
     session.apply(result)
     session.undo()
     assert not heard
@@ -44,7 +46,7 @@ def test_a_cluster_selected_with_its_child_counts_each_item_once(result):
 
 
 def test_colours_by_cluster_agree_between_items_and_nodes(result):
-    colouring = Colouring(result, by_group=False)
+    colouring = Colouring(result)
     for item in result.tree.order:
         assert colouring.of_item(item) == colouring.of_node[result.tree.leaf_of[item]]
     assert colouring.labels[-1] == -1
@@ -56,7 +58,7 @@ def test_opening_every_cell_reaches_each_item_once_and_where_it_is_sought(result
     if one_leaf:
         leaf_of = np.minimum(result.tree.leaf_of, 0)
         result = replace(result, tree=Tree(np.array([-1]), leaf_of, np.array([False])))
-    made, found = Tiles(result, Colouring(result, by_group=True), most), []
+    made, found = Tiles(result, Colouring(result, bands_named(result.dataset, "group")), most), []
 
     def visit(place):
         cells = made.view(place)["group"]["groups"]
@@ -74,7 +76,7 @@ def test_opening_every_cell_reaches_each_item_once_and_where_it_is_sought(result
 
 
 def test_only_the_cells_that_hold_a_match_keep_their_colour(result):
-    made = Tiles(result, Colouring(result, by_group=False))
+    made = Tiles(result, Colouring(result))
     line = result.tree.lineage(result.tree.leaf_of[50])
     for node, inner in zip(line, [*(f"n{below}" for below in line[1:]), "i50"], strict=True):
         plain, searched = (

@@ -237,7 +237,7 @@ def test_other_groups_keep_the_corrections(tab, until, customers, tmp_path, priv
     (kept,) = (private_folders / "recovery").iterdir()
     shutil.copytree(kept, kept.with_name("1-1-crashed"))
     assert abandoned()[0].open().dataset.group_names == ("Site 0", "Site 1", "Site 2")
-    session.colour_by_group(True)
+    session.colour_by("group")
     tab.undo()
     assert not session.result.dataset.group_names and session.result.titles[1] == "Mine"
     tab.undo()

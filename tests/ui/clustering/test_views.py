@@ -11,6 +11,7 @@ from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
+from tests.ui.driving import choose
 from ui.clustering.known import Known
 
 LEFT = Qt.MouseButton.LeftButton
@@ -80,7 +81,8 @@ def test_a_choice_in_the_map_or_the_list_shows_in_every_view(workspace, hand, qt
     hand.until(lambda: "Typical items" in workspace.details.page.toPlainText())
     assert "Tumour\n100%" in workspace.details.page.toPlainText()
 
-    workspace.map.colour_by.setCurrentIndex(1)
+    choose(workspace.colour_by, "group")
+    hand.until(lambda: session.colouring.column)
     entry = scatter.legend.findItems("Tumour", Qt.MatchFlag.MatchExactly)[0]
     qtbot.mouseClick(
         scatter.legend.viewport(), LEFT, pos=scatter.legend.visualItemRect(entry).center()
@@ -143,7 +145,7 @@ def test_awkward_results_show_in_every_view(workspace, hand):
         session.learn(Known(result.dataset, result.embedding, pca_positions(result.embedding)))
         session.open(result)
         assert len(highlighted(workspace)) == len(vectors)
-        session.colour_by_group(True)
+        session.colour_by("group")
         session.select_item(len(vectors) - 1)
         hand.until(lambda: f"i{session.selection.item}" in workspace.treemap.view.cells())
         for panel in (workspace.quality, workspace.review, workspace.explore):

@@ -22,7 +22,8 @@ from ...workers.task import Task
 from ..corrections import Corrections
 from ..filtering import Filter
 from ..parts.item_text import shortened
-from ..session import Change, Selection, Session
+from ..selection import Selection
+from ..session import Change, Session
 from .details_panel import TextPane
 from .panel import Panel
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from blanket_desktop.clustering.build.compare import Comparison
 from blanket_desktop.clustering.describe.charts import ranking_chart
+from blanket_desktop.clustering.ranking import Ranking
 
 from ...views.figure import FigureView
 from ...widgets.empty_state import EmptyState
@@ -13,7 +14,7 @@ from ...widgets.plain import button, label
 from ...widgets.table import ArrayTable, TableColumn
 
 _COLUMNS = {
-    "algorithm": ("Algorithm", None, "Best first. Double-click a row to open it in the views."),
+    "name": ("Algorithm", None, "Best first. Double-click a row to open it in the views."),
     "overall": ("Overall", ".2f", "The other measures together, from 0 to 1."),
     "silhouette": ("Separation", "z.2f", "The silhouette of the top level, from −1 to 1."),
     "stability": ("Stability", ".2f", "1 if other samples of the items give the same clusters."),
@@ -26,13 +27,17 @@ _COLUMNS = {
 
 
 class ComparePanel(QStackedWidget):
+    """A project keeps only the `ranking`, so without its `comparison` a row must be run again."""
+
     requested = Signal()
     chosen = Signal(object)
+    run_requested = Signal(object)
     export_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
+        self.ranking: Ranking | None = None
         self.invitation = EmptyState(
             "Which algorithm suits your data?",
             "Compare runs them all with your other settings, ranks them and recommends one.",
@@ -47,7 +52,7 @@ class ComparePanel(QStackedWidget):
         self.table.setSortingEnabled(False)
         self.table.row_activated.connect(self._open_selected)
         self.plot = FigureView()
-        parts = split("compare", {self.table: 74, self.plot: 26})
+        parts = split("ranking", {self.table: 52, self.plot: 48}, stacked=True)
         ranking = QWidget()
         self.again_button = button("Compare again", self.requested.emit)
         self.export_button = button("Export…", self.export_requested.emit)
@@ -59,15 +64,20 @@ class ComparePanel(QStackedWidget):
         self.addWidget(self.invitation)
         self.addWidget(ranking)
 
-    def show_comparison(self, comparison: Comparison | None) -> None:
-        self.comparison = comparison
-        self.setCurrentIndex(comparison is not None)
-        if comparison is None:
+    def show_ranking(self, ranking: Ranking | None) -> None:
+        is_live = self.comparison is not None and self.comparison.best.ranking == ranking
+        self.export_button.setVisible(is_live)
+        self.open_button.setText("Open in the views" if is_live else "Run this one")
+        if ranking == self.ranking:
             return
-        self.recommendation.setText(comparison.recommendation)
-        self.notices.setText("\n".join(comparison.notices))
-        self.notices.setVisible(bool(comparison.notices))
-        values = comparison.table()
+        self.ranking = ranking
+        self.setCurrentIndex(ranking is not None)
+        if ranking is None:
+            return
+        self.recommendation.setText(ranking.recommendation)
+        self.notices.setText("\n".join(ranking.notices))
+        self.notices.setVisible(bool(ranking.notices))
+        values = {name: [getattr(row, name) for row in ranking.rows] for name in _COLUMNS}
         self.table.set_columns(
             [
                 TableColumn(title, values[name], style, meaning)
@@ -77,8 +87,12 @@ class ComparePanel(QStackedWidget):
         )
         self.table.resizeColumnsToContents()
         self.table.select_row(0)
-        self.plot.show_figure(ranking_chart(comparison))
+        self.plot.show_figure(ranking_chart(ranking))
 
     def _open_selected(self) -> None:
-        if self.comparison is not None and len(rows := self.table.selected_rows()):
+        if self.ranking is None or not len(rows := self.table.selected_rows()):
+            return
+        if self.comparison is not None and self.comparison.best.ranking == self.ranking:
             self.chosen.emit(self.comparison.rows[rows[0]].result)
+        else:
+            self.run_requested.emit(self.ranking.rows[rows[0]].settings)

@@ -12,7 +12,8 @@ from ...widgets.layouts import column
 from ...widgets.theme import colours
 from ...workers.task import Task
 from ..parts.details import describe
-from ..session import Change, Selection, Session
+from ..selection import Selection
+from ..session import Change, Session
 from .panel import Panel
 
 _STYLE = """
@@ -49,7 +50,7 @@ class DetailsPanel(Panel):
     title_chosen = Signal(int, str)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Change.SELECTION | Change.SCORES)
+        super().__init__(session, Change.SELECTION | Change.SCORES | Change.REMARKS)
         self.page = TextPane("About the selection")
         self.page.anchorClicked.connect(self._follow_link)
         self.setLayout(column(self.page))

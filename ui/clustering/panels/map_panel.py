@@ -1,9 +1,9 @@
-"""The 3D scatter of the items, with the choice of colours for all views."""
+"""The 3D scatter of the items."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QComboBox, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from blanket_desktop.arrays import Matrix
 
@@ -12,9 +12,11 @@ from ...views.scatter import ScatterView
 from ...widgets.layouts import column, row
 from ...widgets.plain import label, tool_button, tooltip
 from ..parts.item_text import cluster_of, item_facts, shortened
-from ..session import Change, Selection, Session
+from ..selection import Selection
+from ..session import Change, Session
 from .panel import Panel
 
+_TITLE = "Map of similar items"
 _CONTROLS = (
     "Each point is an item, and similar items lie close together. Drag to turn, scroll to zoom, "
     "drag with the right button to slide, and click a point to select it."
@@ -26,10 +28,10 @@ class MapPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Change.SELECTION | Change.COLOURS | Change.MAP)
-        self.scatter = ScatterView("Map of similar items")
+        self.scatter = ScatterView(_TITLE)
         self.scatter.describe = self._describe
         self.scatter.point_clicked.connect(self._select_point)
-        self.scatter.legend_clicked.connect(self._select_entry)
+        self.scatter.legend_clicked.connect(lambda band: session.select_band(band, self))
         self.caption = label(role="muted", wrap=False)
         self.caption.setToolTip(tooltip(_CONTROLS))
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -37,13 +39,9 @@ class MapPanel(Panel):
         self.draw_button.clicked.connect(self.map_requested)
         reset = tool_button("Reset view", "Reset the view of the map")
         reset.clicked.connect(self.scatter.reset_view)
-        self.colour_by = QComboBox()
-        self.colour_by.setAccessibleName("Colours")
-        self.colour_by.addItems(["Colour by cluster", "Colour by group"])
-        self.colour_by.currentIndexChanged.connect(self._recolour)
-        header = row((self.caption, 1), self.draw_button, reset, self.colour_by)
-        header.setContentsMargins(8, 3, 6, 0)
-        self.setLayout(column(header, (self.scatter, 1)))
+        self.header = row((self.caption, 1), self.draw_button, reset)
+        self.header.setContentsMargins(8, 3, 2, 0)
+        self.setLayout(column(self.header, (self.scatter, 1)))
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self._working = False
@@ -56,20 +54,22 @@ class MapPanel(Panel):
 
     def refresh(self, change: Change) -> None:
         session = self.session
-        result, colouring, selection = session.result, session.colouring, session.selection
+        colouring, selection = session.colouring, session.selection
         if Change.RESULT in change:
             self.scatter.camera.reset()
         if change & (Change.MAP | Change.TREE):
             self._shown = self._placed_positions()
             self._explain()
         if change & (Change.MAP | Change.COLOURS):
+            self.scatter.title = session.filter.titled(_TITLE)
             self.scatter.set_points(
-                self._shown, colouring.labels, colouring.colours, colouring.names
+                self._shown,
+                colouring.labels,
+                colouring.colours,
+                colouring.names,
+                kept=session.filter.kept,
             )
-            self.colour_by.setVisible(bool(result.dataset.group_names))
-            with QSignalBlocker(self.colour_by):
-                self.colour_by.setCurrentIndex(colouring.by_group)
-        self.scatter.highlight(None if selection.is_everything else selection.members(result.tree))
+        self.scatter.highlight(None if selection.is_everything else selection.members(session.tree))
         if session.chooser is not self:
             self.scatter.legend.clearSelection()
 
@@ -84,18 +84,17 @@ class MapPanel(Panel):
     def _explain(self) -> None:
         result = self.session.result
         is_mapped = result.positions is not None
-        text = "Map of similar items" if is_mapped else "First sketch (PCA)"
+        text = _TITLE if is_mapped else "First sketch (PCA)"
         if len(result.dataset) > MOST_AT_REST:
             text += f": a sample of {MOST_AT_REST:,}"
         self.caption.setText(text)
         self.draw_button.setVisible(not is_mapped and not self._working)
 
-    def _recolour(self, choice: int) -> None:
-        self.session.colour_by_group(bool(choice))
-
     def _describe(self, item: int) -> str:
         result = self.session.result
         lines = [shortened(result.dataset.label(item)), *item_facts(result, item)]
+        if bands := self.session.colouring.bands:
+            lines.append(f"{bands.variable.label}: {bands.names[bands.codes[item]]}")
         return "\n".join([*lines, f"Cluster: {cluster_of(result, item)}"])
 
     def _select_point(self, item: int) -> None:
@@ -103,9 +102,3 @@ class MapPanel(Panel):
             self.session.select_item(item)
         else:
             self.session.select(Selection())
-
-    def _select_entry(self, entry: int) -> None:
-        if self.session.colouring.by_group:
-            self.session.select_group(entry)
-        else:
-            self.session.select_node(self.session.colouring.top[entry], self)

@@ -20,7 +20,8 @@ from ...workers.task import Task
 from ..corrections import Corrections
 from ..jobs import first_review
 from ..parts.item_text import cluster_of
-from ..session import Change, Selection, Session
+from ..selection import Selection
+from ..session import Change, Session
 from .panel import Panel
 
 # Beyond this the search for neighbours is long enough to need a process that can be stopped.

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView, QWidget
 from blanket_desktop.clustering.tree import ROOT
 
 from ...widgets.theme import colours
-from ..session import Change, Selection, Session
+from ..selection import Selection
+from ..session import Change, Session
 from .tree_model import ClusterModel
 
 # A drag carries no data, as other programs could read it: what moves is the selection.
@@ -40,13 +41,13 @@ class ClusterList(QTreeView):
         self.setUniformRowHeights(True)
         self.setRootIsDecorated(False)
         self.setIndentation(14)
-        self.setIconSize(QSize(12, 12))
+        self.setIconSize(QSize(13, 13))
         self.setStyleSheet("QTreeView::item { padding: 2px 0; }")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
     def show_session(self, session: Session) -> None:
-        self.clusters.show(session.result, session.colouring.of_node)
+        self.clusters.show(session.result, session.colouring)
         widest = self.fontMetrics().horizontalAdvance(f"{len(session.result.dataset):,}")
         self.setColumnWidth(1, widest + 16)
         self.expand(self.clusters.index_of(ROOT))
@@ -72,7 +73,7 @@ class ClusterTree(ClusterList):
         self.pressed.connect(self._announce)
         self.expanded.connect(lambda index: self._opened.append(index.internalId()))
         self.collapsed.connect(self._forget)
-        session.subscribe(Change.SELECTION | Change.COLOURS, self._follow)
+        session.subscribe(Change.SELECTION | Change.COLOURS | Change.REMARKS, self._follow)
 
     def _forget(self) -> None:
         opened = dict.fromkeys(self._opened)
@@ -82,8 +83,9 @@ class ClusterTree(ClusterList):
         self._following = True
         if Change.TREE in change:
             self._reload(keep_place=Change.RESULT not in change)
-        elif Change.COLOURS in change:
-            self.clusters.colours = self._session.colouring.of_node
+        elif change & (Change.COLOURS | Change.REMARKS):
+            self.clusters.result = self._session.result
+            self.clusters.colouring = self._session.colouring
             self.viewport().update()
         if Change.SELECTION in change and self._session.chooser is not self:
             self._show_selection()

@@ -1,6 +1,7 @@
 """What there is to say about the selection, as rich text in which every name is escaped."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -17,15 +18,16 @@ from blanket_desktop.clustering.describe.names import non_answer_node, theme_cou
 from blanket_desktop.clustering.describe.profiles import column_means
 from blanket_desktop.clustering.describe.quality import describe_stability, verdict
 from blanket_desktop.clustering.result import Clustering
-from blanket_desktop.clustering.tree import ROOT
+from blanket_desktop.clustering.tree import ROOT, Tree
 from blanket_desktop.messages import counted, percent
 
 from ..colouring import Colouring
-from ..session import Selection
-from .item_text import cluster_of, item_facts, shortened
+from ..selection import Selection
+from .item_text import cluster_of, item_facts, shortened, size_of
 
 _LISTED = 6
 _OTHER_TITLES = 3
+_NEAREST, _NEAREST_TO_FILTER = 10, 2_000
 _LISTED_GROUPS = 4
 _MOST_COLUMNS = 30
 _LONGEST_TEXT = 2_000
@@ -39,11 +41,11 @@ _HOW_TO_CORRECT = (
 def describe(result: Clustering, colouring: Colouring, selection: Selection) -> Iterator[str]:
     """The page so far, each time a part is ready: the quick parts come first."""
     if selection.is_everything:
-        parts = _overview(result)
+        parts = _overview(result, colouring.tree)
     elif selection.node is not None:
         parts = _cluster(result, colouring, selection.node)
     elif selection.item is not None:
-        parts = _item(result, selection.item)
+        parts = _item(result, colouring.tree, selection.item)
     else:
         parts = _several(result, colouring, selection)
     page = ""
@@ -52,7 +54,7 @@ def describe(result: Clustering, colouring: Colouring, selection: Selection) -> 
         yield page
 
 
-def _overview(result: Clustering) -> Iterator[str]:
+def _overview(result: Clustering, shown: Tree) -> Iterator[str]:
     tree, aside = result.tree, len(result.embedding.set_aside)
     declined = non_answer_node(result.dataset, tree)
     shape = (
@@ -60,31 +62,38 @@ def _overview(result: Clustering) -> Iterator[str]:
         f"{counted(tree.levels, 'level')} and {counted(int(tree.is_leaf.sum()), 'final cluster')}."
     )
     made = f"Made with {result.method} in {sum(result.seconds.values()):.1f} seconds."
-    page = _title(counted(int(tree.sizes[ROOT]), "item")) + _paragraph(f"{shape} {made}")
+    page = (
+        _title(size_of(result, shown, ROOT)) + _note(result, ROOT) + _paragraph(f"{shape} {made}")
+    )
     if judged := verdict(result):
         page += f"<p><b>{escape(judged.headline)}.</b> {escape(judged.advice)}</p>"
     if declined is not None:
-        count = counted(int(tree.sizes[declined]), "item")
+        count = size_of(result, shown, declined)
         page += f"<p>{_link('node', declined, f'{count} gave no answer')}</p>"
     if result.ignored_words:
         page += _paragraph(f"Left out of titles: {', '.join(result.ignored_words)}.")
     if aside:
-        page += f"<p>{_link('aside', 0, counted(aside, 'item') + ' set aside')}</p>"
+        words = counted(aside, "item") + " set aside" + " in all" * (shown is not tree)
+        page += f"<p>{_link('aside', 0, words)}</p>"
+    noted = {node: result.titles[node] for node in result.notes if node != ROOT}
+    page += _section("Clusters with a note", _lines("node", noted))
     yield page + "".join(
         _quiet(text) for text in (*(each.text for each in result.all_notices), _HOW_TO_CORRECT)
     )
 
 
 def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[str]:
-    tree, dataset, size = result.tree, result.dataset, int(result.tree.sizes[node])
-    facts = [counted(size, "item")]
+    tree, dataset = colouring.tree, result.dataset
+    facts = [size_of(result, tree, node)]
     if not tree.is_leaf[node]:
         facts.append(counted(len(tree.children(node)), "cluster"))
     if node in result.stability:
         facts.append(describe_stability(result.stability[node]))
     if result.scores is not None and not np.isnan(result.scores.nodes[node]):
         facts.append(f"silhouette {result.scores.nodes[node]:z.2f}")
-    yield _title(result.titles[node]) + _quiet(" · ".join(facts))
+    yield _title(result.titles[node]) + _quiet(" · ".join(facts)) + _note(result, node)
+    if not tree.sizes[node]:
+        return
 
     groups = colouring.groups.makeup(node)
     grouped = sum(count for _, count in groups)
@@ -93,10 +102,13 @@ def _cluster(result: Clustering, colouring: Colouring, node: int) -> Iterator[st
         for group, count in groups[:_LISTED_GROUPS]
     ]
     yield (
-        _means(result, tree.members(node))
+        _means(result, tree, node)
         + _wording(result, node)
         + _section(f"Groups, of the {counted(grouped, 'item')} with one", _shares(makeup, grouped))
-        + _section("Typical items", _items(result, typical_items(result, node, _LISTED)))
+        + _section(
+            "Typical items",
+            _items(result, typical_items(replace(result, tree=tree), node, _LISTED)),
+        )
     )
 
 
@@ -123,10 +135,11 @@ def _wording(result: Clustering, node: int) -> str:
         f'<p><a href="title:{node}#{title.text.encode().hex()}">{escape(title.text)}</a></p>'
         for title in offered_titles(result, node, _OTHER_TITLES)
     )
-    return _section("Items with each phrase", table) + _section("Click for another title", others)
+    heading = f"Items with each phrase, of all {size:,}"
+    return _section(heading, table) + _section("Click for another title", others)
 
 
-def _item(result: Clustering, item: int) -> Iterator[str]:
+def _item(result: Clustering, shown: Tree, item: int) -> Iterator[str]:
     tree, dataset = result.tree, result.dataset
     facts = item_facts(result, item)
     if tree.leaf_of[item] < 0:
@@ -140,11 +153,12 @@ def _item(result: Clustering, item: int) -> Iterator[str]:
         values = (f"{name}: {cells.texts(name)[0]}" for name in cells.grid.columns[:_MOST_COLUMNS])
         page += _section("Values", _paragraph(" · ".join(values)))
     yield page
-    yield _section("Nearest items", _items(result, neighbours_of(result, item)[0]))
+    near = neighbours_of(result, item, _NEAREST if shown is tree else _NEAREST_TO_FILTER)[0]
+    yield _section("Nearest items", _items(result, near[shown.leaf_of[near] >= 0][:_NEAREST]))
 
 
 def _several(result: Clustering, colouring: Colouring, selection: Selection) -> Iterator[str]:
-    tree, items = result.tree, selection.members(result.tree)
+    tree, items = result.tree, selection.members(colouring.tree)
     picked = counted(len(selection.nodes), "cluster") if selection.nodes else "Several items"
     leaves = tree.leaf_of[items]
     counts = np.bincount(tree.ancestors_at(1)[leaves[leaves >= 0]], minlength=1)
@@ -162,9 +176,11 @@ def _several(result: Clustering, colouring: Colouring, selection: Selection) -> 
     )
 
 
-def _means(result: Clustering, items: Ints) -> str:
-    """Each measurement among these items, beside that among all; nothing for other data."""
-    own, overall = (column_means(result.dataset, each) for each in (items, result.tree.order))
+def _means(result: Clustering, shown: Tree, node: int) -> str:
+    """Each measurement here, beside that among all that are shown; nothing for other data."""
+    own, overall = (
+        column_means(result.dataset, each) for each in (shown.members(node), shown.order)
+    )
     rows = "".join(
         f'<tr><td>{escape(name)}</td><td align="right"><b>{escape(mean)}</b></td>'
         f'<td align="right" class="quiet">{escape(usual)}</td></tr>'
@@ -174,6 +190,11 @@ def _means(result: Clustering, items: Ints) -> str:
         '<table width="100%" cellspacing="2"><tr class="quiet"><td>Mean</td>'
         f'<td align="right">Here</td><td align="right">Overall</td></tr>{rows}</table>'
     )
+
+
+def _note(result: Clustering, node: int) -> str:
+    note = result.notes.get(node, "")
+    return _section("Your note", note and f'<p style="white-space:pre-wrap">{escape(note)}</p>')
 
 
 def _title(text: str) -> str:

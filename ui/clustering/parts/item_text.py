@@ -2,6 +2,8 @@
 
 from blanket_desktop.clustering.embedding import BY_HAND
 from blanket_desktop.clustering.result import Clustering
+from blanket_desktop.clustering.tree import Tree
+from blanket_desktop.messages import counted
 
 _LONGEST_LABEL = 160
 
@@ -10,6 +12,12 @@ def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
     """On one line, and cut if it is long."""
     line = " ".join(text[: 2 * most].split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def size_of(result: Clustering, shown: Tree, node: int) -> str:
+    """Such as "512 items", or under a filter "41 of 512 items"."""
+    size, whole = int(shown.sizes[node]), int(result.tree.sizes[node])
+    return f"{size:,} of " * (size < whole) + counted(whole, "item")
 
 
 def cluster_of(result: Clustering, item: int) -> str:

@@ -8,15 +8,16 @@ import numpy as np
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.figures.palette import blend
-from blanket_desktop.messages import counted
+from blanket_desktop.messages import counted, percent
 
 from ..colouring import Colouring
-from .item_text import item_facts, shortened
+from .item_text import item_facts, shortened, size_of
 
 # Beyond this many cells no label is legible, so a cluster's content is shown in pages.
 _MOST_CELLS = 150
 _MOST_TEXTURE = 600
-_UNCHOSEN = "#d9dde3"
+_UNCHOSEN, _MIXED = "#d9dde3", "#eef0f3"
+_NAMED_SHARES = 5
 _TINTS = (0.24, 0.44, 0.32, 0.52, 0.38)
 
 Cell = dict[str, Any]
@@ -42,7 +43,7 @@ class Place:
 class Tiles:
     def __init__(self, result: Clustering, colouring: Colouring, most: int = _MOST_CELLS) -> None:
         self._most = most
-        self._result, self._tree, self._colouring = result, result.tree, colouring
+        self._result, self._tree, self._colouring = result, colouring.tree, colouring
 
     def place_showing(self, node: int, entry: int) -> Place:
         """Where `entry`, a child or an item of `node`, has a cell."""
@@ -63,7 +64,7 @@ class Tiles:
             span = self._pages(span)[page]
             trail.append({"id": Place(node, place.pages[:depth]).id, "label": _page_name(span)})
         shown = entries[span.start : span.stop].tolist() if len(span) <= self._most else []
-        if not shown:
+        if len(span) > self._most:
             cells = self._page_cells(place, entries, span)
         elif self._tree.is_leaf[node]:
             cells = [self._item_cell(item, rank) for rank, item in enumerate(shown)]
@@ -95,7 +96,8 @@ class Tiles:
         return [span[start : start + size] for start in starts]
 
     def _entries(self, node: int) -> Ints:
-        return self._tree.members(node) if self._tree.is_leaf[node] else self._tree.children(node)
+        tree, children = self._tree, self._tree.children(node)
+        return tree.members(node) if tree.is_leaf[node] else children[tree.sizes[children] > 0]
 
     def _page_cells(self, place: Place, entries: Ints, span: range) -> list[Cell]:
         cells = []
@@ -108,7 +110,7 @@ class Tiles:
                     "id": Place(place.node, (*place.pages, number)).id,
                     "label": _page_name(page),
                     "weight": size,
-                    "color": _tinted(self._colouring.of_node[place.node], number),
+                    "color": self._shade(place.node, number),
                     "opens": True,
                     "note": counted(size, "item"),
                 }
@@ -116,39 +118,48 @@ class Tiles:
         return cells
 
     def _item_cell(self, item: int, rank: int) -> Cell:
+        colour, bands = self._colouring.of_item(item), self._colouring.bands
+        facts = item_facts(self._result, item)
+        if bands is not None:
+            facts.append(f"{bands.variable.label}: {bands.names[bands.codes[item]]}")
         return {
             "id": f"i{item}",
             "label": shortened(self._result.dataset.label(item)),
             "weight": 1,
-            "color": _tinted(blend(self._colouring.of_item(item), "#ffffff", 0.15), rank),
+            "color": _tinted(blend(colour, "#ffffff", 0.15), rank * (bands is None)),
             "opens": False,
-            "note": "\n".join(item_facts(self._result, item)),
+            "note": "\n".join(facts),
         }
 
     def _cluster_cell(self, node: int, most_texture: int) -> Cell:
         tree, colouring = self._tree, self._colouring
         size, entries = int(tree.sizes[node]), self._entries(node)
-        note = counted(size, "item")
-        if tree.is_leaf[node]:
-            parts = [(1, colouring.of_item(item)) for item in entries[:most_texture].tolist()]
-        else:
+        note = size_of(self._result, tree, node)
+        if not tree.is_leaf[node]:
             note += f" in {counted(len(entries), 'cluster')}"
-            largest = entries[(-tree.sizes[entries]).argsort(kind="stable")[:most_texture]]
-            parts = [(int(tree.sizes[child]), colouring.of_node[child]) for child in largest]
-        if (group := colouring.groups.prevailing[node]) >= 0:
-            note += f"\nCommonest group: {self._result.dataset.group_names[group]}"
+        if colouring.bands is not None:
+            parts = [(count, _tinted(colour, 2)) for count, colour in colouring.shares(node)]
+            for label, count in sorted(colouring.mix(node), key=lambda at: -at[1])[:_NAMED_SHARES]:
+                note += f"\n{percent(count / size)} {shortened(colouring.names[label], 60)}"
+        else:
+            sizes = np.ones_like(entries) if tree.is_leaf[node] else tree.sizes[entries]
+            largest = np.sort(sizes)[::-1][:most_texture].tolist()
+            parts = [(part, self._shade(node, rank)) for rank, part in enumerate(largest)]
         return {
             "id": f"n{node}",
             "label": shortened(self._result.titles[node]),
             "weight": size,
-            "color": _tinted(colouring.of_node[node], tree.rank[node] * (tree.depth[node] > 1)),
+            "color": self._shade(node, tree.rank[node] * (tree.depth[node] > 1)),
             "opens": True,
             "note": note,
-            "groups": [
-                {"weight": weight, "color": _tinted(colour, rank)}
-                for rank, (weight, colour) in enumerate(parts)
-            ],
+            "mixed": colouring.bands is not None,
+            "groups": [{"weight": weight, "color": colour} for weight, colour in parts],
         }
+
+    def _shade(self, node: int, rank: int) -> str:
+        """By a column, no one colour is true of a cluster: its parts carry them."""
+        is_mixed = self._colouring.bands is not None
+        return _MIXED if is_mixed else _tinted(self._colouring.of_node[node], rank)
 
 
 def _tinted(colour: str, rank: int) -> str:

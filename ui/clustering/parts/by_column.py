@@ -1,0 +1,239 @@
+"""The controls that filter and colour every view by a column."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from blanket_desktop.arrays import Ints
+from blanket_desktop.clustering.describe.findings import bands_for, breakdown_columns, table_of
+from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.data.bands import Bands
+from blanket_desktop.data.variable import Variable
+from blanket_desktop.findings.breakdown import BreakdownChoice
+
+from ...widgets.layouts import column, row
+from ...widgets.plain import button, label, tool_button, tooltip
+from ...workers.task import Task
+from ..filtering import Condition, Filter
+from ..session import Change, Session
+
+_WIDEST_SUMMARY = 300
+_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_HOW = "Tick the values to keep. Items must fit every column that has a tick."
+
+
+def _variables(dataset: Dataset) -> list[Variable]:
+    return [table_of(dataset)[name] for name in breakdown_columns(dataset)]
+
+
+def _follow_columns(session: Session, task: Task, offer: Callable[[list[Variable]], None]) -> None:
+    session.subscribe(
+        Change.COLUMNS, lambda _: task.start(_variables, session.result.dataset, on_done=offer)
+    )
+
+
+def _counted(dataset: Dataset, name: str, others: Filter) -> tuple[Bands, Ints]:
+    bands = bands_for(dataset, BreakdownChoice(name))
+    return bands, bands.counts(slice(None) if others.kept is None else others.kept)
+
+
+class ColourChoice(QComboBox):
+    failed = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._task = session, Task(self)
+        self.setAccessibleName("Colour by")
+        self.setMinimumContentsLength(14)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
+        self.activated.connect(self._choose)
+        self.failed.connect(self._show_choice)
+        _follow_columns(session, Task(self), self._offer)
+        session.subscribe(Change.COLOURS, lambda _: self._show_choice())
+
+    def _offer(self, variables: list[Variable]) -> None:
+        self.clear()
+        self.addItem("Cluster", None)
+        for each in variables:
+            self.addItem(each.title + " (first tick)" * (each.kind == "ticks"), each.name)
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        self.setCurrentIndex(max(self.findData(self._session.colouring.column), 0))
+
+    def _choose(self) -> None:
+        session, name = self._session, self.currentData()
+        self._task.cancel()
+        if name is None:
+            session.colour_by(None)
+            return
+        self._task.start(
+            bands_for,
+            *(session.result.dataset, BreakdownChoice(name)),
+            on_done=lambda _: session.colour_by(name),
+            on_failed=self.failed.emit,
+        )
+
+
+class FilterPopup(QFrame):
+    """Each tick takes effect at once. The counts are of what the other columns' ticks leave."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popup")
+        self._session, self._task = session, Task(self)
+        self.variables: list[Variable] = []
+        self._bands: Bands | None = None
+        self.columns, self.values = QListWidget(), QTreeWidget()
+        self.columns.setAccessibleName("Column to filter by")
+        self.columns.setFixedWidth(180)
+        self.columns.setStyleSheet("QListWidget::item { padding: 3px; }")
+        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.values.setAccessibleName("Values to keep")
+        self.values.setColumnCount(2)
+        self.values.setHeaderHidden(True)
+        self.values.setRootIsDecorated(False)
+        self.values.setUniformRowHeights(True)
+        self.values.setStyleSheet("QTreeView::item { padding: 2px 0; }")
+        self.values.header().setStretchLastSection(False)
+        self.values.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.values.setColumnWidth(1, 76)
+        self.query = QLineEdit(placeholderText="Find a value", clearButtonEnabled=True)
+        self.message = label(_HOW, "muted")
+        every = button("All", lambda: self._tick_listed(_TICKED))
+        none = button("None", lambda: self._tick_listed(_UNTICKED))
+        choices = column(row((self.query, 1), every, none), self.values)
+        ending = row((self.message, 1), button("Done", self.hide, primary=True))
+        self.setLayout(column(row(self.columns, choices), ending, margin=10))
+        self.resize(600, 420)
+        self.columns.currentRowChanged.connect(self.load)
+        self.query.textChanged.connect(self._narrow)
+        self.values.itemChanged.connect(self._apply)
+        self.values.itemPressed.connect(self._note_press)
+        self.values.itemClicked.connect(self._toggle)
+        self._pressed = _UNTICKED
+
+    def offer(self, variables: list[Variable]) -> None:
+        self.variables = variables
+        self.columns.clear()
+        self.columns.addItems([each.title for each in variables])
+        self.load()
+
+    def load(self) -> None:
+        self._bands = None
+        self._task.cancel()
+        self.values.clear()
+        self.query.clear()
+        self._mark_columns()
+        if (place := self.columns.currentRow()) >= 0:
+            name, session = self.variables[place].name, self._session
+            self._task.start(
+                _counted,
+                *(session.result.dataset, name, session.filter.without(name)),
+                on_done=self._list,
+                on_failed=lambda error: self.message.setText(error.message),
+            )
+
+    def _list(self, counted: tuple[Bands, Ints]) -> None:
+        bands, counts = counted
+        own = (each for each in self._session.filter.conditions if each.bands is bands)
+        chosen = {band for each in own for band in each.chosen}
+        for band, (name, count) in enumerate(zip(bands.names, counts.tolist(), strict=True)):
+            line = QTreeWidgetItem(self.values, [name, f"{count:,}"])
+            line.setCheckState(0, _TICKED if band in chosen else _UNTICKED)
+            line.setToolTip(0, tooltip(name))
+            line.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._bands = bands
+        self.message.setText(_HOW)
+
+    def _lines(self) -> list[QTreeWidgetItem]:
+        lines = map(self.values.topLevelItem, range(self.values.topLevelItemCount()))
+        return [line for line in lines if line is not None]
+
+    def _narrow(self, query: str) -> None:
+        for line in self._lines():
+            line.setHidden(query.casefold() not in line.text(0).casefold())
+
+    def _note_press(self, line: QTreeWidgetItem) -> None:
+        self._pressed = line.checkState(0)
+
+    def _toggle(self, line: QTreeWidgetItem) -> None:
+        """A click anywhere on the line counts as one on its box."""
+        line.setCheckState(0, _UNTICKED if self._pressed == _TICKED else _TICKED)
+
+    def _tick_listed(self, state: Qt.CheckState) -> None:
+        with QSignalBlocker(self.values):
+            for line in self._lines():
+                if not line.isHidden():
+                    line.setCheckState(0, state)
+        self._apply()
+
+    def _apply(self) -> None:
+        if self._bands is not None:
+            ticks = enumerate(line.checkState(0) for line in self._lines())
+            condition = Condition(self._bands, tuple(at for at, tick in ticks if tick == _TICKED))
+            self._session.set_filter(self._session.filter.with_condition(condition))
+            self._mark_columns()
+
+    def _mark_columns(self) -> None:
+        used, font = {each.column for each in self._session.filter.conditions}, self.font()
+        for place, each in enumerate(self.variables):
+            font.setBold(each.name in used)
+            self.columns.item(place).setFont(font)
+
+
+class FilterBar(QWidget):
+    """Says what the filter keeps, and of how many. Its button stays put at the right."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.popup = FilterPopup(session, self)
+        self.summary, self.base = label(wrap=False), label(role="heading", wrap=False)
+        self.clear_button = tool_button("×", "Remove the filter")
+        self.clear_button.setToolTip("Remove the filter")
+        self.clear_button.clicked.connect(lambda: session.set_filter(Filter()))
+        self.chip = QFrame()
+        self.chip.setObjectName("chip")
+        self.chip.setLayout(inside := row(self.base, self.summary, self.clear_button))
+        inside.setContentsMargins(8, 0, 2, 0)
+        self.chip.hide()
+        self.button = button("Filter…", self._open)
+        self.button.setProperty("role", "small")
+        self.button.setEnabled(False)
+        self.setLayout(outside := row(self.chip, self.button))
+        outside.setContentsMargins(0, 2, 6, 2)
+        _follow_columns(session, Task(self), self._offer)
+        session.subscribe(Change.FILTER, lambda _: self._summarise())
+
+    def _offer(self, variables: list[Variable]) -> None:
+        self.popup.offer(variables)
+        self.button.setEnabled(bool(variables))
+        self.button.setToolTip("" if variables else "This data has no column to filter by.")
+
+    def _open(self) -> None:
+        self.popup.columns.setCurrentRow(max(self.popup.columns.currentRow(), 0))
+        self.popup.load()
+        corner = QPoint(self.width() - self.popup.width(), self.height())
+        self.popup.move(self.mapToGlobal(corner))
+        self.popup.show()
+
+    def _summarise(self) -> None:
+        chosen = self._session.filter
+        if chosen.kept is not None:
+            words, cut = " ".join(str(chosen).split()), Qt.TextElideMode.ElideRight
+            self.base.setText(f"{chosen.kept.sum():,} of {len(chosen.kept):,}")
+            self.summary.setText(self.fontMetrics().elidedText(words, cut, _WIDEST_SUMMARY))
+            self.chip.setToolTip(tooltip("\n".join(map(str, chosen.conditions))))
+        self.chip.setVisible(bool(chosen))
