@@ -140,6 +140,7 @@ def print_setfit(task: Task, python: str) -> None:
     some = np.random.default_rng(0).permutation(len(rows))[:2_000]
     job = {
         "model": "sentence-transformers/all-MiniLM-L6-v2",
+        "iterations": 5,  # Its default trains on nine times as many pairs.
         "texts": texts[learnt.coded].tolist(),
         "labels": learnt.truth.argmax(axis=1).tolist(),
         "test_texts": texts[rows[some]].tolist(),

@@ -1,7 +1,7 @@
-"""SetFit with its defaults, run by a Python that has it: `python setfit_peer.py JOB.json`.
+"""SetFit, run by a Python that has it: `python setfit_peer.py JOB.json`.
 
-The job has `model`, `texts`, `labels`, `test_texts` and `test_labels`. The last line printed has
-the accuracy and the processor seconds of training.
+The job has `model`, `texts`, `labels`, `test_texts`, `test_labels` and `iterations`, which is None
+for its default. The last line printed has the accuracy and the processor seconds of training.
 """
 
 import json
@@ -17,7 +17,7 @@ if __name__ == "__main__":
     model = setfit.SetFitModel.from_pretrained(job["model"])
     rows = datasets.Dataset.from_dict({"text": job["texts"], "label": job["labels"]})
     with tempfile.TemporaryDirectory() as folder:
-        settings = setfit.TrainingArguments(output_dir=folder, save_strategy="no", report_to="none")
+        settings = setfit.TrainingArguments(output_dir=folder, save_strategy="no", report_to="none", num_iterations=job["iterations"])
         start = time.process_time()
         setfit.Trainer(model=model, args=settings, train_dataset=rows).train()
         seconds = time.process_time() - start
