@@ -17,7 +17,12 @@ if __name__ == "__main__":
     model = setfit.SetFitModel.from_pretrained(job["model"])
     rows = datasets.Dataset.from_dict({"text": job["texts"], "label": job["labels"]})
     with tempfile.TemporaryDirectory() as folder:
-        settings = setfit.TrainingArguments(output_dir=folder, save_strategy="no", report_to="none", num_iterations=job["iterations"])
+        settings = setfit.TrainingArguments(
+            output_dir=folder,
+            save_strategy="no",
+            report_to="none",
+            num_iterations=job["iterations"],
+        )
         start = time.process_time()
         setfit.Trainer(model=model, args=settings, train_dataset=rows).train()
         seconds = time.process_time() - start

@@ -90,14 +90,8 @@ def code(
         elif several is not None:
             project = edits.allow_several(project, several, book=book or 0)
     else:
-        ignored = as_texts(options.pop("ignore", ()))
-        given = {**options, "ignore": (*ignored, *filter(None, [code_column]))}
-        dataset, settings, *_ = _job(
-            data, options if isinstance(data, Dataset) else given, progress
-        )
+        dataset, settings = _rows_to_code(data, code_column, known, options, progress)
         new = _new_codebook(dataset, code_column, known, several, None)
-        if new.column in (dataset.roles.key, *dataset.roles.inputs) and not code_column:
-            raise BlanketError(f"Are the codes in “{new.column}”? Say so.", option="code_column")
         choices = choices_for(dataset, as_texts(by or ()))
         last = None if earlier is None else open_coding(earlier)
         if last and not np.array_equal(last.dataset.texts, dataset.texts):
@@ -120,6 +114,24 @@ def apply_codebook(
     dataset = _dataset(data, {"like": learnt.coding.dataset, **options}, progress)
     only = replace(learnt.coding, codebooks=(learnt.codebook,))
     return apply_codebooks(only, dataset, progress)[0]
+
+
+def _rows_to_code(
+    data: Any,
+    column: str | None,
+    known: Codebook | None,
+    options: dict[str, Any],
+    progress: Progress,
+) -> tuple[Dataset, ClusterSettings]:
+    """The column of codes must not pass for the key, or for a measurement."""
+    if isinstance(data, Dataset):
+        return _job(data, options, progress)[:2]
+    ignored = (*as_texts(options.get("ignore", ())), *filter(None, [column]))
+    dataset, settings, *_ = _job(data, {**options, "ignore": ignored}, progress)
+    found = column or start.likely_column(dataset, known)
+    if not column and found and found in (dataset.roles.key, *dataset.roles.inputs):
+        return _rows_to_code(data, found, known, options, progress)
+    return dataset, settings
 
 
 def _new_codebook(

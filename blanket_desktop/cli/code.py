@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..clustering.settings import ClusterSettings
 from ..errors import BlanketError
-from ..messages import percent, printable
+from ..messages import counted, percent, printable
 from . import options
 
 _SETTINGS = ("embedding", "word_vectors", "seed")
@@ -67,7 +67,9 @@ def run(arguments: argparse.Namespace) -> None:
         )
     figures, sure = assess(learnt), reach(learnt, level)
     predicted = sure.reached + len(sure.left)
-    print(f"{learnt.by_user.sum():,} rows coded by you, and {predicted:,} by the model.")
+    print(
+        f"{counted(int(learnt.by_user.sum()), 'row')} coded by you, and {predicted:,} by the model."
+    )
     print(accuracy_sentence(learnt, figures))
     for each in sorted(figures.codes, key=lambda each: -each.count)[:_SHOWN_CODES]:
         print(f"  {each.count:>9,}  {with_interval(each.share):<19} {printable(each.name)}")

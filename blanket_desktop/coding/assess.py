@@ -74,6 +74,8 @@ class Assessment:
     def more_would_help(self) -> bool | None:
         if self.gain is None or self.accuracy is None:
             return None
+        if self.accuracy.value > 1 - _WORTH_MORE:
+            return False
         # A flat curve on few rows is as likely to be noise.
         return self.gain >= _WORTH_MORE or (self.checked < 100 and self.accuracy.value < 0.95)
 
@@ -146,7 +148,7 @@ def corrected_shares(learnt: Learnt) -> list[Estimate]:
     total, known = len(learnt.features.order), learnt.truth.sum(axis=0)
     if total == len(learnt.coded):
         return [Estimate(share, share, share) for share in (known / total).tolist()]
-    if not learnt.is_checked:
+    if not learnt.is_checked or learnt.calibration.possible.sum() < 2:
         return []
     errors = learnt.truth - learnt.held_out
     apart = errors[np.isin(learnt.coded, learnt.sample.apart)]

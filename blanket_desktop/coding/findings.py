@@ -14,7 +14,9 @@ from ..numerics.intervals import Estimate
 from .assess import Assessment
 from .learn import Learnt
 
-AS_CODED = "These figures count the rows as they are coded, and do not allow for the model's errors."
+AS_CODED = (
+    "These figures count the rows as they are coded, and do not allow for the model's errors."
+)
 _MOST_BARS = 40
 
 

@@ -42,6 +42,8 @@ def sample_of(features: Features, book: Codebook) -> Sample:
     total, count = len(features.order), counted(len(arrived), "row")
     if len(arrived) in (0, total):
         return Sample(drawn, arrived[:0])
+    if len(arrived) == 1:
+        return Sample(np.union1d(drawn, arrived), arrived[:0])
     # So long a run is no chance: an earlier run asked for these rows, and for hard ones with them.
     run = np.logical_and.accumulate(np.isin(drawn, arrived)).sum()
     if (len(arrived) / total) ** run < 1e-4:
@@ -75,5 +77,5 @@ def _are_unlike_the_rest(features: Features, rows: Ints) -> bool:
     points = features.dense(np.concatenate([rows, others]))
     sides = np.repeat([1 / len(rows), -1 / len(others)], [len(rows), len(others)])
     splits = np.vstack([sides, random.permuted(np.tile(sides, (_DRAWS, 1)), axis=1)])
-    gaps = np.log(np.square(splits.astype(np.float32) @ points).sum(axis=1) + 1e-12)
+    gaps = np.log(np.square(splits.astype(np.float32) @ points).sum(axis=1) + 1e-6)
     return bool(gaps[0] > gaps[1:].mean() + _PLAINLY * gaps[1:].std() + 1e-6)

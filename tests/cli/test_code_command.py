@@ -92,6 +92,14 @@ def test_names_alone_give_a_guess_that_is_said_to_be_unchecked(rows, capsys):
     assert "unchecked" in capsys.readouterr().out and metrics()["accuracy"]["value"] is None
 
 
+def test_numbered_codes_are_not_taken_for_keys(rows):
+    numbers = pd.Series(pd.factorize(rows.code)[0] + 1)
+    rows[["text"]].assign(code=numbers.where(rows.index % 4 == 0)).to_csv("data.csv", index=False)
+    learnt = blanket.code("data.csv")
+    assert (learnt.codes.astype(float) == numbers).mean() > 0.95
+    assert not learnt.coding.dataset.has_keys
+
+
 def test_the_top_of_a_sorted_file_is_noticed(rows, capsys):
     rows = rows.sort_values("key")
     rows.assign(code=[*rows.code[:90], *[""] * 150]).to_csv("data.csv", index=False)
