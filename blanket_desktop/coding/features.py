@@ -94,8 +94,8 @@ def make_features(embedding: Embedding, texts: Strings | None, seed: int) -> Fea
     # Texts such as "N/A" or "..." have no place of their own, yet people give them a code.
     point_of[order[point_of[order] < 0]] = len(prepared.fine.points)
     sample = embedding.points[placed[prepared.sample(_POOL)]]
-    smoothed = (prepared.fine.points, prepared.broad.points) if prepared.smoothed else ()
-    smoothed = tuple(np.vstack([block, block[:1] * 0]) for block in smoothed)
+    blocks = (prepared.fine.points, prepared.broad.points) if prepared.smoothed else ()
+    smoothed = tuple(np.vstack([block, block[:1] * 0]) for block in blocks)
     spread = float(np.sqrt(sample.var(axis=0).sum())) or 1.0
     return Features(embedding, texts, sample.mean(axis=0), smoothed, point_of, order, spread)
 

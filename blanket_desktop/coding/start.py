@@ -133,7 +133,7 @@ def from_column(
         names[:] = (labels.get(answer_key(each), each) for each in names)
         spellings.update(dict.fromkeys(names, counts[cell]))
     found = from_names(each for each, _ in spellings.most_common()).codes
-    new = sorted((c for c in found if known.find(c.name) is None), key=lambda c: code_key(c.name))
+    new = sorted((c for c in found if known.find(c.name) is None), key=_in_order)
     book = replace(known, name=column, codes=(*known.codes, *new), column=column)
     book = replace(book, notices=tuple(notices))
     numbers: dict[Answer, int] = {}
@@ -212,6 +212,11 @@ def _listed(counts: Mapping[str, int], known: Codebook) -> dict[str, list[str]]:
                 for piece in (pieces[code_key(each)] if code_key(each) in proven else [each])
             )
     return lists
+
+
+def _in_order(code: Code) -> str:
+    """By name, with 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), code_key(code.name))
 
 
 def _is_worded(cell: str) -> bool:
