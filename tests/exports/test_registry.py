@@ -29,12 +29,15 @@ def subjects(source):
     others = source.with_name("others.csv")
     rows = [f"{30 + row * 3 % 31},{100 + row * 11 % 37},{row % 2}" for row in range(50)]
     others.write_text("\n".join(["age,glucose,outcome", *rows]))
+    learnt = blanket.code(source, code_column="outcome")
     return {
         "Clustering": result,
         "Assignment": (result, blanket.assign(result, source)),
         "Comparison": blanket.compare(result),
         "Breakdown": blanket.breakdown(result, "outcome"),
         "TableOne": blanket.table_one(result),
+        "Learnt": learnt,
+        "Applied": blanket.apply_codebook(learnt, source),
         "Analysis": analysis,
         "Scoring": blanket.score_patients(analysis.model, others),
         "RiskModel": analysis.model,
