@@ -16,6 +16,7 @@ MODULES = (
     "titles",
     "subgroups",
     "scale",
+    "texts",
     "project",
     "findings",
     "window",

@@ -1,13 +1,15 @@
 """Inputs for the benchmarks. What is slow to make is kept under build/benchmarks."""
 
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from blanket_desktop.arrays import Matrix
 from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.locations import resource
 
 ICD9 = resource("samples", "icd9_diagnoses.csv")
@@ -58,21 +60,37 @@ def vectors_file(rows: int, dimensions: int = 100) -> Path:
     return cached_file(f"vectors-{rows}x{dimensions}.npy", write)
 
 
-def texts_file(rows: int) -> Path:
-    """Nearly all distinct: each joins the start of one diagnosis to the end of a nearby one."""
+def joined_texts(rows: int) -> dict[str, int]:
+    """Distinct texts, each with the row of the diagnosis that starts it; a nearby one ends it."""
+    random, known = np.random.default_rng(0), [text.lower().split() for text in icd9_texts()]
+    made: dict[str, int] = {}
+    while len(made) < rows:
+        draws = random.integers([0, -300, 4, 2], [len(known), 300, 7, 5], (rows, 4))
+        for start, apart, head, tail in draws.tolist():
+            end = known[min(max(start + apart, 0), len(known) - 1)]
+            made.setdefault(" ".join(known[start][:head] + end[-tail:]), start)
+    return dict(islice(made.items(), rows))
+
+
+def texts_file(rows: int, copies: int = 0) -> Path:
+    """With `copies`, that many more rows all give one further answer."""
 
     def write(path: Path) -> None:
-        random = np.random.default_rng(0)
-        known = [text.split() for text in icd9_texts()]
-        first = random.integers(len(known), size=rows)
-        second = np.clip(first + random.integers(-300, 300, size=rows), 0, len(known) - 1)
         with path.open("w", encoding="utf-8", newline="") as file:
             lines = csv.writer(file)
             lines.writerow(["key", "text"])
-            for row, (start, end) in enumerate(zip(first, second, strict=True)):
-                lines.writerow([f"T{row}", " ".join(known[start][:5] + known[end][-3:])])
+            texts = [*joined_texts(rows), *["acute pain"] * copies]
+            lines.writerows((f"T{row}", text) for row, text in enumerate(texts))
 
-    return cached_file(f"texts-{rows}.csv", write)
+    return cached_file(f"texts-{rows}-{copies}.csv", write)
+
+
+def labelled_texts(folder: Path | None) -> Iterator[Dataset]:
+    for path in sorted(folder.glob("*.csv")) if folder else ():
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            names = next(csv.reader(file), [])
+        if {"key", "text", "group"} <= set(names):
+            yield load_dataset(path, text_column="text", group_column="group")
 
 
 def vector_dataset(vectors: Matrix) -> Dataset:

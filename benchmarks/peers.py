@@ -1,5 +1,6 @@
 """Clustering beside the best peers, on the ICD-9 sample unless a case says otherwise."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -155,32 +156,44 @@ def _our_embedding(_: Path | None) -> Trial:
     return Trial(lambda: SentenceModel(MINILM).embed(sorted(set(texts))))
 
 
-def _sentence_model() -> Any:
+def _sentence_model(name: str = "all-MiniLM-L6-v2") -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    return SentenceTransformer(f"sentence-transformers/{name}", device="cpu")
 
 
 def _their_embedding(_: Path | None) -> Trial:
     return Trial(partial(_sentence_model().encode, data.icd9_texts(), batch_size=64))
 
 
-def peer_job() -> None:
+def peer_job(model: str = "all-MiniLM-L6-v2") -> None:
     """What a user of sentence-transformers and scikit-learn would run for a scored tree."""
     from sklearn.metrics import adjusted_mutual_info_score, silhouette_score
 
     from blanket_desktop.clustering.items.load import load_dataset
 
     dataset = load_dataset(data.ICD9, groups=data.CHAPTERS)
-    vectors = _sentence_model().encode(dataset.texts.tolist(), batch_size=64)
+    vectors = _sentence_model(model).encode(dataset.texts.tolist(), batch_size=64)
     top = peer_tree(vectors, _sklearn_kmeans())[0]
     silhouette_score(vectors, top, metric="cosine")
     print(f"Agreement with the groups: AMI {adjusted_mutual_info_score(dataset.groups, top):.2f}")
 
 
-def _process(*arguments: Any) -> Side:
+def bertopic_job() -> None:
+    """With its defaults, which choose the number of topics and leave outliers."""
+    from bertopic import BERTopic
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    from blanket_desktop.clustering.items.load import load_dataset
+
+    dataset = load_dataset(data.ICD9, groups=data.CHAPTERS)
+    topics = BERTopic().fit_transform(dataset.texts.tolist())[0]
+    print(f"Agreement: AMI {adjusted_mutual_info_score(dataset.groups, topics):.2f}")
+
+
+def _process(*arguments: Any, python: str = sys.executable) -> Side:
     def run() -> str:
-        command = [sys.executable, *map(str, arguments)]
+        command = [python, *map(str, arguments)]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
     return lambda _: Trial(run, lambda printed: "AMI " + printed.split("AMI ")[1][:4])
@@ -198,7 +211,12 @@ _OUR_JOB = (
     "--out",
     data.SCRATCH / "job",
 )
-_PEER_JOB = ("-c", "from benchmarks.peers import peer_job; peer_job()")
+
+
+def _peer_process(call: str) -> Side:
+    """PEER_PYTHON may name the Python of another environment, which has PyTorch."""
+    script = f"from benchmarks import peers; peers.{call}"
+    return _process("-c", script, python=os.environ.get("PEER_PYTHON", sys.executable))
 
 
 def _kmeans_case(
@@ -222,8 +240,18 @@ CASES = [
         "Texts to scored tree, whole process",
         _process(*_OUR_JOB),
         "sentence-transformers",
-        _process(*_PEER_JOB),
+        _peer_process("peer_job()"),
         4,
+    ),
+    _pair(
+        "Texts to named tree", _process(*_OUR_JOB), "BERTopic", _peer_process("bertopic_job()"), 8
+    ),
+    _pair(
+        "Thorough, whole process",
+        _process(*_OUR_JOB, "--embedding", "thorough"),
+        "sentence-transformers",
+        _peer_process("peer_job('all-mpnet-base-v2')"),
+        8,
     ),
     _pair("Embedding", _our_embedding, "sentence-transformers", _their_embedding, 6),
     _kmeans_case("K-Means tree", _icd9, "cosine", {"scikit-learn": 6, "faiss": 1}),

@@ -1,6 +1,7 @@
 """Agreement with known groups, as the mean of three seeds.
 
 Besides ICD-9, it scores every CSV file in the data folder that has the columns key, text and group.
+It fetches the multilingual and thorough text models if they are missing.
 """
 
 from dataclasses import replace
@@ -24,15 +25,16 @@ _SEEDS = (0, 1, 2)
 
 def report(data: Path | None) -> None:
     print("\nTop-level AMI, with as many clusters as groups unless auto")
-    print(f"  {'':<28}{'defaults':>9}{'auto (N)':>13}{'Word2Vec':>10}{'MiniLM + K-Means':>18}")
-    paths = sorted(data.glob("*.csv")) if data else []
-    labelled = [path for path in paths if path.read_bytes().startswith(b"key,text,group")]
+    print(
+        f"  {'':<28}{'defaults':>9}{'auto (N)':>13}{'Word2Vec':>10}{'model + K-Means':>18}"
+        f"{'thorough':>10}"
+    )
     _print_row(
         load_dataset(samples.ICD9, groups=samples.CHAPTERS),
         load_dataset(samples.ICD9, groups=samples.SECTIONS).groups,
     )
-    for path in labelled:
-        _print_row(load_dataset(path))
+    for dataset in samples.labelled_texts(data):
+        _print_row(dataset)
     _print_paper(load_dataset(samples.ICD9, groups=samples.CHAPTERS))
 
 
@@ -44,10 +46,9 @@ def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
     embedding = embed_dataset(dataset, given)
 
     def levels(settings: ClusterSettings) -> list[list[Ints]]:
-        runs = (
-            run_clustering(dataset, replace(settings, seed=seed), embedding=embedding)
-            for seed in _SEEDS
-        )
+        vectors = embed_dataset(dataset, settings, earlier=embedding)
+        seeded = (replace(settings, seed=seed, max_depth=2) for seed in _SEEDS)
+        runs = (run_clustering(dataset, each, embedding=vectors) for each in seeded)
         return [[run.tree.labels(1), run.tree.labels(2)] for run in runs]
 
     def peer(seed: int) -> list[Ints]:
@@ -62,9 +63,12 @@ def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
 
     ours, auto = levels(given), levels(ClusterSettings())
     trained, theirs = levels(replace(given, embedding="word2vec")), list(map(peer, _SEEDS))
+    thorough = ""
+    if embedding.languages == ("en",):
+        thorough = f"{mean(levels(replace(given, embedding='thorough'))):>10.3f}"
     print(
         f"  {dataset.source:<28}{mean(ours):>9.3f}{mean(auto):>8.3f} "
-        f"({len(np.unique(auto[0][0])):>2}){mean(trained):>10.3f}{mean(theirs):>18.3f}",
+        f"({len(np.unique(auto[0][0])):>2}){mean(trained):>10.3f}{mean(theirs):>18.3f}{thorough}",
         flush=True,
     )
     if sections is not None:

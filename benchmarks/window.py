@@ -18,7 +18,7 @@ SIZES = (200, 17_553, 200_000, 1_000_000)
 
 def report(data: Path | None, sizes: tuple[int, ...] = SIZES) -> None:
     measured = [_measure(size) for size in sizes]
-    print("\nThe window: texts, and vectors of 100 numbers at a million items")
+    print("\nThe window, with texts")
     print(" " * 44 + "".join(f"{size:>12,}" for size in sizes))
     for name in dict.fromkeys(name for figures in measured for name in figures):
         cells = (f"{figures[name]:,.0f}" if name in figures else "–" for figures in measured)

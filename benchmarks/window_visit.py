@@ -17,10 +17,9 @@ from PySide6.QtTest import QTest
 
 from blanket_desktop.locations import data_folder
 
-from .data import texts_file, vectors_file
+from .data import texts_file
 
 _EXAMPLE = 17_553
-_MOST_TEXTS = 200_000
 _REPEATS = 5
 
 
@@ -91,7 +90,7 @@ class Visit:
         if size == _EXAMPLE:
             self.time("Open the file", lambda _: tab.open_example(), done=lambda _: tab.can_run())
         else:
-            path = texts_file(size) if size <= _MOST_TEXTS else vectors_file(size)
+            path = texts_file(size)
             self.time("Open the file", tab.open_file, [path], lambda _: tab.can_run())
         wait(lambda: tab.workspace.treemap.view.is_ready)
 

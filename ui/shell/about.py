@@ -23,8 +23,9 @@ ICD-9-CM version 32: CMS and NCHS (US government work), with the hierarchy of ic
 Patient comments: made up for this app, with their sites and dates. They describe no one.
 Pima diabetes: National Institute of Diabetes and Digestive and Kidney Diseases; Smith et al., 1988.
 
-Text model
-all-MiniLM-L6-v2 by Sentence Transformers, in Xenova’s ONNX edition (Apache-2.0).
+Text models
+all-MiniLM-L6-v2 (in Xenova’s ONNX edition), paraphrase-multilingual-MiniLM-L12-v2 and
+all-mpnet-base-v2, by Sentence Transformers (Apache-2.0).
 
 FoamTree
 {FOAMTREE_TERMS}
