@@ -71,7 +71,9 @@ class _Encoder:
         self._constants: list[onnx.TensorProto] = []
         self._loudness: dict[str, Array] = {}
         self._length = self._add("Shape", "input_ids", start=1)
-        self._batch_shape = self._add("Concat", self._add("Shape", "input_ids"), [-1], axis=0)
+        shape = self._add("Shape", "input_ids")
+        self._batch_shape = self._add("Concat", shape, [-1], axis=0)
+        self._head_shape = self._add("Concat", shape, [model.heads, -1], axis=0)
 
     def serialised(self) -> bytes:
         tokens = self._embedded()
@@ -123,21 +125,21 @@ class _Encoder:
 
     def _layer(self, tokens: str, layer: str, bias: str) -> str:
         parts = _MPNET_PARTS if self._is_mpnet else _BERT_PARTS
-        *inward, outward, norm = (f"{layer}.attention.{part}" for part in parts)
-        rounded = self._rounded(tokens)
-        asked = [
-            self._add("Reshape", self._linear(rounded, part), self._batch_shape) for part in inward
-        ]
-        heard = self._add(
-            "MultiHeadAttention",
-            *asked,
-            "",
-            "",
-            bias,
-            num_heads=self._model.heads,
-            domain=_MICROSOFT,
-        )
-        heard = self._linear(self._rounded(self._add("Flatten", heard, axis=2)), outward)
+        query, key, value, outward, norm = (f"{layer}.attention.{part}" for part in parts)
+        rounded, width = self._rounded(tokens), self._model.dimensions // self._model.heads
+
+        def by_head(rows: str, *order: int) -> str:
+            return self._add("Transpose", self._add("Reshape", rows, self._head_shape), perm=order)
+
+        # The keys' bias adds the same to every score, and the values' can be added afterwards.
+        asked = by_head(self._linear(rounded, query, width**-0.5), 0, 2, 1, 3)
+        scores = self._add("MatMul", asked, by_head(self._product(rounded, key), 0, 2, 3, 1))
+        shares = self._add("Softmax", self._add("Add", scores, bias) if bias else scores)
+        heard = self._add("MatMul", shares, by_head(self._product(rounded, value), 0, 2, 1, 3))
+        heard = self._add("Flatten", self._add("Transpose", heard, perm=(0, 2, 1, 3)), axis=2)
+        shift = self._get(f"{outward}.weight") @ self._get(f"{value}.bias")
+        heard = self._product(self._rounded(heard), outward)
+        heard = self._add("Add", heard, shift + self._get(f"{outward}.bias"))
         tokens = self._normalised(self._add("Add", heard, tokens), norm)
         wide = self._linear(self._rounded(tokens), f"{layer}.intermediate.dense")
         wide = self._add("Gelu", wide, domain=_MICROSOFT)
@@ -161,15 +163,19 @@ class _Encoder:
         rows = self._add("QuantizeLinear", tokens, flat, zeros, axis=0)
         return _Rounded(rows, step, np.uint8(zero), shrunk)
 
-    def _linear(self, rounded: _Rounded, name: str) -> str:
+    def _linear(self, rounded: _Rounded, name: str, factor: float = 1) -> str:
+        shift = factor * self._get(f"{name}.bias")
+        return self._add("Add", self._product(rounded, name, factor), shift)
+
+    def _product(self, rounded: _Rounded, name: str, factor: float = 1) -> str:
         rows, step, zero, shrunk = rounded
         weight = self._get(f"{name}.weight") * shrunk
         steps = _steps(weight, _WEIGHT_STEPS)
         whole = np.rint(weight.T / steps).astype(np.int8)
         product = self._add(
-            "MatMulIntegerToFloat", rows, whole, np.float32(1), steps, zero, domain=_MICROSOFT
+            "MatMulIntegerToFloat", rows, whole, np.float32(factor), steps, zero, domain=_MICROSOFT
         )
-        return self._add("Add", self._add("Mul", product, step), self._get(f"{name}.bias"))
+        return self._add("Mul", product, step)
 
     def _normalised(self, tokens: str, name: str) -> str:
         scale, shift = self._get(f"{name}.weight"), self._get(f"{name}.bias")
