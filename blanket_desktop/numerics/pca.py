@@ -23,5 +23,8 @@ def pca(points: Matrix, dimensions: int) -> Matrix:
     axes = axes[:, :dimensions].astype(np.float32)
     # An axis has no direction of its own; fix one, so that results repeat.
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
-    parts = map_threads(lambda rows: (points[rows] - mean) @ axes, row_blocks(points))
-    return np.concatenate(parts)
+    reduced = np.empty((len(points), axes.shape[1]), dtype=np.result_type(points, axes))
+    map_threads(
+        lambda rows: np.matmul(points[rows] - mean, axes, reduced[rows]), row_blocks(points)
+    )
+    return reduced

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Matrix
 from ...numerics.neighbours import EXACT_GRAPH_ROWS, nearest_in_cells, neighbour_graph
 from ...numerics.pca import pca
-from ...numerics.rows import centred, row_blocks, unit_rows
+from ...numerics.rows import row_blocks, unit_rows
 from ...parallel import map_threads
 from ...text.counting import count_table, word_counts
 from ...text.scripts import plain, words
@@ -33,16 +33,17 @@ class Smoothed:
 
 
 def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothed:
-    """For rows in random order. Past `EXACT_GRAPH_ROWS`, rows follow their nearest among those."""
+    """For rows in random order, which it may overwrite: a copy of a million would take a gigabyte.
+
+    Past `EXACT_GRAPH_ROWS`, rows follow their nearest among those.
+    """
 
     def rescaled(rows: Matrix) -> Matrix:
-        return unit_rows(rows) if cosine else rows
+        return _to_unit_length(rows) if cosine else rows
 
     if texts is not None:
-        points = _with_word_contexts(points, texts)
-    points = pca(points, _DIMENSIONS)
-    reduced = rescaled(points)
-    del points
+        _add_word_contexts(points, texts)
+    reduced = rescaled(pca(points, _DIMENSIONS))
     sample, rest = reduced[:EXACT_GRAPH_ROWS], reduced[EXACT_GRAPH_ROWS:]
     found, distances = neighbour_graph(sample, min(_NEIGHBOURS, round(len(sample) ** 0.5 / 2)))
     itself = np.arange(len(sample))
@@ -58,31 +59,36 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
     sparseness = distances.mean(axis=1, dtype=np.float64)
     sparseness += 0.03 * sparseness.mean() + 1e-30
     if len(rest):
-        anchors = nearest_in_cells(rest, sample, _ANCHORS, _CANDIDATES)[0].T
-        broad, sparseness = (
-            np.concatenate([known, sum(known[rows] for rows in anchors) / _ANCHORS])
-            for known in (broad, sparseness)
+        anchors = nearest_in_cells(rest, sample, _ANCHORS, _CANDIDATES)[0]
+        own = np.repeat(itself[:, None], _ANCHORS, axis=1)
+        rows = np.repeat(np.arange(len(reduced)), _ANCHORS)
+        following = count_table(
+            rows, np.vstack([own, anchors]).ravel(), (len(reduced), len(sample))
         )
+        broad, sparseness = following @ (broad / _ANCHORS), following @ sparseness
     notice = f"Approximation: smoothing used the neighbours of a sample of {len(sample):,} items."
     return Smoothed(
         rescaled(broad), reduced, sparseness / sparseness.mean(), (notice,) if len(rest) else ()
     )
 
 
-def _with_word_contexts(points: Matrix, texts: Sequence[str]) -> Matrix:
+def _add_word_contexts(points: Matrix, texts: Sequence[str]) -> None:
     """Each text is drawn to where the texts that share its words lie; rare words count for more."""
     has_word = word_counts(texts, lambda text: words(plain(text)))[0]
     has_word.data[:] = 1
     text_counts = has_word.sum(axis=0)
     weights = (np.log(len(texts) / text_counts) / (text_counts + 1)).astype(np.float32)
-    moved = centred(points)
-    for rows in row_blocks(moved):
-        moved[rows] = unit_rows(moved[rows])
-    places = (has_word.T @ moved) * weights[:, None]
+    points -= points.mean(axis=0, dtype=np.float64).astype(np.float32)
+    places = (has_word.T @ _to_unit_length(points)) * weights[:, None]
     centre = (text_counts / len(texts)).astype(np.float32) @ places
 
     def draw(rows: slice) -> None:
-        moved[rows] += _WORD_SHARE * unit_rows(has_word[rows] @ places - centre)
+        points[rows] += _WORD_SHARE * unit_rows(has_word[rows] @ places - centre)
 
-    map_threads(draw, row_blocks(moved))
-    return moved
+    map_threads(draw, row_blocks(points))
+
+
+def _to_unit_length(points: Matrix) -> Matrix:
+    for rows in row_blocks(points):
+        points[rows] = unit_rows(points[rows])
+    return points

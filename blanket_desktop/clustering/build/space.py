@@ -13,7 +13,8 @@ from ..embedding import Embedding
 from ..settings import ClusterSettings
 from .smoothing import FEWEST_ROWS, smooth
 
-_SMOOTHED_STARTS = 12
+_FEWEST_STARTS, _MOST_STARTS = 12, 32
+_STARTS_TIMES_ROWS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +72,9 @@ def prepare(
         for point, text in zip(point_of[copies].tolist(), texts[items[copies]], strict=True):
             point_texts[point] = min(point_texts[point], text)
     smoothed = smooth(points, cosine, point_texts)
+    starts = int(np.clip(_STARTS_TIMES_ROWS // len(points), _FEWEST_STARTS, _MOST_STARTS))
     return Prepared(
-        Space(smoothed.broad, weights * smoothed.influence, cosine, _SMOOTHED_STARTS),
+        Space(smoothed.broad, weights * smoothed.influence, cosine, starts),
         Space(smoothed.fine, weights, cosine),
         point_of,
         smoothed.notices,
