@@ -20,7 +20,7 @@ from .base import Embedder
 from .counting import count_table, word_counts
 from .sentences import SentenceModel
 
-_DIMENSIONS = 192
+DIMENSIONS = 192
 _BLOCK_TEXTS = 50_000
 _FEWEST_READ = 4_000
 _COMMON_SHARE = 0.01
@@ -168,7 +168,7 @@ def read_within_budget(
 @one_blas_thread
 def _learn(teacher: SentenceModel, sample: list[str], progress: Progress) -> Learnt:
     wanted = teacher.embed(sample, progress)
-    axes = np.linalg.eigh(wanted.T @ wanted)[1][:, : -_DIMENSIONS - 1 : -1].copy()
+    axes = np.linalg.eigh(wanted.T @ wanted)[1][:, : -DIMENSIONS - 1 : -1].copy()
     wanted = wanted @ axes
     counts, known = _token_counts(teacher, sample)
     weights = _COMMON_SHARE / (_COMMON_SHARE + counts.sum(axis=0) / counts.sum())

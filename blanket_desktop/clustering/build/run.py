@@ -10,9 +10,9 @@ import numpy as np
 from ...errors import BlanketError
 from ...memory import require_memory
 from ...messages import Notice
-from ...models.registry import MINILM
 from ...progress import Progress, silent
 from ...settings import AUTO
+from ...text.learnt import DIMENSIONS
 from ..algorithms.agglomerative import EXACT_ROWS
 from ..describe.names import Namer
 from ..describe.scores import score_tree
@@ -147,8 +147,8 @@ class Run:
 
 def check_memory(dataset: Dataset, settings: ClusterSettings) -> None:
     """Refuse a run that cannot fit, from its working copies and any table of distances."""
-    width = MINILM.dimensions if dataset.vectors is None else dataset.vectors.shape[1]
-    copies = 4 if dataset.vectors is None else 2.5
+    width = DIMENSIONS if dataset.vectors is None else dataset.vectors.shape[1]
+    copies = 4.5 if dataset.vectors is None else 2.5
     needed = len(dataset) * (4 * width * copies + 400)
     remedy = "Close other programs, or cluster a sample of the rows and then assign the rest."
     if settings.algorithm == "agglomerative" and settings.linkage != "ward":
