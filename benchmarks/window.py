@@ -1,6 +1,6 @@
 """How quickly the real window answers, and the memory of all its processes together.
 
-`python -m benchmarks.window ITEMS...` measures only those sizes.
+`python -m benchmarks.window ITEMS...` measures only those sizes; `--until-map` stops early.
 """
 
 import json
@@ -16,8 +16,8 @@ from blanket_desktop import assets
 SIZES = (200, 17_553, 200_000, 1_000_000)
 
 
-def report(data: Path | None, sizes: tuple[int, ...] = SIZES) -> None:
-    measured = [_measure(size) for size in sizes]
+def report(data: Path | None, sizes: tuple[int, ...] = SIZES, *options: str) -> None:
+    measured = [_measure(size, options) for size in sizes]
     print("\nThe window, with texts")
     print(" " * 44 + "".join(f"{size:>12,}" for size in sizes))
     for name in dict.fromkeys(name for figures in measured for name in figures):
@@ -25,8 +25,8 @@ def report(data: Path | None, sizes: tuple[int, ...] = SIZES) -> None:
         print(f"  {name:<42}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
 
 
-def _measure(size: int) -> dict[str, float]:
-    command = [sys.executable, "-m", "benchmarks.window_visit", str(size)]
+def _measure(size: int, options: tuple[str, ...]) -> dict[str, float]:
+    command = [sys.executable, "-m", "benchmarks.window_visit", str(size), *options]
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         command = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", *command]
     with tempfile.TemporaryDirectory() as folder:
@@ -39,4 +39,6 @@ def _measure(size: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    report(None, tuple(map(int, sys.argv[1:])) or SIZES)
+    given = sys.argv[1:]
+    flags = [each for each in given if not each.isdigit()]
+    report(None, tuple(int(each) for each in given if each.isdigit()) or SIZES, *flags)

@@ -174,7 +174,7 @@ class Visit:
         self.time("Cancel", lambda _: tab.cancel(), done=lambda _: not tab.is_running())
 
 
-def main(size: int) -> None:
+def main(size: int, until_map: bool) -> None:
     from ui.app import create_application
     from ui.shell.window import MainWindow
 
@@ -193,9 +193,11 @@ def main(size: int) -> None:
     ):
         with peak_memory(memory, doing):
             step()
+        if until_map:
+            break
     window.close()
     Path(data_folder(), "figures.json").write_text(json.dumps(visit.figures | memory))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), "--until-map" in sys.argv)
