@@ -113,6 +113,8 @@ class Grammar:
         is_of_nouns = self.english("no without denies denied deny denying")[cue]
         turns = self.marks(_TURNS) & ~np.roll(denies, 1) | self.english("more only")
         turns |= self.english("and") & (~is_of_nouns | np.roll(self.is_function, -1))
+        # "Not seen by a doctor" does not deny the doctor.
+        turns |= self.english("a an to by at in on for from") & ~np.roll(self.is_function, 1)
         ends = self.opens_text & ~denies | turns | is_break & ~(is_comma & is_listed)
         clause = np.cumsum(self.opens_text | is_break)
         denied = (cue > _latest(ends)) & (place > cue) & (place - cue <= _DENIED_WORDS)

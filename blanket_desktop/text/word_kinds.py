@@ -115,6 +115,9 @@ class WordKinds:
         is_short = self.where(self._abbreviations())
         is_short &= self.is_telling & ~self.where(self._tokens.is_acronym) & ~self.is_unspaced
         shortened = np.where(is_short[first] | is_short[last], 0.25, 1)
+        # "Hours" in "waited 3 hours" is a unit, and says little without what it measures.
+        is_number = self.where([word[0].isdigit() for word in self._tokens.words])
+        fitness *= 1 - 0.7 * mean((np.roll(is_number, 1) & ~grammar.opens_text)[first])
         return np.asarray(fitness * mean(ending[last] * opening * shortened))
 
     def _abbreviations(self) -> Bools:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _COMMON_THEME = 0.4
 _EXPLAINED, _WORTH_QUOTING = 0.5, 0.33
 _STARTS = 6
 _MOST_UNEVEN = 12
-_LEAST_FITNESS, _LEAST_LIFT, _FEWEST_HOLDERS = 0.25, 0.2, 5
+_LEAST_FITNESS, _LEAST_LIFT = 0.25, 0.2
 # A title's merit is in units of cosine similarity to its items.
 _FOR_COVERAGE, _FOR_PHRASE = 0.13, 0.015
 _AGAINST_SIBLINGS, _AGAINST_SPREAD = 0.6, 0.45
@@ -68,6 +69,9 @@ def by_counts(offers: Sequence[Offer], size: int, language: str) -> Iterator[Tit
             if further is None:
                 break
             chosen, covered = (*chosen, further), covered | further.holders
+        shared = (each for each in offers if len(each.holders) >= max(_COVERED * size, 3))
+        qualities = (each for each in shared if each.wording.is_quality and _can_join(chosen, each))
+        chosen += tuple(islice(qualities, 1))
         is_mixed = _touched(chosen, offers) < _COMMON_THEME * size
         yield heading(chosen, language, is_mixed)
 
@@ -82,7 +86,6 @@ def by_meaning(
     offers = [
         offer for offer in offers if offer.fitness > _LEAST_FITNESS and offer.lift > _LEAST_LIFT
     ]
-    offers = [offer for offer in offers if len(offer.holders) >= min(_FEWEST_HOLDERS, size // 5)]
     if not offers:
         return
     vectors = meanings.embed([offer.wording.text for offer in offers])
@@ -99,7 +102,6 @@ def by_meaning(
             if len(places) < _MOST_PARTS
             for further, offer in enumerate(offers)
             if _can_join(tuple(offers[at] for at in places), offer)
-            and not _is_padded((*(offers[at] for at in places), offer), size)
         }
         sets = sorted(longer)
 
@@ -113,10 +115,6 @@ def by_meaning(
     touched = np.array([_touched(each, offers) for each in chosen])
     are_mixed = (touched < _COMMON_THEME * size) & (fits < _EXPLAINED)
     merits = _nearness(read, meanings) + [form(np.array([places]))[0] for places in finalists]
-    # Where one phrase speaks for most of the items, a title must speak for nearly as many.
-    widest = max(_count(offer) * (offer.lift > 0.5) for offer in offers)
-    held = [len(frozenset().union(*(offer.holders for offer in each))) for each in chosen]
-    merits -= (widest >= _COVERED * size) & (np.array(held) < 0.75 * widest)
     merits -= _AGAINST_MIXED * are_mixed * [3 / len(each) for each in chosen]
     for at in np.argsort(-merits, kind="stable").tolist():
         if are_mixed[at] and max(fits[at], 3 * touched[at] / size) < _WORTH_QUOTING:
@@ -174,22 +172,9 @@ def _can_join(chosen: Chosen, offer: Offer) -> bool:
         len(things) == 1
         and thing.wording.is_noun
         and all(4 * len(each.holders & thing.holders) > len(each.holders) for each in qualities)
+        # "Friendly" is said in many words, but "acute" is true only where it stands.
+        and all(q.fitness > _GRADED or 2 * len(q.holders) > len(thing.holders) for q in qualities)
     )
-
-
-def _is_padded(chosen: Chosen, size: int) -> bool:
-    """Whether one phrase speaks for most items, and another only narrows it: "Burn and hand"."""
-    things = sorted((each for each in chosen if not each.wording.is_quality), key=_count)
-    if not things or _count(things[-1]) < _COVERED * size:
-        return False
-    *others, main = things
-    return any(
-        2 * _count(each) < size and 10 * len(each.holders - main.holders) < size for each in others
-    ) or any(each.wording.is_quality and each.fitness < _GRADED for each in chosen)
-
-
-def _count(offer: Offer) -> int:
-    return len(offer.holders)
 
 
 def _touched(chosen: Chosen, offers: Sequence[Offer]) -> int:

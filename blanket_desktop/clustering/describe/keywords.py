@@ -14,11 +14,15 @@ from .reading import Reading
 DISPUTED = 0.25
 """A phrase is disputed if this share of the items that have it deny it, and as many do not."""
 
+FEWEST = 5
+"""How many different items must share a phrase or a group before it is shown to others."""
+
 DISPUTED_WORDS = 3
 """What "reported or denied" leaves of a title."""
 
 _FEWEST_IN_LANGUAGE = 3
 _CHANCE = 10
+_LARGE = 25
 
 
 class Offer(NamedTuple):
@@ -76,9 +80,9 @@ def telling_phrases(
     cluster, phrase, count = own.row[kept], own.col[kept], own.data[kept]
 
     against = cells(denied, cluster, phrase)
-    is_disputed = against >= DISPUTED * (count + against)
+    is_disputed = _are_disputed(count, against)
     is_true = _are_true(reading, asserted, denied, cluster, phrase)
-    is_true &= ~is_disputed | (count + against >= lengths[cluster] / 4)
+    is_true &= ~is_disputed | (count + against >= lengths[cluster] / 3)
     words = phrases.words[phrase]
 
     share = (count + against * is_disputed) / lengths[cluster]
@@ -111,6 +115,10 @@ def telling_phrases(
         wording, standing = phrases.wording(spelling), phrases.standing[spelling]
         if disputed and wording.words > DISPUTED_WORDS:
             continue
+        if lengths[at] >= _LARGE:
+            own = (place for place, each in zip(places, spellings, strict=True) if each == spelling)
+            # A report without texts withholds a title that few different texts have word for word.
+            standing *= 1 if len(set(family.samples[at][list(own)].tolist())) >= FEWEST else 0.2
         holders = frozenset(places + others if disputed or wording.is_denial else places)
         offers[at].append(
             Offer(number, wording, holders, value * standing, fit * standing, lifted, disputed)
@@ -118,14 +126,18 @@ def telling_phrases(
     return [sorted(own, key=lambda offer: -offer.worth) for own in offers]
 
 
+def _are_disputed(reports: Floats, denials: Floats) -> Bools:
+    return np.asarray(denials >= np.maximum(DISPUTED * (reports + denials), 2))
+
+
 def _are_true(reading: Reading, asserted: Any, denied: Any, cluster: Ints, phrase: Ints) -> Bools:
     """Whether each phrase asserts nothing that its cluster denies, and the other way round."""
     count, against = cells(asserted, cluster, phrase), cells(denied, cluster, phrase)
     words, is_denial = reading.phrases.words[phrase], reading.phrases.is_denial[phrase]
-    is_true = count >= DISPUTED * (count + against)
+    is_true = (count >= DISPUTED * (count + against)) & (count >= np.minimum(against + 1, 2))
     # "Patient reports fever" is never denied as a whole, yet asserts what others deny.
     doubts = cells(denied, cluster[:, None], words)
-    at = np.flatnonzero(doubts.any(axis=1) & (against < DISPUTED * (count + against)) & ~is_denial)
+    at = np.flatnonzero(doubts.any(axis=1) & ~_are_disputed(count, against) & ~is_denial)
     mentions = doubts[at] + cells(asserted, cluster[at, None], words[at])
     is_true[at] &= (doubts[at] <= DISPUTED * mentions).all(axis=1)
     at = np.flatnonzero(is_denial)

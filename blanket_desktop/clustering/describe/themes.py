@@ -27,7 +27,7 @@ _LONGEST_ANSWER = 48
 _STOCK_ANSWER = 5
 _OFFERS, _OFFERS_BY_MEANING, _TOP_OFFERS = 8, 20, 80
 # The model is slow, so it reads the phrases of the clusters that are looked at first.
-_SHARE_BY_MEANING, _FEWEST_BY_MEANING, _MOST_BY_MEANING = 0.02, 12, 40
+_SHARE_BY_MEANING, _FEWEST_BY_MEANING, _MOST_BY_MEANING = 0.02, 6, 40
 _COMPARED_ITEMS = 300
 
 
