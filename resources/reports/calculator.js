@@ -158,7 +158,7 @@ function show() {
   const isDiagnostic = found.diagnostic.length > 0;
   const isFlagged = isDiagnostic || (found.risk !== null && found.risk >= threshold);
   const notes = [...found.diagnostic, ...found.refusals, ...found.remarks];
-  let [figure, interval, side] = [words.none, "", found.refusals[0]];
+  let [figure, interval, range, side] = [words.none, "", "", found.refusals[0]];
   if (found.risk !== null) {
     const isUnsure = found.low < threshold && threshold <= found.high && !isDiagnostic;
     figure = riskText(found.risk);
@@ -166,8 +166,9 @@ function show() {
     side += (isUnsure ? ", but uncertain" : "") + (found.beyond.length ? " (extrapolated)" : "");
     notes.push(...found.beyond);
     if (found.blanks.length) {
-      const range = ` The risk is an average over what that could be, and may be anywhere from ${riskText(found.low)} to ${riskText(found.high)}.`;
-      notes.push(`Not measured: ${found.blanks.join(", ")}.${isDiagnostic ? "" : range}`);
+      if (!isDiagnostic) range = `The blanks leave it from ${riskText(found.low)} to ${riskText(found.high)}`;
+      const average = range && " The risk is an average over what that could be.";
+      notes.push(`Not measured: ${found.blanks.join(", ")}.${average}`);
     }
     if (isUnsure) notes.push("Measuring what is missing could put this patient on either side of the threshold.");
     if (found.interval && !isDiagnostic) {
@@ -179,6 +180,7 @@ function show() {
   if (isDiagnostic) [figure, side] = [words.diagnostic, "Flagged, whatever the threshold"];
   byId("figure").textContent = figure[0].toUpperCase() + figure.slice(1);
   byId("interval").textContent = interval;
+  byId("range").textContent = range;
   byId("side").textContent = side;
   byId("headline").className = isFlagged ? "flagged" : "";
   byId("notes").textContent = "";

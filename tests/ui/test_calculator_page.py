@@ -21,13 +21,13 @@ TYPE_IN = """(patients) => patients.map((entries) => {
     const [form] = document.forms;
     form.reset();
     for (const [name, text, ...choices] of entries) {
-        const label = [...form.querySelectorAll('label')].find((l) => l.textContent === name);
+        const label = [...form.querySelectorAll('label')].find((l) => name.startsWith(l.textContent));
         label.control.value = text;
         for (const option of label.parentNode.querySelectorAll('option'))
             if (choices.includes(option.text)) option.selected = true;
     }
     form.dispatchEvent(new Event('change'));
-    const [text, ...shown] = ['answer', 'figure', 'interval', 'side'].map(
+    const [text, ...shown] = ['answer', 'figure', 'interval', 'side', 'range'].map(
         (id) => document.getElementById(id).textContent);
     return { ...assess(), shown, text, images: document.images.length };
 })"""
@@ -110,6 +110,7 @@ def test_it_agrees_with_patient_risk(calculator, models, name):
             assert page["interval"] == pytest.approx(own.interval, abs=1e-6)
             ends = own.blank_range or (own.risk, own.risk)
             assert [page["low"], page["high"]] == pytest.approx(ends, abs=1e-6)
+            assert bool(page["shown"][3]) == bool(own.blank_range and not own.diagnostic)
             assert bool(page["beyond"]) == own.extrapolated
         assert page["images"] == 0
     assert scored > 60

@@ -39,6 +39,7 @@ from ...diabetes.risk.scoring import WRONG_GLUCOSE
 from ...documents.blocks import Block, Bullets, Document, Heading, PageBreak, Paragraph
 from ...documents.html import html_page
 from ...numerics.intervals import Z_95
+from ...spelling.units import split_unit
 from ...storage.model import shareable
 from ...writing.files import Inputs, Location, write_bytes
 from .points import points_blocks
@@ -64,10 +65,11 @@ def calculator_page(source: RiskModel | Analysis, patients: Floats | None) -> st
         Heading("Points chart, for paper"),
         *points_blocks(model, patients),
     ]
+    whom = model.updates[-1].population if model.updates else model.population
     document = Document(
         f"Risk of {model.outcome.event}",
         blocks,
-        f"For {model.population}. What you type stays on this device, and is not saved.",
+        f"For {whom}. What you type stays on this device, and is not saved.",
     )
     return html_page(document, template="calculator.html", model=_state(model))
 
@@ -151,6 +153,8 @@ def _field(model: RiskModel, place: int, is_diabetes: bool) -> dict[str, Any]:
     units = _units(
         limits.measure, replace(own, name=predictor.unit or own.name) if is_spelt else own
     )
+    if len(units) > 1:  # The list beside the box says the unit.
+        field["label"] = _without_unit(predictor.label, limits.measure)
     field |= {
         "units": units,
         "range": model.range_of(place),
@@ -165,6 +169,11 @@ def _field(model: RiskModel, place: int, is_diabetes: bool) -> dict[str, Any]:
             name: _diagnostic(name) if is_diabetes else [] for name in (_FASTING, _RANDOM)
         }
     return field
+
+
+def _without_unit(label: str, measure: Measure | None) -> str:
+    bare = split_unit(label)[0]
+    return bare if measure and measure.stated_unit(label) else label
 
 
 def _role(model: RiskModel, place: int) -> str | None:
