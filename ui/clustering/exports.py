@@ -6,12 +6,14 @@ from math import ceil
 from PySide6.QtGui import QImage
 
 from blanket_desktop.clustering.describe.charts import map_chart, themes_chart
+from blanket_desktop.errors import BlanketError
 from blanket_desktop.figures.figure import Figure
 from blanket_desktop.findings.small_counts import FEWEST
 
 from ..frame.exporting import Exporter
 from ..frame.tab import Declined, Tab
 from ..frame.waiting import wait_for
+from ..views.treemap import OUT_OF_SIGHT
 from ..widgets import dialogs
 from .workspace import Workspace
 
@@ -63,6 +65,9 @@ def _picture(workspace: Workspace, view: str) -> QImage | Figure:
     if chart := {"sizes": themes_chart, "flat_map": map_chart}.get(view):
         return wait_for(workspace, "Drawing…", partial(chart, workspace.session.result))
     if view == "map":
+        workspace.map.catch_up()
         return workspace.map.scatter.figure()
+    if workspace.treemap.missed:  # Hidden, it has not drawn the latest change.
+        raise BlanketError(OUT_OF_SIGHT)
     treemap = workspace.treemap.view
     return treemap.image(min(max(2, ceil(_IMAGE_WIDTH / max(treemap.width(), 1))), 8))

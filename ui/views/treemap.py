@@ -25,6 +25,7 @@ from blanket_desktop.locations import resource
 from ..widgets.theme import is_dark
 from ..widgets.web import LockedView
 
+OUT_OF_SIGHT = "The treemap is not in sight. Give it some room, and try again."
 _PATIENCE_MILLISECONDS = 20_000
 
 
@@ -116,7 +117,7 @@ class TreemapView(LockedView):
     def image(self, scale: float = 3) -> QImage:
         address = self.evaluate(f"explorer.renderer.image({scale})")
         if not address:
-            raise BlanketError("The treemap is not in sight. Give it some room, and try again.")
+            raise BlanketError(OUT_OF_SIGHT)
         return QImage.fromData(base64.b64decode(address.partition(",")[2]))
 
     def evaluate(self, script: str) -> Any:

@@ -9,7 +9,7 @@ from blanket_desktop.clustering.describe.charts import silhouette_chart
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.tree import ROOT, Tree
 from ui.clustering.colouring import Colouring
-from ui.clustering.filtering import bands_named
+from ui.clustering.filtering import Condition, Filter, bands_named
 from ui.clustering.parts.tiles import Place, Tiles
 from ui.clustering.selection import Selection
 from ui.clustering.session import Change, Session
@@ -39,6 +39,19 @@ def test_subscribers_hear_only_what_concerns_them(result):
     assert not heard
     session.apply(edits.rename(result, 1, "Mine"))
     assert len(heard) == 1
+
+
+def test_a_filter_follows_its_values_through_a_change_of_groups(result):
+    session, dataset = Session(), result.dataset
+    session.open(result)
+    bands = bands_named(dataset, "group")
+    session.set_filter(Filter((Condition(bands, (bands.names.index("Tumour"),)),)))
+    groups = (np.arange(91) >= 5).astype(np.intp)
+    regrouped = replace(dataset, groups=groups, group_names=("Tumour", "Other"))
+    session.apply(edits.regroup(result, regrouped))
+    assert sorted(session.tree.order) == list(range(5))
+    session.undo()
+    assert sorted(session.tree.order) == [1, *range(60, 90)]
 
 
 def test_a_cluster_selected_with_its_child_counts_each_item_once(result):

@@ -29,6 +29,10 @@ class Panel(QWidget):
 
     def notice(self, change: Change) -> None:
         self.missed |= change
-        if self.isVisible() and self.session.has_result:
+        if self.isVisible():
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if self.missed and self.session.has_result:
             change, self.missed = self.missed, Change(0)
             self.refresh(change)
