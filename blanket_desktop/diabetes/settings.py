@@ -19,13 +19,19 @@ def _hardness_limit(default: float, label: str, help: str) -> Any:
 @dataclass(frozen=True)
 class DiabetesSettings(Settings):
     hardness_filter: bool = setting(
-        True, "Hardness filter", "Remove patients who look like the other class (PRISM)."
+        True,
+        "Hardness filter",
+        "Remove patients who look like the other class (PRISM).",
+        advanced=True,
     )
     bayes_filter: bool = setting(
-        True, "Naive Bayes filter", "Remove patients whom Naive Bayes gets wrong."
+        True, "Naive Bayes filter", "Remove patients whom Naive Bayes gets wrong.", advanced=True
     )
     cluster_filter: bool = setting(
-        True, "Cluster filter", "Remove the minority class from each mean-shift cluster."
+        True,
+        "Cluster filter",
+        "Remove the minority class from each mean-shift cluster.",
+        advanced=True,
     )
     risk_model: str = setting(
         "logistic",
@@ -42,17 +48,13 @@ class DiabetesSettings(Settings):
         minimum=0.01,
         maximum=0.99,
         allows_auto=True,
-        advanced=True,
     )
     population: str = setting(
         "",
         "Population",
         "Who these patients are, in your words. It is shown with every risk.",
-        advanced=True,
     )
-    folds: int = setting(
-        10, "Folds", "Parts for cross-validation.", minimum=2, maximum=50, advanced=True
-    )
+    folds: int = setting(10, "Folds", "Parts for cross-validation.", minimum=2, maximum=50)
     neighbours: int = setting(
         17,
         "Neighbours (k)",
@@ -153,5 +155,4 @@ class DiabetesSettings(Settings):
         "The same seed gives the same folds and results.",
         minimum=0,
         maximum=2**31 - 1,
-        advanced=True,
     )

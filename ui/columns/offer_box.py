@@ -1,6 +1,11 @@
 """A drop-down list that shows an offer, and corrects the source when one of it is chosen."""
 
-from PySide6.QtWidgets import QComboBox
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from blanket_desktop.errors import BlanketError
+from blanket_desktop.spelling.numbers import plain_number, quantity
 
 from ..inputs.source import Source
 from ..widgets.editors import Editor
@@ -31,8 +36,8 @@ def fill(box: QComboBox, texts: list[str]) -> None:
 class OfferBox(Editor):
     """Put `caption` beside it; both are hidden while there is no offer."""
 
-    def __init__(self, source: Source) -> None:
-        self.box = narrow_box("")
+    def __init__(self, source: Source, editable: bool = False) -> None:
+        self.box = narrow_box("", editable)
         super().__init__(self.box)
         self.caption = label(wrap=False)
         self._source = source
@@ -58,3 +63,36 @@ class OfferBox(Editor):
     def _answer(self, place: int) -> None:
         if offer := self._offer:
             self._source.correct(offer.answer(self._source.request, list(offer.values)[place]))
+
+
+class CutoffBox(OfferBox):
+    """Its answer is a number, which is typed."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source, editable=True)
+        self.box.setStyleSheet("QComboBox::down-arrow { image: none; }")
+        self.line = self.box.lineEdit() or QLineEdit()
+        self.line.editingFinished.connect(self._finish)
+
+    def show_offer(self, offer: Offer | None, otherwise: str = "Such as 6.5") -> None:
+        super().show_offer(offer and replace(offer, values={}), otherwise)
+        self.box.setEnabled(True)
+        self.line.setPlaceholderText(otherwise)
+        self.line.setText(
+            plain_number(offer.current) if offer and offer.current is not None else ""
+        )
+
+    def _finish(self) -> None:
+        if self._offer is None or not self.line.isModified():
+            return
+        self.line.setModified(False)
+        text = self.line.text().strip()
+        written = quantity(text)
+        readings = written.readings if written and not (written.unit or written.bound) else {}
+        # A point is a decimal point, while 1,200 may be either.
+        values = {readings["."]} if "," not in text and "." in readings else set(readings.values())
+        if len(values) == 1 or not text:
+            self._source.correct(self._offer.answer(self._source.request, next(iter(values), None)))
+        else:
+            problem = f"Type the cut-off as a plain number, such as 6.5 or 1200, and not “{text}”."
+            self._source.failed.emit(BlanketError(problem))

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from blanket_desktop.data.roles import Role
+from blanket_desktop.diabetes.cohort.study import Study
 from blanket_desktop.messages import listed
 from blanket_desktop.readers.cells import Kind
 from blanket_desktop.readers.tables.layout import Layout
 
-from ..inputs.reading import Reading, Request
+from ..inputs.reading import MOST_GRADES, Reading, Request
 
 KINDS: dict[Kind, str] = {
     "number": "Number",
@@ -60,6 +61,7 @@ _TITLES = {
     "key_column": ("ID", "Each item's code or ID. It never influences the clusters."),
     "outcome_column": ("Outcome", "The column that holds the diagnosis."),
     "positive": ("Positive value", "The outcome of a patient who has the condition."),
+    "outcome_cutoff": ("Cut-off", "This number or more is positive."),
     "id_column": ("Patient ID", "Never a predictor. Rows of one patient are tested together."),
     "sheet": ("Sheet", "The sheet of the workbook that holds the table."),
     "separator": ("Separator", "What stands between the cells of a line."),
@@ -77,7 +79,7 @@ _ROLE_OF: dict[str, Role] = {
     "id_column": "key",
     "outcome_column": "outcome",
 }
-ROLE_OPTIONS, LAYOUT_OPTIONS = tuple(_TITLES)[:7], tuple(_TITLES)[7:]
+ROLE_OPTIONS, LAYOUT_OPTIONS = tuple(_TITLES)[:8], tuple(_TITLES)[8:]
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,7 @@ def role_offer(reading: Reading, names: Sequence[str]) -> Offer:
 def remedies(reading: Reading) -> Offer | None:
     """The answers to the reading's question, if a list can hold them."""
     problem, table = reading.problem, reading.table
-    if problem is None or problem.option == "where":
+    if problem is None or problem.option in ("where", "outcome_cutoff"):
         return None
     if offer := offer_for(reading, problem.option):
         values = {key: text for key, text in offer.values.items() if key not in (None, "")}
@@ -174,14 +176,41 @@ def about(request: Request, column: str, **changes: Any) -> Request:
     return replace(request, guidance=request.guidance.about(column, **changes))
 
 
+def studying(request: Request, **changes: Any) -> Request:
+    return replace(request, choices=replace(Study.of(request.choices), **changes))
+
+
+def positives_of(reading: Reading) -> tuple[str, ...]:
+    positive, others = reading.roles.positive, _study_in(reading).also_positive
+    return tuple(dict.fromkeys([positive, *others])) if positive else ()
+
+
 def skipping(request: Request, lines: Sequence[int]) -> Request:
     return replace(request, layout=replace(request.layout, skip_lines=tuple(sorted(set(lines)))))
+
+
+def _study_in(reading: Reading) -> Study:
+    return getattr(reading.roles, "study", Study())
+
+
+def _positive_values(reading: Reading, levels: Sequence[str]) -> tuple[dict[Any, str], Any]:
+    """Each level and, for a few grades, each one together with all above it."""
+    groups: list[tuple[str, ...]] = [(level,) for level in levels]
+    if reading.table and (outcome := reading.roles.outcome) and len(levels) <= MOST_GRADES:
+        is_ranked = reading.table[outcome].is_numeric or reading.table[outcome].ordered
+        groups += [tuple(levels[start:]) for start in range(1, len(levels) - 1) if is_ranked]
+    current = positives_of(reading)
+    return {each: " or ".join(each) for each in (*groups, current) if each and levels}, current
 
 
 def _role_values(reading: Reading, option: str) -> tuple[dict[Any, str], Any]:
     names = reading.candidates.get(option, ())
     if option == "kind":
         return {name: _CONTENTS[name] for name in names}, reading.kind
+    if option == "positive":
+        return _positive_values(reading, names)
+    if option == "outcome_cutoff":
+        return {name: name for name in names}, _study_in(reading).cutoff
     values = {name: name or "None" for name in names}
     current = getattr(reading.roles, _ROLE_OF.get(option, option))
     if current:
@@ -233,9 +262,14 @@ def _with_role_option(reading: Reading, option: str, request: Request, value: An
     choices = request.choices
     if option == "kind":
         return replace(request, choices=replace(choices, kind=value, text=None, added=()))
+    outcome = reading.roles.outcome
     if option == "positive":
-        outcome = reading.roles.outcome
-        return replace(request, choices=replace(choices, outcome=outcome, positive=value))
+        first, *others = value
+        return studying(
+            request, outcome=outcome, positive=first, also_positive=tuple(others), cutoff=None
+        )
+    if option == "outcome_cutoff":
+        return studying(request, outcome=outcome, positive=None, also_positive=(), cutoff=value)
     if value:
         return _with_role(reading, request, value, _ROLE_OF[option])
     return replace(request, choices=replace(choices, **{str(_ROLE_OF[option]): value}))

@@ -23,8 +23,8 @@ from ..widgets.plain import button, label, tool_button
 from ..widgets.table import ArrayTable, TableColumn
 from .column_form import ColumnForm
 from .first_rows import FirstRows
-from .offer_box import OfferBox
-from .offers import ROLE_OPTIONS, offer_for, remedies, skipping
+from .offer_box import CutoffBox, OfferBox
+from .offers import ROLE_OPTIONS, offer_for, remedies, role_offer, skipping
 from .row_filter import RowFilter
 from .variable_list import VariableList
 
@@ -44,7 +44,10 @@ class ColumnsView(QWidget):
         self.question.setStyleSheet("Banner { margin: 0; }")
         self.question.row.setSpacing(16)
         self.question.row.addWidget(self.answer)
-        self.boxes = {option: OfferBox(source) for option in ROLE_OPTIONS}
+        self.boxes = {
+            option: (CutoffBox if option == "outcome_cutoff" else OfferBox)(source)
+            for option in ROLE_OPTIONS
+        }
         self.list, self.form = VariableList(source), ColumnForm(source)
         self.first_rows, self.row_filter = FirstRows(source), RowFilter(source)
         self.unmatched = ArrayTable()
@@ -139,18 +142,22 @@ class ColumnsView(QWidget):
             self.list.select(problem.column)
         if offer:
             self.answer.setFocus()
+        elif problem.option == "outcome_cutoff":
+            self.boxes[problem.option].setFocus()
 
     def _show_notes(self, reading: Reading) -> None:
         """What was assumed about the whole file, each with the way to overrule it."""
         empty_layout(self._note_lines)
-        notices, self.note_buttons = reading.assumed.get("", []), []
+        barred = [each for each in reading.notices if each.option == "keep"]
+        notices, self.note_buttons = [*barred, *reading.assumed.get("", [])], []
         height = 0
         for notice in notices:
             text, line = label(notice.text), QWidget()
             line.setLayout(parts := row((text, 1)))
             can_skip = notice.option == "skip_lines" and reading.request.source is not None
-            if can_skip or offer_for(reading, notice.option):
+            if can_skip or notice in barred or offer_for(reading, notice.option):
                 words = ("Skip them" if notice.lines[1:] else "Skip it") if can_skip else "Change…"
+                words = "Put it back" if notice in barred else words
                 link = tool_button(words, f"{words}: {notice.text}", "link")
                 link.clicked.connect(partial(self._overrule, notice))
                 parts.addWidget(link)
@@ -164,6 +171,9 @@ class ColumnsView(QWidget):
         request = self._source.request
         if notice.option == "skip_lines":
             self._source.correct(skipping(request, [*request.layout.skip_lines, *notice.lines]))
+            return
+        if notice.option == "keep" and self._shown:
+            self._source.correct(role_offer(self._shown, [notice.column]).answer(request, "input"))
             return
         if notice.option in self.first_rows.boxes:
             self.pages.setCurrentWidget(self.first_rows)

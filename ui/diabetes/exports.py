@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ..frame.tab import Tab
 from ..widgets import dialogs
 from .pages import Pages
-from .session import Session
+from .session import OWN, Session
 
 if TYPE_CHECKING:
     from blanket_desktop.diabetes.analysis import Analysis
@@ -16,15 +16,15 @@ _SWITCH = "Export your model"
 def analysis_to_export(tab: Tab, session: Session, pages: Pages) -> "Analysis | None":
     """None if there is none, or if the user meant the opened model that is on show."""
     analysis = session.current
-    if analysis and session.opened and session.uses_opened and not pages.shows_analysis:
+    if analysis and session.in_use != OWN and pages.subject != "analysis":
         answer = dialogs.ask(
             tab,
             "Switch to your model, and export that?",
-            f"The opened model “{session.opened.path.name}” is in use. Export writes your own "
+            f"The {session.in_use} model is in use. Export writes your own "
             f"model and its results, from “{analysis.cohort.table.source}”.",
             [_SWITCH, "Cancel"],
         )
         if answer != _SWITCH:
             return None
-        session.use_opened(False)
+        session.use(OWN)
     return analysis

@@ -1,11 +1,13 @@
 """The pages of the Diabetes tab. Each is built, and brought up to date, only when in sight."""
 
-from importlib import import_module
+from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
+from ..widgets.layouts import column
 from .session import Session
 from .status import Status
 
@@ -13,55 +15,85 @@ from .status import Status
 class _Page(NamedTuple):
     """`subject` is what it shows; its class has a method `show_<subject>`."""
 
+    tab: str
     title: str
     subject: str
-    module: str = ""
     widget: str = ""
 
 
+_OWN, _NEW, _PAPER = "Your model", "New patients", "The paper's pipeline"
+_SUBGROUPS, _RIVALS = "model.group_pages:SubgroupsPage", "model.group_pages:RivalsPage"
 _PAGES = {
-    "columns": _Page("Columns", "table"),
-    "check": _Page("Data check", "data", "check_page", "CheckPage"),
-    "results": _Page("Results", "analysis", "result_pages", "ResultsPage"),
-    "filters": _Page("Filters", "analysis", "filters_page", "FiltersPage"),
-    "comparison": _Page("Other methods", "analysis", "result_pages", "ComparisonPage"),
-    "risk": _Page("Risk model", "analysis", "risk_page", "RiskPage"),
-    "patient": _Page("One patient", "model", "patient_page", "PatientPage"),
-    "file": _Page("Score a file", "model", "file_page", "FilePage"),
+    "columns": _Page("Columns", "", "table"),
+    "study": _Page("Study", "", "table", "define.study_page:StudyPage"),
+    "check": _Page("Data check", "", "data", "define.check_page:CheckPage"),
+    "risk": _Page(_OWN, "How good it is", "analysis", "model.performance_page:PerformancePage"),
+    "effects": _Page(_OWN, "Odds ratios and curves", "analysis", "model.effects_page:EffectsPage"),
+    "subgroups": _Page(_OWN, "Subgroups and sites", "analysis", _SUBGROUPS),
+    "rivals": _Page(_OWN, "Comparisons", "analysis", _RIVALS),
+    "patient": _Page("One patient", "", "model", "model.patient_page:PatientPage"),
+    "file": _Page(_NEW, "File and risks", "model", "model.file_page:FilePage"),
+    "validation": _Page(_NEW, "Validation", "external", "model.performance_page:ValidationPage"),
+    "new_subgroups": _Page(_NEW, "Subgroups", "external", _SUBGROUPS),
+    "new_rivals": _Page(_NEW, "Comparisons", "external", _RIVALS),
+    "results": _Page(_PAPER, "Results", "analysis", "paper.result_pages:ResultsPage"),
+    "filters": _Page(_PAPER, "Filters", "analysis", "paper.filters_page:FiltersPage"),
+    "comparison": _Page(_PAPER, "Other methods", "analysis", "paper.result_pages:ComparisonPage"),
 }
 
 
+class _Group(QWidget):
+    """The pages under one tab, of which one at most is visible."""
+
+    def __init__(self, names: list[str]) -> None:
+        super().__init__()
+        self.names, self.bar = names, QTabBar(expanding=False)
+        self.bar.setObjectName("parts")
+        for name in names:
+            self.bar.addTab(_PAGES[name].title)
+        self.column = column(self.bar)
+        self.column.setSpacing(0)
+        self.column.addStretch()
+        self.setLayout(self.column)
+        self.bar.setVisible(len(names) > 1)
+
+
 class Pages(QTabWidget):
+    """`arguments` are for the classes of those pages that need any."""
+
     page_built = Signal(str)
 
-    def __init__(self, session: Session, columns: QWidget) -> None:
+    def __init__(
+        self, session: Session, columns: QWidget, arguments: Mapping[str, tuple[object, ...]]
+    ) -> None:
         super().__init__()
         self.built: dict[str, Any] = {"columns": columns}
         self.status = Status(session)
-        self._session = session
+        self._session, self._arguments = session, arguments
         self._shown: dict[str, object] = {}
-        self._columns: dict[str, QVBoxLayout] = {}
-        for name, page in _PAGES.items():
-            column = self._columns[name] = QVBoxLayout(holder := QWidget())
-            column.setContentsMargins(0, 0, 0, 0)
-            column.setSpacing(0)
-            column.addStretch()
-            self.addTab(holder, page.title)
-        self._columns["columns"].addWidget(columns, 1)
+        self._groups: dict[str, _Group] = {}
+        for tab in dict.fromkeys(page.tab for page in _PAGES.values()):
+            group = self._groups[tab] = _Group([n for n, it in _PAGES.items() if it.tab == tab])
+            group.bar.currentChanged.connect(self._refresh)
+            self.addTab(group, tab)
+        self._groups["Columns"].column.addWidget(columns, 1)
         self.currentChanged.connect(self._refresh)
         session.subscribe(self._follow)
 
     @property
     def current_name(self) -> str:
-        return list(_PAGES)[self.currentIndex()]
+        group = list(self._groups.values())[self.currentIndex()]
+        return group.names[group.bar.currentIndex()]
 
     @property
-    def shows_analysis(self) -> bool:
-        return _PAGES[self.current_name].subject == "analysis"
+    def subject(self) -> str:
+        return _PAGES[self.current_name].subject
 
     def open_page(self, name: str) -> Any:
-        """None for a page that an out-of-date model has kept from being built."""
-        self.setCurrentIndex(list(_PAGES).index(name))
+        """None for a page that has had nothing to show yet."""
+        group = self._groups[_PAGES[name].tab]
+        group.bar.setCurrentIndex(group.names.index(name))
+        self.setCurrentWidget(group)
         return self.built.get(name)
 
     def _subject(self, page: _Page) -> object:
@@ -71,6 +103,7 @@ class Pages(QTabWidget):
             "data": session.reading and session.reading.result,
             "analysis": session.analysis,
             "model": session.model,
+            "external": session.external,
         }
         return subjects[page.subject]
 
@@ -78,7 +111,7 @@ class Pages(QTabWidget):
         # The pages of an out-of-date model stay within reach, to say why they give no risks.
         usable = [
             bool(self._subject(page) or (page.subject == "model" and self._session.analysis))
-            for page in _PAGES.values()
+            for page in (_PAGES[group.names[0]] for group in self._groups.values())
         ]
         if not any(usable):
             return
@@ -93,18 +126,26 @@ class Pages(QTabWidget):
 
     def _refresh(self) -> None:
         name = self.current_name
-        page, column = _PAGES[name], self._columns[name]
-        subject = self._subject(page)
-        if column.indexOf(self.status) < 0:
-            column.insertWidget(0, self.status)
+        page = _PAGES[name]
+        group = self._groups[page.tab]
+        if page.subject == "external":  # That page scores the file with the model in use.
+            self._update("file")
+        if group.column.indexOf(self.status) < 0:
+            group.column.insertWidget(1, self.status)
         self.status.show_for(page.subject)
-        if name in self.built:
-            self.built[name].setVisible(subject is not None)
-        if subject is None or not page.module or subject is self._shown.get(name):
+        self._update(name)
+        for each in self.built.keys() & set(group.names):
+            self.built[each].setVisible(each == name and self._subject(page) is not None)
+
+    def _update(self, name: str) -> None:
+        page = _PAGES[name]
+        subject = self._subject(page)
+        if subject is None or not page.widget or subject == self._shown.get(name):
             return
         if name not in self.built:
-            self.built[name] = getattr(import_module(f".{page.module}", __package__), page.widget)()
-            column.addWidget(self.built[name], 1)
+            build = resolve_name(f"{__package__}.{page.widget}")
+            self.built[name] = build(*self._arguments.get(name, ()))
+            self._groups[page.tab].column.addWidget(self.built[name], 1)
             self.page_built.emit(name)
         self._shown[name] = subject
         getattr(self.built[name], f"show_{page.subject}")(subject)

@@ -1,10 +1,14 @@
 """Small pieces that several pages of the Diabetes tab share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHeaderView, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from blanket_desktop.diabetes.wording import Headline
 from blanket_desktop.documents.blocks import TextTable, plain
+from blanket_desktop.figures.figure import Figure
 
+from ..views.figure import FigureView
+from ..widgets.plain import Role, label
 from ..widgets.table import ArrayTable, TableColumn
 
 
@@ -27,6 +31,8 @@ class Card(QFrame):
 
     def __init__(self, leading: bool = False) -> None:
         super().__init__()
+        # Equal shares of a row, however long a column's name is.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.set_leading(leading)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(12, 8, 12, 8)
@@ -37,6 +43,48 @@ class Card(QFrame):
         self.setStyleSheet(
             f"Card {{ background: palette(base); border: {border}; border-radius: 8px; }}"
         )
+
+
+class Tile(Card):
+    """A question and its answer, which is stressed only if it is good news."""
+
+    def __init__(self, size: Role = "figure") -> None:
+        super().__init__()
+        self.title = label(role="heading")
+        self.figure = label(role=size)
+        self.detail = label(role="muted")
+        for line in (self.title, self.figure, self.detail):
+            self.body.addWidget(line)
+        self.body.addStretch()
+
+    def show_headline(self, headline: Headline) -> None:
+        self.title.setText(headline.title)
+        self.figure.setText(headline.figure)
+        self.detail.setText(headline.detail)
+        self.set_leading(headline.is_success)
+        self.figure.setProperty("doubtful", not headline.is_success)
+        self.figure.style().polish(self.figure)
+
+
+class ChartCard(Card):
+    """Hidden while it has no figure. With `hugs`, it is as high as its figure needs."""
+
+    def __init__(self, hugs: bool = False) -> None:
+        super().__init__()
+        self.title, self.caption = label(role="heading"), label(role="muted")
+        self.view = FigureView(hugs=hugs)
+        if not hugs:
+            self.view.setMinimumHeight(250)
+        self.body.addWidget(self.title)
+        self.body.addWidget(self.view, 100)
+        self.body.addWidget(self.caption)
+        self.body.addStretch(1)
+
+    def show_figure(self, figure: Figure | None) -> None:
+        self.setVisible(figure is not None)
+        self.title.setText(figure.title if figure else "")
+        self.caption.setText(figure.caption if figure else "")
+        self.view.show_figure(figure)
 
 
 class FigureTable(ArrayTable):

@@ -1,9 +1,9 @@
-"""What the tab holds: a table, its analysis, an opened model, and what is unsaved. No Qt."""
+"""What the tab holds: a table, its analysis, other models, and what is unsaved. No Qt."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from blanket_desktop.diabetes.settings import DiabetesSettings
 
@@ -12,6 +12,9 @@ from ..inputs.reading import Reading
 if TYPE_CHECKING:
     from blanket_desktop.diabetes.analysis import Analysis
     from blanket_desktop.diabetes.risk.model import RiskModel
+    from blanket_desktop.diabetes.risk.scoring import Scoring
+
+OWN, OPENED, RECALIBRATED = "your", "opened", "recalibrated"
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,36 @@ class Basis:
     settings: DiabetesSettings
 
 
+class Description(NamedTuple):
+    setting: str = ""
+    eligibility: str = ""
+    dates: str = ""
+
+
 @dataclass(frozen=True)
-class OpenedModel:
-    path: Path
+class OtherModel:
+    """It was opened from a `path`, or comes from the model `parent`, recalibrated on `scoring`."""
+
+    name: str
     model: "RiskModel"
+    path: Path | None = None
+    parent: str = ""
+    scoring: "Scoring | None" = None
+
+
+class External(NamedTuple):
+    """A scoring with a validation, and its model at the present threshold."""
+
+    scoring: "Scoring"
+    model: "RiskModel"
+    was_recalibrated: "RiskModel | None" = None
 
 
 class Session:
     """Views subscribe, and change it only through its methods, so they never disagree.
 
-    The threshold and the population need no fitting, so they reach the analysis at once. Any other
-    change leaves it out of date, until it is run again or the change is taken back.
+    The threshold, population and description need no fitting, so they reach the analysis at once.
+    Any other change leaves it out of date, until it is run again or the change is taken back.
     """
 
     def __init__(self) -> None:
@@ -40,8 +62,10 @@ class Session:
         self._data: object = None
         self.settings = DiabetesSettings()
         self.analysis: Analysis | None = None
-        self.opened: OpenedModel | None = None
-        self.uses_opened = False
+        self.description = Description()
+        self.others: dict[str, OtherModel] = {}
+        self.in_use = OWN
+        self.scoring: Scoring | None = None
         self._basis: Basis | None = None
         self._saved = self.work
         self._subscribers: list[Callable[[], object]] = []
@@ -79,17 +103,36 @@ class Session:
     @property
     def model(self) -> "RiskModel | None":
         """The model that answers for new patients."""
-        if self.opened and self.uses_opened:
-            return self.opened.model
+        if other := self.others.get(self.in_use):
+            return other.model
         return self.current.model if self.current else None
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of each model that can be put to use."""
+        source = self.analysis and self.analysis.cohort.table.source
+        own = {OWN: f"your model, from “{source}”"} if self.analysis else {}
+        return own | {key: each.name for key, each in self.others.items()}
+
+    @property
+    def external(self) -> External | None:
+        """The patients that a model was recalibrated on test only the model that it was before."""
+        scoring, model, other = self.scoring, self.model, self.others.get(self.in_use)
+        if scoring is None or model is None:
+            return None
+        if other and other.scoring and _same_table(other.scoring, scoring):
+            return External(other.scoring, other.scoring.model, model)
+        if scoring.validation and scoring.model.equation is model.equation:
+            return External(scoring, model)
+        return None
 
     @property
     def work(self) -> tuple[object, ...]:
         """Equal for two states if going from one to the other loses nothing."""
         if (analysis := self.analysis) is None:
-            return self._data, self.settings.population
+            return self._data, self.settings.population, self.description
         extras = bool(analysis.comparison), analysis.learner_hardness is not None
-        return self._data, self.settings, analysis.validation, extras
+        return self._data, self.settings, self.description, analysis.validation, extras
 
     @property
     def is_modified(self) -> bool:
@@ -104,7 +147,12 @@ class Session:
         self.reading, self._data = basis.reading, basis.reading.meaning
         self.settings, self.analysis = basis.settings, analysis
         self._basis = basis if analysis else None
-        self.uses_opened = self.uses_opened and analysis is None
+        self.description = Description()
+        if analysis:
+            study = analysis.cohort.roles.study
+            self.description = Description(study.setting, study.eligibility, study.dates)
+            self.in_use = OWN
+        self._drop_recalibration_of(OWN)
         self._saved = self.work
         self._announce()
 
@@ -120,30 +168,78 @@ class Session:
             self.analysis = self.analysis.with_choices(*_choices(settings))
         self._announce()
 
+    def describe(self, description: Description) -> None:
+        self.description = description
+        self.analysis = self.analysis and self.analysis.with_description(*description)
+        self._announce()
+
     def take_analysis(self, basis: Basis, analysis: "Analysis") -> None:
         """The forms may have changed while it ran."""
-        self._basis, self.uses_opened = basis, False
+        self._basis, self.in_use = basis, OWN
+        self._drop_recalibration_of(OWN)
+        analysis = analysis.with_description(*self.description)
         self.analysis = analysis.with_choices(*_choices(self.settings))
         self._announce()
 
     def take_extras(self, finished: "Analysis") -> None:
         if self.analysis:
             self.analysis = replace(
-                finished, settings=self.analysis.settings, model=self.analysis.model
+                self.analysis,
+                comparison=finished.comparison,
+                learner_hardness=finished.learner_hardness,
             )
             self._announce()
 
     def open_model(self, path: Path, model: "RiskModel") -> None:
-        self.opened = OpenedModel(path, model)
-        self.use_opened(True)
+        self._drop_recalibration_of(OPENED)
+        self.others[OPENED] = OtherModel(f"the opened model “{path.name}”", model, path)
+        self.use(OPENED)
 
-    def use_opened(self, uses_opened: bool) -> None:
-        self.uses_opened = uses_opened
+    def use(self, key: str) -> None:
+        self.in_use = key
         self._announce()
+
+    def set_other_threshold(self, threshold: float) -> None:
+        other = self.others[self.in_use]
+        self.others[self.in_use] = replace(other, model=replace(other.model, threshold=threshold))
+        self._announce()
+
+    def take_scoring(self, scoring: "Scoring | None") -> None:
+        if scoring is not self.scoring:
+            self.scoring = scoring
+            self._announce()
+
+    def recalibrate(self, population: str) -> None:
+        """To the new patients. The result becomes the model in use."""
+        from blanket_desktop.diabetes.risk.scoring import recalibrate
+
+        if (external := self.external) is None or external.was_recalibrated:
+            return
+        scoring = replace(external.scoring, model=external.model)
+        name = f"{self.names[self.in_use]}, recalibrated to “{scoring.table.source}”"
+        parent = self.others[RECALIBRATED].parent if self.in_use == RECALIBRATED else self.in_use
+        model = recalibrate(scoring, population)
+        self.others[RECALIBRATED] = OtherModel(name, model, None, parent, scoring)
+        self.use(RECALIBRATED)
+
+    def _drop_recalibration_of(self, parent: str) -> None:
+        if (other := self.others.get(RECALIBRATED)) and other.parent == parent:
+            del self.others[RECALIBRATED]
+            self.in_use = parent if self.in_use == RECALIBRATED else self.in_use
 
     def _announce(self) -> None:
         for callback in self._subscribers:
             callback()
+
+
+def _same_table(first: "Scoring", second: "Scoring") -> bool:
+    one, other = first.table, second.table
+    is_same_file = bool(one.origins) and one.origins == other.origins
+    is_same_file = is_same_file and one.grid.layout == other.grid.layout
+    # A filter may have picked other rows of it.
+    return one.grid is other.grid or (
+        is_same_file and not set(one.grid.lines.tolist()).isdisjoint(other.grid.lines.tolist())
+    )
 
 
 def _choices(settings: DiabetesSettings) -> tuple[float | str, str]:

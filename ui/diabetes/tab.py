@@ -25,7 +25,7 @@ from ..widgets.empty_state import EmptyState
 from ..workers.task import Task
 from .exports import analysis_to_export
 from .pages import Pages
-from .session import Basis, Session
+from .session import OWN, Basis, Session
 
 if TYPE_CHECKING:
     from blanket_desktop.diabetes.analysis import Analysis
@@ -48,14 +48,17 @@ class DiabetesTab(DataTab):
         self.session = Session()
         self._saving = self.session.work
         self._task, self._model_task = Task(self), Task(self)
-        self.pages = Pages(self.session, self.columns)
+        arguments = {"study": (self.session, self.source), "file": (self.session,)}
+        self.pages = Pages(self.session, self.columns, arguments)
+        self.form.advanced.toggle.setText(paper := "Settings of the paper's pipeline")
+        self.form.advanced.toggle.setAccessibleName(paper)
         self.exports = Exporter(
             self, "Analysis", lambda: analysis_to_export(self, self.session, self.pages)
         )
         self.welcome = EmptyState(
             "Test diabetes prediction honestly",
-            "Open a table with one row per patient and a column for the diagnosis. You get the "
-            "accuracy to expect on new patients, a risk for each patient, and a report. Nothing "
+            "Open a table of patients with a column for the diagnosis, and click Run. You get a "
+            "risk model, how good it is on new patients, a calculator and a report. Nothing "
             "leaves this computer.",
             [
                 ("Open the Pima example", self.open_example),
@@ -89,8 +92,8 @@ class DiabetesTab(DataTab):
         return self.session.analysis
 
     def input_paths(self) -> list[Path]:
-        opened = self.session.opened
-        return [*super().input_paths(), *([opened.path] if opened else [])]
+        opened = (each.path for each in self.session.others.values() if each.path)
+        return [*super().input_paths(), *opened]
 
     def origins(self) -> tuple[Origin, ...]:
         reading = self.session.reading
@@ -182,11 +185,14 @@ class DiabetesTab(DataTab):
         yield lambda: not self.is_running()
         if self.analysis is None or not self.analysis.comparison:
             raise BlanketError(self.banner.text() or "The Pima example gave no result.")
+        page = self.pages.open_page("risk")
+        yield lambda: all(card.view.laid_out() for card in page.charts)
+        yield f"Pima: {page.tiles[0].detail.text().partition(':')[0]}, and its curves are drawn"
         honest, paper, _ = (tile.figure.text() for tile in self.pages.open_page("results").tiles)
         yield f"Pima: {honest} on all patients, {paper} under the paper's protocol"
         scatter = self.pages.open_page("filters").scatter
         yield lambda: scatter.isVisible() and scatter.layers
-        yield f"Pima: the scatter and {len(self.pages.open_page('risk').charts)} curves are drawn"
+        yield "Pima: the scatter is drawn"
         form = self.pages.open_page("patient")
         form.choose_two_hour_glucose()
         form.fields["plas"].setText("150")
@@ -197,14 +203,18 @@ class DiabetesTab(DataTab):
         page = self.pages.built[name]
         if name == "risk":
             page.threshold_chosen.connect(self._set_threshold)
+        elif name == "validation":
+            page.threshold_chosen.connect(self._set_threshold_in_use)
+            page.recalibration_requested.connect(self._recalibrate)
         elif name == "file":
+            page.validation_requested.connect(lambda: self.pages.open_page("validation"))
             page.export_requested.connect(
                 lambda: self.exports.offer("Scoring", page.scoring, page.scoring.table.origins)
             )
 
     def _refresh(self) -> None:
         session = self.session
-        is_empty = session.reading is None and session.opened is None
+        is_empty = session.reading is None and not session.others
         self.views.setCurrentWidget(self.welcome if is_empty else self.pages)
         self.pages.status.run_button.setEnabled(self.can_run() and not self.worker.busy)
         self._export_button.setEnabled(self.can_save())
@@ -242,7 +252,7 @@ class DiabetesTab(DataTab):
             self._offer_attributes(basis.reading)
         # The form rounds numbers and orders names, which must not count as a change.
         self.session.open(replace(basis, settings=self.form.settings()), analysis)
-        self.pages.open_page("results" if analysis else "columns")
+        self.pages.open_page("risk" if analysis else "columns")
 
     def _follow_source(self) -> None:
         if reading := self.source.reading:
@@ -261,14 +271,27 @@ class DiabetesTab(DataTab):
 
     def _take_model(self, path: Path, model: "RiskModel") -> None:
         self.session.open_model(path, model)
-        if self.pages.current_name != "file":
+        if self.pages.current_name != "file" and self.pages.subject != "external":
             self.pages.open_page("patient")
         self.file_used.emit(path)
 
     def _take_analysis(self, basis: Basis, analysis: "Analysis") -> None:
         self.session.take_analysis(basis, analysis)
-        if self.pages.current_name in ("columns", "check") and not self.session.is_stale:
-            self.pages.open_page("results")
+        if self.pages.subject in ("table", "data") and not self.session.is_stale:
+            self.pages.open_page("risk")
 
     def _set_threshold(self, threshold: float) -> None:
         self.form.set_settings(replace(self.session.settings, threshold=threshold))
+
+    def _set_threshold_in_use(self, threshold: float) -> None:
+        if self.session.in_use == OWN:
+            self._set_threshold(threshold)
+        else:
+            self.session.set_other_threshold(threshold)
+
+    def _recalibrate(self, population: str) -> None:
+        self.banner.clear()
+        try:
+            self.session.recalibrate(population)
+        except BlanketError as error:
+            self.banner.show_error(error)

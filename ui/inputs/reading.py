@@ -19,7 +19,7 @@ from blanket_desktop.readers.tables.layout import Layout
 from blanket_desktop.readers.tables.read import Pasted, sheet_names
 
 FIRST_ROWS = 200
-_MOST_GRADES = 6
+MOST_GRADES = 6
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Reading:
     def is_graded(self, name: str) -> bool:
         """Whether it holds so few different numbers that they may well be codes."""
         glance = self.glances.get(name)
-        return bool(glance and glance.bars and 2 < glance.distinct <= _MOST_GRADES)
+        return bool(glance and glance.bars and 2 < glance.distinct <= MOST_GRADES)
 
     @cached_property
     def assumed(self) -> dict[str, list[Notice]]:

@@ -10,6 +10,11 @@ def tab(window):
     return window.show_tab("diabetes")
 
 
+@pytest.fixture
+def wait(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+
+
 @pytest.fixture(scope="session")
 def saved_pima(tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "pima.blanket"

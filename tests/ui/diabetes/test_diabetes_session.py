@@ -14,7 +14,8 @@ from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabet
 from blanket_desktop.storage.model import save_risk_model
 from tests.ui.driving import choose, set_role
 
-PAGES = ("columns", "check", "results", "filters", "comparison", "risk", "patient", "file")
+USING = ("patient", "file", "validation", "new_subgroups", "new_rivals")
+PAGES = ("columns", "study", "check", "risk", "effects", "subgroups", "rivals", "results", *USING)
 QUICK = {"compare": False, "folds": 3}
 
 
@@ -34,11 +35,6 @@ def write_clinic(path, seed=0):
 def form_of(tab, name):
     tab.pages.open_page("columns").list.select(name)
     return tab.columns.form
-
-
-@pytest.fixture
-def wait(qtbot):
-    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
 
 @pytest.fixture
@@ -159,7 +155,7 @@ def test_a_change_withholds_the_results_until_it_is_taken_back(
         page = pages.open_page(name)
         assert status.run_button.isVisible() and "out of date" in status.stale.text()
         QGuiApplication.processEvents()
-        assert bool(page and page.isVisible()) == (name not in ("patient", "file"))
+        assert bool(page and page.isVisible()) == (name not in USING)
     assert project.is_modified()
 
     choose(control(project), original)
@@ -214,10 +210,12 @@ def test_every_page_and_export_says_whose_model_it_is(project, theirs, clinic, w
         pages.open_page(name)
         shown = status.model.text().split("”")[0]
         assert status.model.isVisible()
-        assert shown.endswith("theirs.json" if name in ("patient", "file") else "clinic.csv")
+        assert shown.endswith("theirs.json" if name in USING else "clinic.csv")
 
     project.form.editor("folds").set_value(4)
-    assert page.isVisible() and not status.stale.isVisible()  # Theirs is not out of date.
+    assert (
+        pages.open_page("file").isVisible() and not status.stale.isVisible()
+    )  # Theirs is not out of date.
     status.revert_button.click()
 
     written = clinic.with_name("written.json")
@@ -233,6 +231,6 @@ def test_every_page_and_export_says_whose_model_it_is(project, theirs, clinic, w
     page.export_button.click()
     risks = pd.read_csv(clinic.with_name("risks.csv"))["risk"]
     np.testing.assert_allclose(risks, my_risks, atol=1e-6)
-    status.switch_button.click()
+    choose(status.choice, "Opened model")
     assert page.scoring is None
     wait(lambda: page.scoring and page.scoring.model.threshold == 0.6)

@@ -11,15 +11,9 @@ from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.storage.analysis import open_diabetes_analysis
 from tests.ui.driving import choose, set_role
-from ui.diabetes.patient_page import PatientPage
+from ui.diabetes.model.patient_page import PatientPage
 
-PATIENCE = 120_000
 MARKUP = "<img src=x>"
-
-
-@pytest.fixture
-def wait(qtbot):
-    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
 
 @pytest.fixture
@@ -84,7 +78,7 @@ def test_an_unclear_table_is_asked_about_and_a_failed_run_loses_nothing(tab, wai
     tab.form.editor("compare").set_value(False)
     tab.run()
     wait(lambda: not tab.is_running())
-    assert tab.pages.current_name == "results"
+    assert tab.pages.current_name == "risk"
     assert "skin" not in [each.name for each in tab.analysis.model.predictors]
 
     before = tab.analysis
@@ -207,10 +201,11 @@ def test_a_saved_model_alone_scores_and_validates_a_file(
     page.picker.open(write_unclear_table(tmp_path / "new.csv"))
     wait(lambda: page.scoring)
     assert "External validation" not in page.summary.text()
-    choose(page.outcome, "Group")
+    choose(page.controls.boxes["outcome"], "Group")
     wait(lambda: page.scoring)
-    choose(page.positive, "B")
-    wait(lambda: "External validation on 120" in page.summary.text())
+    choose(page.controls.boxes["positive"], "B")
+    wait(lambda: "External validation" in page.summary.text())
+    assert page.scoring.validation.patients == 120
     answers.append(tmp_path / "risks.csv")
     click(page.export_button)
     written = pd.read_csv(tmp_path / "risks.csv")["risk"]

@@ -13,11 +13,11 @@ from blanket_desktop.diabetes.paper.pipeline import NO_CLUSTER, STEP_OF_FATE
 from blanket_desktop.figures.palette import distinct_colours
 from blanket_desktop.numerics.pca import pca
 
-from ..views.figure import FigureView
-from ..views.scatter import ScatterView
-from ..widgets.plain import label
-from ..widgets.table import ArrayTable, TableColumn
-from .parts import Card
+from ...views.figure import FigureView
+from ...views.scatter import ScatterView
+from ...widgets.plain import label
+from ...widgets.table import ArrayTable, TableColumn
+from ..parts import Card
 
 _FATES = np.array(
     [

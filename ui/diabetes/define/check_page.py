@@ -1,16 +1,16 @@
 """The data check: what to know before a run, and each predictor by outcome."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from blanket_desktop.diabetes.charts import balance_chart, spread_chart
 from blanket_desktop.diabetes.cohort.check import Summary
 
-from ..views.figure import FigureView
-from ..widgets.layouts import empty_layout
-from ..widgets.plain import label, tooltip
-from .jobs import Patients
-from .parts import Card, ScrollingPage
+from ...views.figure import FigureView
+from ...widgets.layouts import empty_layout
+from ...widgets.plain import label, tooltip
+from ..jobs import Patients
+from ..parts import Card, ScrollingPage
 
 _ACROSS = 4
 
@@ -20,9 +20,8 @@ class CheckPage(ScrollingPage):
         super().__init__()
         self.title = label(role="title")
         self.warnings = label(role="heading")
-        self.findings = label()
+        self.findings, self.scale = label(), label(role="muted")
         self.balance = FigureView(hugs=True)
-        self.balance.setFixedWidth(300)
         self._cards = QGridLayout()
         self._waiting: list[tuple[Summary, tuple[str, str]]] = []
         self._more = QTimer(self, singleShot=True, interval=0)
@@ -37,21 +36,23 @@ class CheckPage(ScrollingPage):
         top.addLayout(words, 1)
         card = Card()
         card.body.addWidget(self.balance)
+        card.setFixedWidth(320)
+        card.body.addStretch()
         top.addWidget(card)
         self.column.addLayout(top)
+        self.column.addWidget(self.scale)
         self.column.addLayout(self._cards)
         self.column.addStretch()
 
     def show_data(self, patients: Patients) -> None:
         cohort, check, names = patients.cohort, patients.check, patients.cohort.outcome.names
-        self.title.setText(
-            f"{len(cohort):,} patients, {cohort.labels.mean():.1%} {names[1].lower()}"
-        )
+        self.title.setText(f"{cohort.size_text}, {cohort.labels.mean():.1%} {names[1].lower()}")
         self.balance.show_figure(balance_chart(cohort.class_sizes, names))
-        self.warnings.setText("\n".join(f"⚠ {each}" for each in (*check.queries, *check.warnings)))
+        self.warnings.setText("\n".join(f"⚠ {each}" for each in patients.alerts))
         self.warnings.setVisible(bool(self.warnings.text()))
         findings = "\n".join(f"• {each.text}" for each in check.findings)
         self.findings.setText(findings or "• No blanks, impossible zeros or repeated rows.")
+        self.scale.setText(spread_chart(check.summaries[0], names).caption)
         empty_layout(self._cards)
         self._waiting = [(summary, names) for summary in check.summaries]
         self._add_cards()
@@ -67,8 +68,6 @@ class CheckPage(ScrollingPage):
 
 def _card(summary: Summary, classes: tuple[str, str]) -> QWidget:
     card, predictor = Card(), summary.predictor
-    # Equal shares of the row, however long a column's name is.
-    card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     card.setToolTip(tooltip(f"Column “{predictor.name}”. {predictor.caution}"))
     gaps = {"blank": summary.blanks, "impossible zeros": summary.impossible_zeros}
     facts = [f"{count:,} {what}" for what, count in gaps.items() if count] or ["complete"]

@@ -1,22 +1,28 @@
 """The form for one patient. Nothing typed here is saved."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from blanket_desktop.data.guidance import Guidance
+from blanket_desktop.data.opening import understand
 from blanket_desktop.diabetes.charts import push_chart
+from blanket_desktop.diabetes.cohort.body import body_mass_index
 from blanket_desktop.diabetes.cohort.measures import is_two_hour_glucose
 from blanket_desktop.diabetes.cohort.pooling import POOL
-from blanket_desktop.diabetes.risk.model import RiskModel
+from blanket_desktop.diabetes.cohort.study import BMI
+from blanket_desktop.diabetes.risk.model import RiskModel, risk_text
 from blanket_desktop.diabetes.risk.scoring import PatientRisk, patient_risk
+from blanket_desktop.readers.tables.read import grid_from
 from blanket_desktop.spelling.numbers import plain_number, quantity
 
-from ..views.figure import FigureView
-from ..widgets.editors import Editor
-from ..widgets.layouts import empty_layout
-from ..widgets.plain import button, label
-from .parts import Card, ScrollingPage
+from ...views.figure import FigureView
+from ...widgets.editors import Editor
+from ...widgets.layouts import empty_layout
+from ...widgets.plain import button, label
+from ..parts import Card, ScrollingPage
 
 _TYPING_PAUSE = 350
 _MOST_PUSHES = 12
@@ -33,6 +39,8 @@ class PatientPage(ScrollingPage):
         self.origin = label()
         self.heading = label(role="heading")
         self.figure = label(role="figure")
+        self.interval, self.blank_range = label(), label()
+        self.body_fields: dict[str, QLineEdit] = {}
         self.side = label(role="heading")
         self.notes = label()
         self.pushes_title = label("What moves the odds, against an average patient", "muted")
@@ -53,6 +61,8 @@ class PatientPage(ScrollingPage):
         for line in (
             self.heading,
             self.figure,
+            self.interval,
+            self.blank_range,
             self.side,
             self.notes,
             self.pushes_title,
@@ -72,7 +82,7 @@ class PatientPage(ScrollingPage):
         before, self._model = self._model, model
         if before is None or before.equation is not model.equation:
             self._build_form(model)
-        self.origin.setText(model.origin)
+        self.origin.setText(replace(model, warnings=()).origin)
         self.heading.setText(f"Risk of {model.outcome.event}")
         self._answer()
 
@@ -82,7 +92,7 @@ class PatientPage(ScrollingPage):
 
     def _build_form(self, model: RiskModel) -> None:
         empty_layout(self._form)
-        self.fields, self.glucose_kinds = {}, {}
+        self.fields, self.glucose_kinds, self.body_fields = {}, {}, {}
         chain: list[QWidget] = []
         for place, predictor in enumerate(model.predictors):
             field: QLineEdit | QComboBox
@@ -113,11 +123,33 @@ class PatientPage(ScrollingPage):
                 kind.currentIndexChanged.connect(self._answer)
                 self._form.addWidget(Editor(kind), 3 * place + 1, 0, 1, 2)
                 chain.append(kind)
+        chain += self._add_body(model)
         for earlier, following in pairwise([*chain, self.clear_button]):
             self.setTabOrder(earlier, following)
 
+    def _add_body(self, model: RiskModel) -> list[QLineEdit]:
+        if (body := model.body) is None:
+            return []
+        line = 3 * len(model.predictors)
+        self._form.addWidget(label("Or leave BMI blank, and give:", "muted"), line, 0, 1, 3)
+        parts = (body.height, "Height", "cm, m or in"), (body.weight, "Weight", body.weight_unit)
+        for place, (name, title, unit) in enumerate(parts, line + 1):
+            field = self.body_fields[name] = QLineEdit()
+            field.setFixedWidth(130)
+            field.setAccessibleName(title)
+            field.textChanged.connect(lambda: self._pause.start())
+            field.editingFinished.connect(self._answer)
+            self._form.addWidget(label(title), place, 0)
+            self._form.addWidget(field, place, 1)
+            self._form.addWidget(label(unit, "muted", wrap=False), place, 2)
+        return list(self.body_fields.values())
+
     def _clear(self) -> None:
-        for field in (*self.fields.values(), *self.glucose_kinds.values()):
+        for field in (
+            *self.fields.values(),
+            *self.glucose_kinds.values(),
+            *self.body_fields.values(),
+        ):
             if isinstance(field, QLineEdit):
                 field.clear()
             else:
@@ -136,8 +168,16 @@ class PatientPage(ScrollingPage):
         side += f" the threshold of {model.threshold * 100:g}%{doubt}"
         self.side.setText("Flagged, whatever the threshold" if found.diagnostic else side)
         self.side.setVisible(found.flagged is not None)
-        self.notes.setText("\n".join(found.notes))
-        self.notes.setVisible(bool(found.notes))
+        interval = found.interval_text
+        self.interval.setText(interval and f"{interval}, as another sample could have given.")
+        ends = (
+            map(risk_text, found.blank_range) if found.blank_range and not found.diagnostic else ()
+        )
+        span = " to ".join(dict.fromkeys(ends))
+        self.blank_range.setText(span and f"Range due to blanks: {span}.")
+        self.notes.setText("\n".join(each for each in found.notes if each not in model.warnings))
+        for line in (self.interval, self.blank_range, self.notes):
+            line.setVisible(bool(line.text()))
         self.pushes_title.setVisible(bool(found.odds_factors))
         factors = dict(list(found.odds_factors.items())[:_MOST_PUSHES])
         self.pushes.setVisible(bool(factors))
@@ -165,10 +205,25 @@ class PatientPage(ScrollingPage):
                     problems.append("Choose which glucose this is, under its box.")
                 else:
                     inputs |= {name: None, kind.currentText(): meanings[0]}
+        body = {name: field.text().strip() for name, field in self.body_fields.items()}
+        if any(body.values()) and BMI in inputs:
+            problems.append("Give either the BMI, or the height and the weight.")
+        elif any(body.values()):
+            if all(body.values()) and _gives_bmi(model, body):
+                inputs |= body
+            else:
+                problems.append("For a BMI, give both the height and the weight as numbers.")
         if not inputs and not problems:
             return PatientRisk.refusal("Enter the patient's values; leave blank what is not known.")
         found = patient_risk(model, inputs)
         return PatientRisk.refusal(" ".join(problems), found.diagnostic) if problems else found
+
+
+def _gives_bmi(model: RiskModel, cells: dict[str, str]) -> bool:
+    """Or a slip in either would pass for a BMI that was not measured."""
+    assert model.body is not None
+    grid = grid_from({name: [text] for name, text in cells.items()}, "The form")
+    return bool(body_mass_index(understand(grid, Guidance()), model.body)[0][0] > 0)
 
 
 def _meanings(text: str, low: float, high: float) -> list[float]:

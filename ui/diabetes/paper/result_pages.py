@@ -4,38 +4,19 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout
 
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.analysis import Analysis
+from blanket_desktop.diabetes.charts import pipeline_roc_chart
 
-from ..widgets.editors import Editor
-from ..widgets.plain import label
-from ..widgets.sections import Fold
-from .parts import Card, FigureTable, ScrollingPage
-
-
-class _Tile(Card):
-    def __init__(self) -> None:
-        super().__init__()
-        self.title = label(role="heading")
-        self.figure = label(role="figure")
-        self.detail = label(role="muted")
-        for line in (self.title, self.figure, self.detail):
-            self.body.addWidget(line)
-        self.body.addStretch()
-
-    def show_headline(self, headline: wording.Headline) -> None:
-        self.title.setText(headline.title)
-        self.figure.setText(headline.figure)
-        self.detail.setText(headline.detail)
-        self.set_leading(headline.is_success)
-        self.figure.setStyleSheet(
-            "" if headline.is_success else "color: palette(placeholder-text);"
-        )
+from ...widgets.editors import Editor
+from ...widgets.plain import label
+from ...widgets.sections import Fold
+from ..parts import ChartCard, FigureTable, ScrollingPage, Tile
 
 
 class ResultsPage(ScrollingPage):
     def __init__(self) -> None:
         super().__init__()
         self._analysis: Analysis | None = None
-        self.tiles = [_Tile() for _ in range(3)]
+        self.tiles = [Tile() for _ in range(3)]
         self.verdict = label()
         self.table = FigureTable("Results under both protocols")
         self.notes = label(role="muted")
@@ -47,11 +28,13 @@ class ResultsPage(ScrollingPage):
         self.fold_table = FigureTable("Results per fold")
         self.per_fold.body.addWidget(Editor(self.method))
         self.per_fold.body.addWidget(self.fold_table)
+        self.roc = ChartCard()
+        self.roc.view.setMinimumHeight(320)
         row = QHBoxLayout()
         for tile in self.tiles:
             row.addWidget(tile, 1)
         self.column.addLayout(row)
-        for widget in (self.verdict, self.table, self.notes, self.per_fold):
+        for widget in (self.verdict, self.table, self.notes, self.per_fold, self.roc):
             self.column.addWidget(widget)
         self.column.addStretch(1)
         self.method.currentIndexChanged.connect(self._show_folds)
@@ -64,6 +47,7 @@ class ResultsPage(ScrollingPage):
         self.verdict.setText(wording.verdict(analysis))
         self.table.show_table(wording.results_table(analysis))
         self.notes.setText(" ".join([wording.RESULTS_NOTE, *wording.approximations(analysis)]))
+        self.roc.show_figure(pipeline_roc_chart(analysis))
         self._show_folds()
 
     def _show_folds(self) -> None:

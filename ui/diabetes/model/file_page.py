@@ -1,36 +1,43 @@
-"""Risks for a whole file of new patients, and external validation if it has outcomes."""
+"""Risks for a whole file of new patients, and which of its columns test the model."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from blanket_desktop.arrays import Floats
 from blanket_desktop.diabetes.risk.model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
 from blanket_desktop.diabetes.risk.scoring import Scoring
-from blanket_desktop.diabetes.wording import scoring_summary
+from blanket_desktop.diabetes.wording import calibration_verdict, risk_summary, scoring_summary
 
-from ..columns.offer_box import OfferBox
-from ..columns.offers import offer_for
-from ..columns.view import ColumnsDialog
-from ..inputs.picker import Picker
-from ..inputs.source import Source
-from ..widgets.banner import Banner
-from ..widgets.plain import button, label
-from ..widgets.table import ArrayTable, TableColumn
-from .parts import Card
+from ...columns.view import ColumnsDialog
+from ...inputs.picker import Picker
+from ...inputs.source import Source
+from ...widgets.banner import Banner
+from ...widgets.layouts import row
+from ...widgets.plain import button, label
+from ...widgets.table import ArrayTable, TableColumn
+from ..define.controls import Controls
+from ..parts import Card
+from ..session import Session
 
 _OTHER_COLUMNS_SHOWN = 3
+_ON_THE_OUTCOME = ("positive", "outcome_cutoff")
 # Sorted by risk, the rows that need a person's attention come above every number.
 _UNSCORED, _DIAGNOSED = 2.0, 3.0
 
 
 class FilePage(QWidget):
     export_requested = Signal()
+    validation_requested = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self.scoring: Scoring | None = None
-        self.source = Source(self, f"{__package__}.jobs:read_new_patients")
+        self.source = Source(self, f"{str(__package__).rpartition('.')[0]}.jobs:read_new_patients")
         self.picker = Picker(self.source)
         self.dialog = ColumnsDialog(self, self.source)
         self.columns_button = button("Columns…", self.dialog.show)
@@ -44,10 +51,12 @@ class FilePage(QWidget):
         self.table = ArrayTable()
         self.table.setAccessibleName("Risk of each patient")
         self.export_button = button("Save the risks…", self.export_requested.emit, primary=True)
-        choices = QFormLayout()
-        self.outcome, self.positive = OfferBox(self.source), OfferBox(self.source)
-        for box in (self.outcome, self.positive):
-            choices.addRow(box.caption, box)
+        self.validation_button = button("See the validation", self.validation_requested.emit)
+        self.controls = Controls(self.source)
+        choices = row()
+        choices.setSpacing(16)
+        for names in (("outcome", "positive", "cutoff"), ("id", "subgroups", "score")):
+            choices.addLayout(self.controls.form(*names), 1)
 
         patients, outcomes, self._answer = Card(), Card(), Card(leading=True)
         patients.body.addWidget(label("New patients", "heading"))
@@ -55,12 +64,12 @@ class FilePage(QWidget):
         outcomes.body.addWidget(label("Their outcomes, if known, test the model", "heading"))
         outcomes.body.addLayout(choices)
         self._answer.body.addWidget(self.counts)
-        self._answer.body.addWidget(self.summary)
+        self._answer.body.addLayout(row((self.summary, 1), self.validation_button))
         top = QHBoxLayout()
-        for card in (patients, outcomes):
+        for card, share in ((patients, 2), (outcomes, 3)):
             card.body.setSpacing(6)
             card.body.addStretch()
-            top.addWidget(card, 1)
+            top.addWidget(card, share)
         small_print = QVBoxLayout()
         small_print.setSpacing(2)
         small_print.addWidget(self.notices)
@@ -83,8 +92,13 @@ class FilePage(QWidget):
 
     def show_model(self, model: RiskModel) -> None:
         names = ", ".join(predictor.name for predictor in model.predictors)
-        self.needs.setText(f"The table needs these columns, in any order: {names}.")
-        self.origin.setText(model.origin)
+        body = (
+            f" “{model.body.height}” and “{model.body.weight}” can stand for BMI."
+            if model.body
+            else ""
+        )
+        self.needs.setText(f"The table needs these columns, in any order: {names}.{body}")
+        self.origin.setText(replace(model, warnings=()).origin)
         self.source.context = model
         self.source.refresh()
 
@@ -98,8 +112,8 @@ class FilePage(QWidget):
         self.needs.setVisible(not (reading and reading.result))
         self._answer.setVisible(self.scoring is not None)
         if not self.source.busy:
-            for option, box in (("outcome_column", self.outcome), ("positive", self.positive)):
-                box.show_offer(offer_for(reading, option) if reading else None)
+            self.controls.show_reading(reading)
+            self._session.take_scoring(self.scoring)
         if self.scoring:
             self._show_scoring(self.scoring)
         else:
@@ -107,11 +121,25 @@ class FilePage(QWidget):
             self.table.set_columns([])
 
     def _show_scoring(self, scoring: Scoring) -> None:
-        first, *lines = scoring_summary(scoring)
+        external, model = self._session.external, scoring.model
+        overlap = None if external else scoring.overlap
+        first, *lines = scoring_summary(replace(scoring, tested=None, overlap=overlap))
+        if external and external.was_recalibrated:
+            lines.append("The model was recalibrated on these patients, so they cannot test it.")
+        elif check := scoring.validation:
+            lines.append(
+                f"External validation: {risk_summary(check)}. {calibration_verdict(check)}"
+            )
+        lines += [each.text for each in scoring.notices if each.option in _ON_THE_OUTCOME]
+        self.validation_button.setVisible(external is not None)
         self.counts.setText(first)
         self.summary.setText("\n".join(lines))
         self.summary.setVisible(bool(lines))
-        self.notices.setText("\n".join(notice.text for notice in scoring.notices))
+        self.notices.setText(
+            "\n".join(
+                each.text for each in scoring.notices if each.text not in (*lines, *model.warnings)
+            )
+        )
         risks, table = scoring.risks, scoring.table
         others = scoring.others[:_OTHER_COLUMNS_SHOWN]
         self.table.set_columns(
@@ -119,6 +147,7 @@ class FilePage(QWidget):
                 TableColumn("Row", np.arange(1, len(table) + 1)),
                 *(TableColumn(name, table.texts(name)) for name in others),
                 TableColumn("Risk", _ranks(risks), _rank_text),
+                TableColumn("95% interval", partial(_interval, risks)),
                 TableColumn("Flagged", risks.flags),
                 TableColumn("Note", risks.note),
             ]
@@ -127,6 +156,11 @@ class FilePage(QWidget):
 
 def _ranks(risks: Risks) -> Floats:
     return np.where(risks.diagnostic != "", _DIAGNOSED, np.nan_to_num(risks.risk, nan=_UNSCORED))
+
+
+def _interval(risks: Risks, row: int) -> str:
+    low, high = risks.interval_low[row], risks.interval_high[row]
+    return "" if np.isnan(low) or risks.diagnostic[row] else f"{low:.1%} to {high:.1%}"
 
 
 def _rank_text(rank: float) -> str:

@@ -1,0 +1,1 @@
+"""The pages that come before a run: the study and the data check."""

@@ -1,0 +1,1 @@
+"""The pages of a risk model: how good it is, in its own patients or others, and its risks."""
