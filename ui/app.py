@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "--self-check",
         action="store_true",
-        help="run both examples through the window, report what works here, and exit",
+        help="run the examples through the window, report what works here, and exit",
     )
     parser.add_argument("--version", action="version", version=f"Blanket Desktop {__version__}")
     arguments = parser.parse_args(argv)

@@ -86,7 +86,7 @@ def open_window(private_folders, qtbot, answers):
 
     yield open_one
     for window in windows:
-        answers[:] = ["Discard", "Discard"]
+        answers[:] = ["Discard"] * 3
         assert window.close()
         window.deleteLater()
     assert not running_threads()

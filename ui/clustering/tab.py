@@ -228,6 +228,12 @@ class ClusteringTab(ItemsTab):
         compare = button("Compare the algorithms", self.compare)
         self.columns.heading.addWidget(compare)
         self.changed.connect(lambda: compare.setEnabled(self.can_run()))
+        self.code_button = button(
+            "Code with these clusters", lambda: self.handed_over.emit("coding")
+        )
+        self.pages.setCornerWidget(self.code_button)
+        self.code_button.setEnabled(False)
+        self.changed.connect(lambda: self.code_button.setEnabled(self.can_save()))
         self.runs, self.exports = Runs(self.worker, workspace), connect_exports(self, workspace)
         self.pages.setCornerWidget(workspace.filter_bar)
         self._follow_page()

@@ -34,6 +34,7 @@ class Declined(Exception):
 class Tab(QWidget):
     """A subclass gives `banner` its place, and emits `changed` when an answer below changes."""
 
+    work_name = "corrections"
     changed = Signal()
     file_used = Signal(Path)
     handed_over = Signal(str)
@@ -256,7 +257,7 @@ class Tab(QWidget):
             return True
         answer = dialogs.ask(
             self,
-            "Save your corrections first?",
+            f"Save your {self.work_name} first?",
             "The changes that you made since the last save will be lost otherwise.",
             ["Save", "Discard", "Cancel"],
         )

@@ -27,7 +27,7 @@ from blanket_desktop.locations import resource
 
 from ..widgets.theme import colours
 
-_FIRST_PAGES = ("clustering", "findings", "diabetes", "formats", "projects")
+_FIRST_PAGES = ("clustering", "findings", "coding", "diabetes", "formats", "projects")
 _IMAGE_WIDTH = 740
 
 

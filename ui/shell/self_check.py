@@ -1,4 +1,4 @@
-"""Runs both examples through a window of its own, and says what works on this machine."""
+"""Runs the examples through a window of its own, and says what works on this machine."""
 
 import platform
 import sys

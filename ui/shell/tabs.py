@@ -29,6 +29,12 @@ def _clustering_tab() -> Tab:
     return ClusteringTab()
 
 
+def _coding_tab() -> Tab:
+    from ..coding.tab import CodingTab
+
+    return CodingTab()
+
+
 def _diabetes_tab() -> Tab:
     from ..diabetes.tab import DiabetesTab
 
@@ -43,6 +49,7 @@ PAGES = (
         _clustering_tab,
         (("Made-up Patient Comments", "made_up_comments.csv"),),
     ),
+    Page("coding", "Coding", "Comments to Code", _coding_tab),
     Page("diabetes", "Diabetes", "Pima Diabetes", _diabetes_tab),
 )
 

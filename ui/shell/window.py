@@ -79,10 +79,13 @@ class MainWindow(QMainWindow):
             from blanket_desktop.storage.archive import archive_kind
 
             try:
-                tab_name = archive_kind(path)
+                kind = archive_kind(path)
             except BlanketError as error:
                 self.show_tab().banner.show_error(error)
                 return
+            # A project with a tree may also have codebooks, so either tab can open it.
+            is_for_coding = (tab_name or self.pages.current_name) == "coding"
+            tab_name = "coding" if kind == "clustering" and is_for_coding else kind
         elif path.suffix.lower() == ".json":  # A risk model.
             tab_name = "diabetes"
         self.show_tab(tab_name).open_file(path)
@@ -92,15 +95,16 @@ class MainWindow(QMainWindow):
         from blanket_desktop.storage.recovery import abandoned
 
         for left in abandoned():
+            work = "codes" if left.is_coding else "corrections"
             answer = dialogs.ask(
                 self,
-                "Restore your unsaved corrections?",
+                f"Restore your unsaved {work}?",
                 f"Blanket Desktop closed unexpectedly while you were working on “{left.source}”. "
-                f"Your corrections up to {left.when:%H:%M on %d %B %Y} were kept.",
+                f"Your {work} up to {left.when:%H:%M on %d %B %Y} were kept.",
                 ["Restore", "Discard", "Later"],
             )
             if answer == "Restore":
-                self.show_tab("clustering").restore(left)
+                self.show_tab("coding" if left.is_coding else "clustering").restore(left)
                 return True
             if answer == "Discard":
                 left.discard()

@@ -1,0 +1,1 @@
+"""The Coding tab: a session with no Qt, and panels that only show it."""
