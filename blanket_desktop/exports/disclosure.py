@@ -11,7 +11,6 @@ import numpy as np
 
 from ..arrays import Ints
 from ..clustering.describe.explore import namer_for
-from ..clustering.describe.keywords import FEWEST
 from ..clustering.describe.names import personal_groups
 from ..clustering.describe.terms import Wording
 from ..clustering.result import Clustering

@@ -21,7 +21,8 @@ TYPE_IN = """(patients) => patients.map((entries) => {
     const [form] = document.forms;
     form.reset();
     for (const [name, text, ...choices] of entries) {
-        const label = [...form.querySelectorAll('label')].find((l) => name.startsWith(l.textContent));
+        const labels = [...form.querySelectorAll('label')];
+        const label = labels.find((l) => name.startsWith(l.textContent));
         label.control.value = text;
         for (const option of label.parentNode.querySelectorAll('option'))
             if (choices.includes(option.text)) option.selected = true;

@@ -17,7 +17,7 @@ from blanket_desktop.clustering.items.codes import NONE_OF_THESE, code_key
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.messages import percent
 
-from ..views.item_columns import measurement_columns
+from ..views.item_columns import further_columns
 from ..widgets.layouts import column
 from ..widgets.plain import label, tooltip
 from ..widgets.theme import colours
@@ -38,7 +38,7 @@ class RowText(QPlainTextEdit):
         self.document().setDocumentMargin(points)
 
     def show_row(self, dataset: Dataset, row: int) -> None:
-        facts = (f"{each.title}: {each.text(row)}" for each in measurement_columns(dataset))
+        facts = (f"{each.title}: {each.text(row)}" for each in further_columns(dataset))
         text = dataset.texts[row] if dataset.kind == "texts" else dataset.label(row)
         self.setPlainText("\n".join([text, *facts]))
 

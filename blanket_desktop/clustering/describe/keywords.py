@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ...findings.small_counts import FEWEST
 from ...text.counting import count_table
 from ...text.languages import ENGLISH
 from ...text.phrases import Wording
@@ -13,9 +14,6 @@ from .reading import Reading
 
 DISPUTED = 0.25
 """A phrase is disputed if this share of the items that have it deny it, and as many do not."""
-
-FEWEST = 5
-"""How many different items must share a phrase or a group before it is shown to others."""
 
 DISPUTED_WORDS = 3
 """What "reported or denied" leaves of a title."""
