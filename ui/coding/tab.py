@@ -236,7 +236,8 @@ class CodingTab(ItemsTab):
 
     def _tree(self) -> Clustering | None:
         """That of the Clustering tab, or else the one that came with the project."""
-        return tree_of(self.other_tab and self.other_tab.work()) or tree_of(self.kept)
+        other = self.other_tab
+        return tree_of(other.work() if other else None) or tree_of(self.kept)
 
     def _join(self, other: ItemsTab, first: Codebook | None = None) -> None:
         tree = tree_of(other.whole())

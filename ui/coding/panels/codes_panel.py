@@ -91,7 +91,9 @@ class CodesPanel(Panel):
             found = [getattr(code, name) for code in codes]
             values = np.array([each.value if each else np.nan for each in found])
             texts = tuple(map(with_interval, found))
-            columns.append(_Estimates(name.capitalize(), values, None, meaning.capitalize(), texts))
+            columns.append(
+                _Estimates(name.capitalize(), values, help=meaning.capitalize(), texts=texts)
+            )
         self.table.set_columns(columns, np.argsort(-counts, kind="stable"))
         if chosen and chosen[0] in self._names:
             self.table.select_row(self._names.index(chosen[0]))
