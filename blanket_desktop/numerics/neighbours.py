@@ -12,6 +12,7 @@ EXACT_GRAPH_ROWS = 30_000
 
 _BLOCK_SCORES = 1 << 22
 _CELL_ROWS = 400
+_PASS_ROWS = 8192
 
 
 def nearest(queries: Array, points: Array, k: int) -> tuple[Ints, Matrix]:
@@ -30,6 +31,21 @@ def nearest(queries: Array, points: Array, k: int) -> tuple[Ints, Matrix]:
 
     map_threads(search, blocks(len(queries), min(2048, max(32, _BLOCK_SCORES // len(points)))))
     return found, distances
+
+
+def nearest_for_few(queries: Matrix, points: Matrix, k: int) -> Ints:
+    """Like `nearest`, in one pass over `points` and without a copy of them."""
+    origin = queries.mean(axis=0)
+    asking = as_queries(queries, origin)
+
+    def search(rows: slice) -> tuple[Ints, Matrix]:
+        scores = asking @ as_targets(points[rows], origin).T
+        found, best = largest_columns(scores, min(k, scores.shape[1]))
+        return found + rows.start, best
+
+    parts = map_threads(search, blocks(len(points), _PASS_ROWS))
+    found, scores = (np.hstack(each) for each in zip(*parts, strict=True))
+    return np.take_along_axis(found, largest_columns(scores, min(k, len(points)))[0], axis=1)
 
 
 def as_targets(points: Array, origin: Array) -> Matrix:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from blanket_desktop.clustering.edit import edits
-from blanket_desktop.clustering.edit.review import Reviewer, accept, dismiss
+from blanket_desktop.clustering.edit.review import Reviewer, accept, dismiss, first_findings
 from blanket_desktop.errors import BlanketError
 from tests.projects import clustered, leaf_of, topic_vectors, topics, vector_dataset
 
@@ -31,6 +31,20 @@ def test_a_poor_fit_is_listed_once_and_accepting_puts_it_back():
     assert np.array_equal(fixed.tree.leaf_of, topics().tree.leaf_of)
     with pytest.raises(BlanketError, match="changed"):
         accept(fixed, review, [0])
+
+
+@pytest.mark.parametrize("copies", [1, 50])
+@pytest.mark.parametrize("has_scores", [True, False])
+def test_the_first_findings_are_among_those_of_the_whole_list(copies, has_scores):
+    points = np.random.default_rng(copies).normal(size=(8300, 6)).astype(np.float32)
+    points = np.vstack([points, np.repeat(points[:60], copies - 1, axis=0)])
+    result = clustered(vector_dataset(points), algorithm="kmeans", max_items=300)
+    result = result if has_scores else replace(result, scores=None)
+    first, whole = (
+        set(zip(each.items, each.targets, each.rivals, each.strength, strict=True))
+        for each in (first_findings(result), review_of(result))
+    )
+    assert first < whole and (first or not has_scores)
 
 
 def test_what_the_user_placed_or_dismissed_is_not_offered():

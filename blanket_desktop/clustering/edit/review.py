@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, Matrix
 from ...errors import BlanketError
-from ...numerics.neighbours import neighbour_graph
+from ...numerics.neighbours import nearest_for_few, neighbour_graph
 from ...numerics.rows import distinct_rows
 from ...progress import Progress, silent
 from ...spelling.names import names_coding
@@ -28,6 +28,7 @@ _MAJORITY = 0.7
 # With this many copies of a text, how the copies are coded says more than its neighbours do.
 _ENOUGH_COPIES = 4
 _LEAST_KAPPA = 0.7
+_SUSPECTS, _NEAR_A_SUSPECT = 96, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,41 +102,11 @@ class Reviewer:
 
     def review(self, result: Clustering, progress: Progress = silent) -> Review:
         """Items that the user has placed or dismissed are left out."""
-        parts = [self._miscoded(result), *self._poor_fits(result, progress)]
-        found = _Findings(*(np.concatenate(column) for column in zip(*parts, strict=True)))
-        # An item that fits poorly at several levels is listed for the highest.
-        rows = np.unique(found.items * 2 + (found.groups >= 0), return_index=True)[1]
-        rows = rows[~np.isin(found.items[rows], list(result.reviewed))]
-        if (declined := non_answer_node(result.dataset, result.tree)) is not None:
-            rows = rows[result.tree.leaf_of[found.items[rows]] != declined]
-            rows = rows[found.targets[rows] != declined]
-        rows = rows[np.lexsort((result.tree.depth[found.rivals[rows]], -found.strength[rows]))]
-        items, targets, groups, rivals, strength = found
-        return Review(
-            result, items[rows], targets[rows], groups[rows], rivals[rows], strength[rows]
-        )
+        return _listed(result, [self._miscoded(result), *_poor_fits(result, self._graph, progress)])
 
     @cached_property
     def _graph(self) -> _Graph:
-        points, items = self._embedding.points, self._embedding.placed
-        examples, places = distinct_rows(points)
-        used, point_of = np.unique(places[items], return_inverse=True)
-        count = min(_NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(used) // 8), len(used) - 1)
-        return _Graph(items, point_of, neighbour_graph(points[examples[used]], count)[0])
-
-    def _poor_fits(self, result: Clustering, progress: Progress) -> list[_Findings]:
-        tree, graph, found = result.tree, self._graph, []
-        leaves = tree.leaf_of[graph.items]
-        usual_leaf = _usual(leaves, graph.point_of)[0]
-        for level in range(1, tree.levels + 1):
-            progress("Reviewing the items", level / (tree.levels + 1))
-            cluster_of = tree.ancestors_at(level)
-            rows, rivals, share, voter = _outvoted(
-                graph, cluster_of[leaves], cluster_of[usual_leaf]
-            )
-            no_group = np.full(len(rows), -1)
-            found.append(_Findings(graph.items[rows], usual_leaf[voter], no_group, rivals, share))
-        return found
+        return _graph_of(self._embedding.points, self._embedding.placed)
 
     def _groups_are_codes(self, result: Clustering) -> bool:
         """Only a coding of the texts can be wrong. A respondent's service, say, is a fact.
@@ -179,6 +150,65 @@ class Reviewer:
             top[targets],
             np.concatenate([share[rare], consensus[odd]]),
         )
+
+
+def first_findings(result: Clustering) -> Review:
+    """The poor fits among a few likely items, for which one pass over the vectors is enough."""
+    points, suspects = result.embedding.points, _suspects(result)
+    near = nearest_for_few(points[suspects], points, _NEAR_A_SUSPECT)
+    items = np.union1d(suspects, near[result.tree.leaf_of[near] >= 0])
+    graph = _graph_of(points[items], np.arange(len(items)))
+    # Copies can crowd out an item's other neighbours, and then it has to wait for the whole list.
+    point_of = np.full(len(points), -1)
+    point_of[items] = graph.point_of
+    distinct = (np.diff(np.sort(point_of[near]), prepend=-1) > 0).sum(axis=1)
+    known = suspects[distinct > _NEIGHBOURS]
+    return _listed(result, _poor_fits(result, graph._replace(items=items), silent), known)
+
+
+def _suspects(result: Clustering) -> Ints:
+    """The items that fit their top-level cluster worst or, without scores, some of every part."""
+    items = np.delete(result.tree.order, np.isin(result.tree.order, list(result.reviewed)))
+    if result.scores is None or not len(result.scores.items):
+        return items[:: max(1, len(items) // _SUSPECTS)]
+    fits = result.scores.items[0, items]
+    return items[np.argpartition(fits, min(_SUSPECTS, len(items) - 1))[:_SUSPECTS]]
+
+
+def _graph_of(points: Matrix, items: Ints) -> _Graph:
+    examples, places = distinct_rows(points)
+    used, point_of = np.unique(places[items], return_inverse=True)
+    count = min(_NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(used) // 8), len(used) - 1)
+    return _Graph(items, point_of, neighbour_graph(points[examples[used]], count)[0])
+
+
+def _poor_fits(result: Clustering, graph: _Graph, progress: Progress) -> list[_Findings]:
+    tree, found = result.tree, []
+    leaves = tree.leaf_of[graph.items]
+    usual_leaf = _usual(leaves, graph.point_of)[0]
+    for level in range(1, tree.levels + 1):
+        progress("Reviewing the items", level / (tree.levels + 1))
+        cluster_of = tree.ancestors_at(level)
+        rows, rivals, share, voter = _outvoted(graph, cluster_of[leaves], cluster_of[usual_leaf])
+        no_group = np.full(len(rows), -1)
+        found.append(_Findings(graph.items[rows], usual_leaf[voter], no_group, rivals, share))
+    return found
+
+
+def _listed(result: Clustering, parts: list[_Findings], among: Ints | None = None) -> Review:
+    nothing = _Findings(*np.empty((4, 0), dtype=np.intp), np.empty(0))
+    found = _Findings(*(np.concatenate(column) for column in zip(nothing, *parts, strict=True)))
+    # An item that fits poorly at several levels is listed for the highest.
+    rows = np.unique(found.items * 2 + (found.groups >= 0), return_index=True)[1]
+    rows = rows[~np.isin(found.items[rows], list(result.reviewed))]
+    if among is not None:
+        rows = rows[np.isin(found.items[rows], among)]
+    if (declined := non_answer_node(result.dataset, result.tree)) is not None:
+        rows = rows[result.tree.leaf_of[found.items[rows]] != declined]
+        rows = rows[found.targets[rows] != declined]
+    rows = rows[np.lexsort((result.tree.depth[found.rivals[rows]], -found.strength[rows]))]
+    items, targets, groups, rivals, strength = found
+    return Review(result, items[rows], targets[rows], groups[rows], rivals[rows], strength[rows])
 
 
 def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:

@@ -115,7 +115,7 @@ def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot, monkey
     monkeypatch.setattr("ui.clustering.panels.review_panel._MOST_IN_A_THREAD", limit)
     review, session = workspace.review, workspace.session
     workspace.panels.setCurrentWidget(review)
-    hand.until(lambda: review.review is not None)
+    hand.until(lambda: "the clearest first" in review.status.text())
     assert review.review.items.tolist() == [1]
     place = review.table.visualRect(review.table.source.index(0, 0)).center()
     qtbot.mouseClick(review.table.viewport(), LEFT, pos=place)

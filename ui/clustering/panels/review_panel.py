@@ -6,7 +6,13 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem
 
 from blanket_desktop.arrays import Ints
-from blanket_desktop.clustering.edit.review import Review, Reviewer, accept, dismiss
+from blanket_desktop.clustering.edit.review import (
+    Review,
+    Reviewer,
+    accept,
+    dismiss,
+    first_findings,
+)
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.messages import counted
 
@@ -81,16 +87,21 @@ class ReviewPanel(Panel):
         if self._reviewer is not None:
             review = self._reviewer.review
             self._task.start(review, result, on_done=self._show, on_failed=self._give_up)
-        elif self._worker is None:
+        else:
+            self._task.start(first_findings, result, on_done=self._begin, on_failed=self._give_up)
+
+    def _begin(self, first: Review) -> None:
+        """Show the first few, and only then let the whole search have the processor."""
+        if self._worker is None:
             self._worker = Worker(self)
             self._worker.cancelled.connect(lambda: self._give_up(BlanketError("Cancelled.")))
-            self.status.setText(
-                "Looking for items that do not fit. With so many, it takes a while…"
-            )
+            result = first.result
             self._worker.start(first_review, result, on_done=self._adopt, on_failed=self._give_up)
+        self._show(first)
 
     def _adopt(self, found: tuple[Reviewer, Review]) -> None:
         self._end_worker()
+        self._task.cancel()
         self._reviewer, review = found
         current = self.session.result
         if review.result.tree is current.tree and review.result.edits == current.edits:
@@ -134,11 +145,13 @@ class ReviewPanel(Panel):
             ],
             rows,
         )
-        self.status.setText(
-            f"{counted(len(rows), 'finding')}, the clearest first. Undo takes back any of them."
-            if len(rows)
-            else "Nothing to review: every item sits with its nearest neighbours."
-        )
+        found = counted(len(rows), "finding")
+        if self._worker is not None:
+            self.status.setText(f"{found} so far. With so many items, the rest take a while…")
+        elif len(rows):
+            self.status.setText(f"{found}, the clearest first. Undo takes back any of them.")
+        else:
+            self.status.setText("Nothing to review: every item sits with its nearest neighbours.")
         self._announce()
 
     def _announce(self) -> None:
