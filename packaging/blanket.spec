@@ -8,6 +8,7 @@ sys.path[:0] = [str(root), SPECPATH]
 
 from bundle_contents import EXCLUDED_MODULES, own_modules, pruned
 from bundle_notices import notices
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from blanket_desktop import __version__
 
@@ -17,20 +18,31 @@ datas = [
     (root / "resources", resources),
     (root / "docs", "blanket_desktop/docs"),
     (staging / "assets", f"{resources}/assets"),
+    *collect_data_files("py3langid"),
+    *collect_data_files("chardet"),
 ]
 if sys.platform == "linux":
     datas.append((root / "packaging/linux/blanket-desktop.*", "linux"))
+if sys.platform == "win32":
+    datas.append((staging / "icon.ico", "."))  # For the installer.
 
 analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
     datas=[(str(source), target) for source, target in datas],
     # Commands, algorithms and workers' jobs are imported by name, which PyInstaller cannot follow.
-    hiddenimports=own_modules(root),
+    # Nor can it follow the imports of compiled modules.
+    hiddenimports=[
+        *own_modules(root),
+        *collect_submodules("chardet"),
+        *collect_submodules("pyreadstat"),
+        *collect_submodules("narwhals"),
+    ],
     excludes=EXCLUDED_MODULES,
-    # The LGPL asks that gensim can be replaced, so it stays as source files.
+    # The LGPL asks that gensim can be replaced, so it stays as source files. So does chardet,
+    # whose move away from the LGPL is disputed.
     # python-docx finds its templates by a path through its own folders, which must then exist.
-    module_collection_mode={"gensim": "py", "docx": "py"},
+    module_collection_mode={"gensim": "py", "chardet": "py", "docx": "py"},
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
 )
 binaries, datas = pruned(analysis.binaries, analysis.datas)

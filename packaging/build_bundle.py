@@ -8,15 +8,15 @@ import sys
 import tarfile
 from pathlib import Path
 
-from blanket_desktop import __version__
-from blanket_desktop.assets import FOAMTREE, FOAMTREE_TERMS, TEXT_MODEL, Asset
+from blanket_desktop import __version__, cli
+from blanket_desktop.assets import FOAMTREE, FOAMTREE_TERMS, model_asset
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
-from blanket_desktop.models.registry import MINILM
+from blanket_desktop.models.registry import MINILM, MULTILINGUAL
 from blanket_desktop.text.sentences import SentenceModel
 
 HERE = Path(__file__).resolve().parent
-MOST_UNPACKED_MB, MOST_PACKED_MB = 700, 320
+MOST_UNPACKED_MB, MOST_PACKED_MB = 900, 500
 
 _KEEP_IT = (
     f"This bundle contains FoamTree: do not pass it on. {FOAMTREE_TERMS} "
@@ -46,9 +46,9 @@ def main() -> int:
     terms = _SHARE_IT if shareable else _KEEP_IT
     name = f"blanket-desktop-{__version__}-{platform.system()}-{platform.machine()}".lower()
     folder = arguments.out.resolve() / (name if shareable else f"{name}-with-foamtree")
-    work = HERE.parent / "build" / "bundle"
+    work = HERE.parent / "build" / f"bundle-{sys.platform}"
     try:
-        _stage(work / "staging", [TEXT_MODEL] if shareable else [TEXT_MODEL, FOAMTREE])
+        _stage(work / "staging", shareable)
     except BlanketError as error:
         print(error, file=sys.stderr)
         return 2
@@ -68,11 +68,16 @@ def main() -> int:
     return 0
 
 
-def _stage(staging: Path, assets: list[Asset]) -> None:
+def _stage(staging: Path, shareable: bool) -> None:
     shutil.rmtree(staging, ignore_errors=True)
-    SentenceModel(MINILM).load()  # Its graph is made now, since a bundle's folder is read-only.
-    for asset in assets:
-        shutil.copytree(asset.obtain(), staging / "assets" / asset.name)
+    for model in (MINILM, MULTILINGUAL):
+        SentenceModel(model).load()  # Its graph is made now, since a bundle's folder is read-only.
+        shutil.copytree(model_asset(model).obtain(), staging / "assets" / model.folder_name)
+    if not shareable:
+        cli.main(["setup"])  # It shows FoamTree's terms first.
+        if not (folder := FOAMTREE.folder()):
+            raise BlanketError("FoamTree is not installed. Build with --without-foamtree.")
+        shutil.copytree(folder, staging / "assets" / FOAMTREE.name)
     if suffix := {"win32": "ico", "darwin": "icns"}.get(sys.platform):
         draw_icon(staging / f"icon.{suffix}")
 

@@ -1,5 +1,6 @@
 """What stays out of the bundle. Qt's parts are named to be kept, so nothing GPL-only slips in."""
 
+import os
 import re
 import sys
 from pathlib import Path, PurePath
@@ -30,7 +31,7 @@ _QT_PLUGINS = re.compile(
     r"|(iconengines|imageformats)/(lib)?qsvg)"
 )
 _UNUSED = re.compile(
-    r"^PySide6/(Qt/)?qml/|qtwebengine_devtools|\.qm$|locales/(?!en-US)[^/]*\.pak$"
+    r"^PySide6/(Qt/)?qml/|qtwebengine_devtools|\.debug\.|\.qm$|locales/(?!en-US)[^/]*\.pak$"
     r"|^gensim/test/|^sklearn/datasets/(data|descr|images|tests)/|^pyqtgraph/examples/"
     r"|^matplotlib/mpl-data/(sample_data|images)/"
     r"|libonnxruntime\.(so|\d)|\.(pyx|pxd|pyi|tp|c|cpp|h)$|__pycache__/"
@@ -40,6 +41,9 @@ _FROM_THE_SYSTEM = re.compile(
     r"lib(stdc\+\+|gcc_s|gbm|drm\w*|X11(-xcb)?|Xau|Xdmcp|expat|z|zstd|bsd|md"
     r"|xcb-(dri\d|glx|randr|shm|sync|xfixes)|wayland-\w+|fontconfig|freetype|png16)\.so"
 )
+# Parts of Windows. Under Wine some of them are stand-ins, which would break the app on Windows.
+_FROM_WINDOWS = re.compile(r"(api-ms-win-.*|icuuc|mscms|ucrtbase)\.dll$", re.IGNORECASE)
+_VISUAL_C_RUNTIME = re.compile(r"(concrt|msvcp|vcomp|vcruntime)140", re.IGNORECASE)
 _LOADED_BY_NAME = re.compile(r"lib(python|softokn|freebl|nss)")
 
 
@@ -53,7 +57,7 @@ def own_modules(root: Path) -> list[str]:
 
 def is_wanted(place: str) -> bool:
     place = PurePath(place).as_posix()
-    if _UNUSED.search(place) or _FROM_THE_SYSTEM.match(place):
+    if _UNUSED.search(place) or _FROM_THE_SYSTEM.match(place) or _FROM_WINDOWS.match(place):
         return False
     if place.startswith("PySide6/") and "/plugins/" in place:
         return bool(_QT_PLUGINS.search(place))
@@ -65,11 +69,18 @@ def pruned(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list
     binaries = [entry for entry in binaries if is_wanted(entry[0])]
     if sys.platform == "linux":
         binaries = _without_orphans(binaries)
+    if sys.platform == "win32":
+        binaries = [entry for entry in binaries if not _is_part_of_windows(Path(entry[1]))]
     datas = [entry for entry in datas if is_wanted(entry[0])]
     files = {place for place, _, kind in binaries + datas if kind != "SYMLINK"}
     if sys.platform == "linux":
         datas = [entry for entry in datas if entry[2] != "SYMLINK" or entry[1] in files]
     return binaries, datas
+
+
+def _is_part_of_windows(source: Path) -> bool:
+    is_there = source.is_relative_to(os.environ["SYSTEMROOT"])
+    return is_there and not _VISUAL_C_RUNTIME.match(source.name)
 
 
 def _without_orphans(binaries: list[Entry]) -> list[Entry]:

@@ -17,14 +17,16 @@ _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _INTRODUCTION = """\
 This bundle holds the following work by others.
 
-Qt and PySide6 (LGPL-3.0) and gensim (LGPL-2.1) are unmodified, and are separate files that you may
-replace. Their source is at download.qt.io and radimrehurek.com/gensim. Qt WebEngine contains
-Chromium, whose parts and their licences are listed at doc.qt.io/qt-6/qtwebengine-licensing.html.
+Qt and PySide6 (LGPL-3.0), gensim (LGPL-2.1) and chardet (whose earlier versions were under the
+LGPL-2.1) are unmodified, and are separate files that you may replace. Their source is at
+download.qt.io, radimrehurek.com/gensim and github.com/chardet/chardet. Qt WebEngine contains
+Chromium, whose notices are below.
 
 matplotlib contains FreeType, which is used under the FreeType Licence, and the DejaVu fonts.
 
-The text model, all-MiniLM-L6-v2, is under Apache-2.0. The program's starter is PyInstaller's,
-whose licence allows it in any program."""
+The text models, all-MiniLM-L6-v2 and paraphrase-multilingual-MiniLM-L12-v2, are by Sentence
+Transformers, under Apache-2.0; their weights were converted to a smaller format. The program's
+starter is PyInstaller's, whose licence allows it in any program."""
 
 
 def notices(entries: list[Entry]) -> str:
@@ -32,9 +34,10 @@ def notices(entries: list[Entry]) -> str:
     python = Path(sys.base_prefix)
     parts = [
         ("Third-party notices", _INTRODUCTION),
-        ("Python", _read(*python.glob("LICENSE.txt"), *python.glob("lib/python3*/LICENSE.txt"))),
+        ("Python", _read(*python.glob("LICENSE*.txt"), *python.glob("lib/python3*/LICENSE.txt"))),
         ("Word lists", _read(_LICENCES.parents[1] / "resources" / "words" / "LICENCES.txt")),
         *_python_libraries(sources),
+        *_conda_packages(python, sources),
         *_system_libraries(sources),
         *((path.stem, _read(path)) for path in sorted(_LICENCES.iterdir())),
     ]
@@ -67,8 +70,18 @@ def _parts_of_qt(bills: list[Path]) -> list[str]:
     return sorted(parts)
 
 
+def _conda_packages(python: Path, sources: set[Path]) -> Iterator[tuple[str, str]]:
+    """A Python from conda has the libraries that it links in packages of their own."""
+    for record in sorted(python.glob("conda-meta/*.json")):
+        package = json.loads(_read(record))
+        if not sources.isdisjoint(python / name for name in package["files"]):
+            texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
+            text = _read(*filter(Path.is_file, texts)) or package["license"]
+            yield f"{package['name']} {package['version']}", text
+
+
 def _system_libraries(sources: set[Path]) -> Iterator[tuple[str, str]]:
-    if not shutil.which("dpkg-query"):
+    if sys.platform != "linux" or not shutil.which("dpkg-query"):
         return
     names = [
         f"*/{path.name}"

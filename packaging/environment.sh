@@ -108,7 +108,7 @@ make_environment() {
   echo "$requirements" >"$stamp"
 }
 
-# The app works without the two assets, and `setup` has then said what is missing.
+# The app works without its add-ons, and `setup` has then said what is missing.
 fetch_assets() {
   if [ ! -e "$venv/assets-fetched" ] && "$python" "$root/main.py" setup >&2; then
     touch "$venv/assets-fetched"

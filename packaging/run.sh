@@ -7,7 +7,8 @@ set -euo pipefail
 if [ $# = 0 ] || [ -f "$1" ] || [ "$1" = --self-check ]; then
   install_system_packages "$window_packages"
   make_environment
-  fetch_assets
+  # Without a terminal nobody could read FoamTree's terms, so the window offers it instead.
+  [ ! -t 0 ] || fetch_assets
 else
   # The command line needs no Qt and no FoamTree, and fetches the text model when it needs it.
   [ -x "$python" ] || install_system_packages

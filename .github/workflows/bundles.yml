@@ -14,15 +14,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest system on offer, since a Linux bundle runs only on its own glibc or newer.
-          - system: ubuntu-22.04
+          # Not the latest, since a Linux bundle runs only on its own glibc or newer.
+          - system: ubuntu-24.04
             program: blanket-desktop
           - system: windows-latest
-            program: blanket-desktop.exe
           - system: macos-latest
             program: Blanket Desktop.app/Contents/MacOS/blanket-desktop
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -41,7 +40,16 @@ jobs:
       # FoamTree's licence forbids passing it on, so it never enters anything that is uploaded.
       - name: Build
         run: python packaging/build_bundle.py --without-foamtree
+      - name: Build the installer
+        if: runner.os == 'Windows'
+        run: |
+          choco install nsis --yes --no-progress
+          PATH="$PATH:/c/Program Files (x86)/NSIS" python packaging/windows/build_installer.py dist/*-amd64
+      - name: Install, check, upgrade and uninstall
+        if: runner.os == 'Windows'
+        run: python packaging/windows/try_installer.py dist/*-setup.exe
       - name: Check
+        if: runner.os != 'Windows'
         env:
           PROGRAM: ${{ matrix.program }}
           BLANKET_DATA_DIR: ${{ runner.temp }}/empty
@@ -61,4 +69,14 @@ jobs:
           path: |
             dist/*.tar.gz
             dist/*.zip
+            dist/*-setup.exe
+          if-no-files-found: error
+      - name: Pack the thorough model
+        if: runner.os == 'Linux'
+        run: python packaging/build_add_on.py thorough --out add-ons
+      - uses: actions/upload-artifact@v4
+        if: runner.os == 'Linux'
+        with:
+          name: blanket-desktop-add-on-thorough
+          path: add-ons/*.zip
           if-no-files-found: error

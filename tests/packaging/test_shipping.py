@@ -1,8 +1,10 @@
 import os
+import re
 import runpy
 import subprocess
 import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -23,11 +25,33 @@ def test_the_wheel_lists_every_package():
 
 def test_every_dependency_is_pinned_to_a_version_that_it_allows():
     lines = (ROOT / "packaging" / "constraints.txt").read_text().splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
     extras = PROJECT["project"]["optional-dependencies"]
     for wanted in [*PROJECT["project"]["dependencies"], *extras["test"], *extras["bundle"]]:
         requirement = Requirement(wanted)
-        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+        name = canonicalize_name(requirement.name)
+        versions = [each.version for pin in pins if pin.name == name for each in pin.specifier]
+        assert versions and all(version in requirement.specifier for version in versions), name
+
+
+def test_what_the_dependencies_need_is_pinned_too():
+    pinned = re.findall(r"^[\w-]+", (ROOT / "packaging" / "constraints.txt").read_text(), re.M)
+    for library in metadata.distributions():
+        if canonicalize_name(library.name) in pinned:
+            for needed in map(Requirement, library.requires or ()):
+                if not needed.marker or needed.marker.evaluate({"extra": ""}):
+                    assert canonicalize_name(needed.name) in pinned, library.name
+
+
+def test_uninstalling_names_each_file_and_removes_only_empty_folders(tmp_path):
+    (tmp_path / "a" / "b").mkdir(parents=True)
+    (tmp_path / "a" / "b" / "$1.txt").touch()
+    builder = runpy.run_path(str(ROOT / "packaging" / "windows" / "build_installer.py"))
+    assert builder["removals"](tmp_path) == [
+        r'Delete "$INSTDIR\a\b\$$1.txt"',
+        r'RMDir "$INSTDIR\a\b"',
+        r'RMDir "$INSTDIR\a"',
+    ]
 
 
 @pytest.mark.parametrize(
@@ -47,6 +71,10 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
         ("PySide6/Qt/plugins/platforms/libqvnc.so", False),
         ("PySide6/Qt/qml/QtQuick/Timeline/qmldir", False),
         ("libstdc++.so.6", False),
+        ("PySide6/resources/qtwebengine_resources.debug.pak", False),
+        ("icuuc.dll", False),
+        ("MSCMS.dll", False),
+        ("msvcp140.dll", True),
     ],
 )
 def test_the_bundle_keeps_what_each_system_needs_and_no_gpl_module(place, wanted):
