@@ -10,6 +10,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -31,10 +32,17 @@ FOAMTREE_TERMS = (
     "FoamTree belongs to Carrot Search. Its licence lets you use the free, branded edition, but "
     "not pass it on to others without their written consent (clause 4.b.i)."
 )
+FOAMTREE_AGREEMENT = (
+    f"{FOAMTREE_TERMS} By downloading it you accept that licence. You may not change it, take it "
+    "apart or remove its limits. It has no warranty, Polish law applies, and Carrot Search may "
+    "name you as a customer unless you tell them not to. This is a summary: the licence comes "
+    "with FoamTree, whose page is carrotsearch.com/foamtree."
+)
 
 FETCHING = "Fetching"
 
 _NPM_SECONDS = 120
+_UNREADABLE = (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 _LARGEST_SCRIPT = 10_000_000
 _HUB_ANSWERS = {
     **dict.fromkeys((401, 403, 407), "or this network's proxy refused the request"),
@@ -89,13 +97,17 @@ class Asset:
         try:
             for name, content in self.read_copy(copy).items():
                 write_whole(folder / name, content)
-        except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile) as error:
+        except _UNREADABLE as error:
             raise BlanketError(f"“{copy.name}” could not be copied to {folder}: {error}") from error
         return folder
 
 
 def may_fetch() -> bool:
     return not os.environ.get("BLANKET_OFFLINE")
+
+
+def can_fetch_foamtree() -> bool:
+    return may_fetch() and shutil.which("npm") is not None
 
 
 def write_whole(target: Path, content: bytes) -> None:
@@ -253,6 +265,10 @@ def _read_model(model: TextModel, copy: Path) -> Files:
     """Only the pinned files will do: saved projects hold vectors made by exactly this model."""
     if not model.files:
         return own_files(copy, model)
+    if zipfile.is_zipfile(copy):
+        with tempfile.TemporaryDirectory(prefix="blanket-add-on-") as scratch:
+            return _read_model(model, _unpacked(model, copy, Path(scratch)))
+    copy = copy.parent if copy.is_file() else copy
     for name, checksum in model.files.items():
         with _find(copy, name).open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
@@ -263,6 +279,17 @@ def _read_model(model: TextModel, copy: Path) -> Files:
     kept = [name for name in _kept_files(model) if name != GRAPH_FILE]
     files = {name: _find(copy, name).read_bytes() for name in kept}
     return {GRAPH_FILE: model_graph(model, copy)} | files
+
+
+def _unpacked(model: TextModel, add_on: Path, scratch: Path) -> Path:
+    with zipfile.ZipFile(add_on) as zipped:
+        entries = {PurePosixPath(entry.filename).name: entry for entry in zipped.infolist()}
+        for name in (PurePosixPath(name).name for name in model.files):
+            if name not in entries or entries[name].file_size > model.megabytes * 2e6:
+                raise BlanketError(f"“{add_on.name}” does not hold the {model.label} text model.")
+            with zipped.open(entries[name]) as packed, (scratch / name).open("wb") as file:
+                shutil.copyfileobj(packed, file)
+    return scratch
 
 
 def _kept_files(model: TextModel) -> tuple[str, ...]:

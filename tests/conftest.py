@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,23 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "windows" if item.nodeid.startswith("tests/ui/") else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_configure():
+    """Tests read and write UTF-8 with plain line ends on any system. The app gets no such help."""
+    read, write = Path.read_text, Path.write_text
+
+    def for_tests(default):
+        return default if sys._getframe(2).f_globals["__name__"].startswith("tests.") else None
+
+    def read_text(path, encoding=None, *more, **options):
+        return read(path, encoding or for_tests("utf-8"), *more, **options)
+
+    def write_text(path, text, encoding=None, errors=None, newline=None):
+        newline = for_tests("") if newline is None else newline
+        return write(path, text, encoding or for_tests("utf-8"), errors, newline)
+
+    Path.read_text, Path.write_text = read_text, write_text
 
 
 @pytest.fixture(scope="session")

@@ -115,6 +115,33 @@ def test_a_different_model_is_refused_whole(tmp_path):
     assert TEXT_MODEL.adopt(tmp_path) == assets.text_model_folder()
 
 
+def test_a_model_is_taken_from_an_add_on_file_or_from_one_of_its_files(tmp_path, capsys, downloads):
+    add_on = tmp_path / "add-on.zip"
+    with zipfile.ZipFile(add_on, "w") as archive:
+        archive.writestr("model/tokenizer.json", b"tokens")
+    assert cli.main(["setup", "--text-model", str(add_on)]) == 2
+    assert "“add-on.zip” does not hold" in capsys.readouterr().err
+    with zipfile.ZipFile(add_on, "a") as archive:
+        archive.writestr("model/onnx/model_quantized.onnx", b"weights")
+    assert cli.main(["setup", "--text-model", str(add_on)]) == 0
+    moved = assets.text_model_folder().rename(tmp_path / "copy")
+    folder = TEXT_MODEL.adopt(moved / "tokenizer.json")
+    assert (folder / "onnx/model_quantized.onnx").read_bytes() == b"weights"
+    assert downloads == []
+
+
+@pytest.mark.parametrize(("typed", "fetches"), [("y\n", 1), ("\n", 0), ("", 0), (None, 1)])
+def test_foamtrees_terms_come_before_its_download(monkeypatch, capsys, typed, fetches):
+    shown = []
+    keyboard = SimpleNamespace(isatty=lambda: typed is not None, readline=lambda: typed)
+    monkeypatch.setattr("sys.stdin", keyboard)
+    monkeypatch.setattr(assets.shutil, "which", lambda name: name)
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: shown.append(capsys.readouterr().out))
+    cli.main(["setup"])
+    assert [assets.FOAMTREE_AGREEMENT in each for each in shown] == [True] * fetches
+    assert assets.text_model_folder() is not None
+
+
 def test_foamtree_from_npm_must_match_its_checksum(monkeypatch):
     packed = tarball()
     monkeypatch.setattr(assets.shutil, "which", lambda name: name)

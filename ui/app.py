@@ -73,13 +73,16 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _prepare_qt() -> None:
     """What Qt and Chromium must be told before the application exists."""
+    from PySide6 import QtCore
     from PySide6.QtCore import QCoreApplication, Qt
 
     flags = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
     if _CHROMIUM_FLAGS not in flags:
         os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_CHROMIUM_FLAGS} {flags}"
-    if sys.platform == "linux" and os.geteuid() == 0:
-        os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium refuses to sandbox root.
+    # Chromium's sandbox refuses to start for root, and from a network share on Windows.
+    is_root = sys.platform == "linux" and os.geteuid() == 0
+    if is_root or Path(QtCore.__file__).resolve().drive.startswith("\\\\"):
+        os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
 

@@ -2,11 +2,13 @@
 
 import os
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
 
@@ -145,6 +147,11 @@ class _Reader:
 def _reader(model: TextModel, folder: Path) -> _Reader:
     try:
         return _Reader(model, folder)
+    except ImportError as error:
+        raise BlanketError(
+            f"A library that runs the text models could not be loaded ({error}). Install Blanket "
+            "Desktop again."
+        ) from error
     except Exception as error:  # tokenizers raises plain Exception, and onnxruntime its own types.
         raise BlanketError(
             f"The text model {model.repository} cannot be run: {str(error)[:200].rstrip('.')}. If "
@@ -155,6 +162,9 @@ def _reader(model: TextModel, folder: Path) -> _Reader:
 def _session(graph: Path | bytes) -> Any:
     # onnxruntime sends telemetry unless this is set before its import.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    if sys.platform == "win32" and not getattr(sys, "frozen", False):
+        # It needs the Visual C++ runtime, which Windows may lack, and which comes with Qt.
+        os.add_dll_directory(str(metadata.distribution("shiboken6").locate_file("shiboken6")))
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

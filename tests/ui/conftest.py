@@ -3,10 +3,11 @@
 import multiprocessing
 import os
 import shutil
+import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from blanket_desktop import assets
@@ -21,6 +22,8 @@ QUESTIONS = ("ask", "ask_text", "choose_file", "choose_folder", "choose_save_pat
 
 @pytest.fixture(scope="session")
 def qapp():
+    # A test can reach into Qt's own file dialog, but not into the system's.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     return create_application()
 
 
@@ -28,9 +31,10 @@ def qapp():
 def private_folders(qapp, tmp_path_factory, monkeypatch):
     """Settings, log and recovery files start empty; the assets of this machine are linked in."""
     folder = tmp_path_factory.mktemp("data")
+    link = os.link if sys.platform == "win32" else os.symlink  # There, only an administrator may.
     for asset in assets.ASSETS.values():
         if found := asset.folder():
-            shutil.copytree(found, folder / asset.name, copy_function=os.symlink)
+            shutil.copytree(found, folder / asset.name, copy_function=link)
     monkeypatch.setenv("BLANKET_DATA_DIR", str(folder))
     monkeypatch.setenv("BLANKET_OFFLINE", "1")
     apply_theme("light")

@@ -16,7 +16,9 @@ def check_views(workspace: Workspace) -> Iterator[CheckStep]:
     clusters = len(tree.children(ROOT))
     yield f"{tree.sizes[ROOT]:,} diagnoses are in {clusters} clusters, by {embedder.description}."
 
-    yield lambda: treemap.is_ready
+    yield lambda: treemap.is_ready or treemap.banner.has_error
+    if not treemap.is_ready:
+        raise BlanketError(treemap.banner.text())
     yield lambda: treemap.cells()
     if len(treemap.cells()) != clusters:
         raise BlanketError("The treemap did not draw every cluster.")

@@ -1,6 +1,6 @@
 """The registry's exports as commands of a tab."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,6 +35,7 @@ class Exporter(QObject):
     ) -> None:
         super().__init__(tab)
         self._tab, self._wants_texts, self._picture = tab, wants_texts, picture
+        self._applies_to, self._subject = applies_to, subject
         self.actions: dict[str, QAction] = {}
         for each in exports_of(applies_to):
             action = self.actions[each.name] = QAction(f"{each.label}…", self)
@@ -43,6 +44,14 @@ class Exporter(QObject):
     def offer(self, applies_to: Subject, subject: Any, origins: Sequence[Origin] = ()) -> None:
         """For a button: one dialog with every format. `origins` are as for `Tab.export`."""
         self._offer(exports_of(applies_to), subject, origins)
+
+    def write_each(self, folder: Path) -> Iterator[Path]:
+        """For the self-check: the whole menu in every format, with no question asked."""
+        subject = self._subject()
+        for each in exports_of(self._applies_to):
+            for suffix in each.suffixes:
+                self._write(each, subject, path := folder / f"{each.name}{suffix}", False)
+                yield path
 
     def _offer(self, exports: list[Export], subject: Any, origins: Sequence[Origin] = ()) -> None:
         if subject is None:
@@ -55,12 +64,12 @@ class Exporter(QObject):
         )
 
         def write(path: Path) -> None:
-            self._write(by_suffix.get(path.suffix.lower(), exports[0]), subject, path)
+            export = by_suffix.get(path.suffix.lower(), exports[0])
+            self._write(export, subject, path, export.asks_texts and self._wants_texts())
 
         self._tab.export(exports[0].stem + exports[0].suffixes[0], filters, write, origins)
 
-    def _write(self, export: Export, subject: Any, path: Path) -> None:
-        include_texts = export.asks_texts and self._wants_texts()
+    def _write(self, export: Export, subject: Any, path: Path, include_texts: bool) -> None:
         wait = partial(wait_for, self._tab, f"Writing “{path.name}”…")
         if export.makes == "picture":
             from blanket_desktop.figures.files import picture_for

@@ -1,6 +1,5 @@
 """FoamTree and the text models in the window: the first fetch, and what to do if it fails."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QV
 from blanket_desktop import assets
 from blanket_desktop.assets import FOAMTREE, Asset
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.models.registry import MODELS
+from blanket_desktop.models.registry import MODELS, TOKENIZER_FILE
 
 from ..preferences import preferences
 from ..widgets import dialogs
@@ -21,6 +20,8 @@ from ..widgets.sections import Section
 from ..workers.process import Worker
 
 _EXPLAINED = "foamtree_explained"
+_ACCEPT = "Accept and fetch"
+_MODEL_FILES = f"Text model (*.zip {TOKENIZER_FILE})"
 _DESCRIPTIONS = {
     FOAMTREE: ("FoamTree", f"Draws the tree as a map of cells. {assets.FOAMTREE_TERMS}"),
     **{
@@ -45,24 +46,33 @@ class AddOns(QObject):
         self._foamtree_was_needed = False
 
     def need_foamtree(self) -> None:
-        """Acts once per window. A bundle, which must work offline, never fetches unasked."""
+        """Offers it once. Its licence binds on download, so it is never fetched unasked."""
         was_needed, self._foamtree_was_needed = self._foamtree_was_needed, True
-        if was_needed or FOAMTREE.folder():
+        if was_needed or FOAMTREE.folder() or preferences().value(_EXPLAINED):
             return
-        if assets.may_fetch() and not getattr(sys, "frozen", False):
-            self.fetch(FOAMTREE, self._banner)
-        elif not preferences().value(_EXPLAINED):
-            preferences().setValue(_EXPLAINED, True)
-            self._explain(f"FoamTree is not installed. {FOAMTREE.without} {FOAMTREE.remedy}")
+        preferences().setValue(_EXPLAINED, True)
+        notice = (
+            "The built-in treemap is in use. FoamTree, which draws rounder cells, is an add-on."
+        )
+        if assets.can_fetch_foamtree():
+            fetch = partial(self.fetch, FOAMTREE, self._banner)
+            self._banner.show_notice(notice, ("Get FoamTree…", fetch))
+        else:
+            self._explain(notice)
 
     def fetch(self, asset: Asset, banner: Banner) -> None:
+        if asset is FOAMTREE and assets.can_fetch_foamtree():
+            question, terms = "Accept FoamTree’s licence?", assets.FOAMTREE_AGREEMENT
+            if dialogs.ask(banner, question, terms, [_ACCEPT, "Cancel"]) != _ACCEPT:
+                return
         stage = f"Fetching {asset.title}, just once. None of your data is sent."
         self._start(_DESCRIPTIONS[asset][0], stage, banner, asset.obtain)
 
     def adopt(self, asset: Asset, banner: Banner) -> None:
         title = _DESCRIPTIONS[asset][0]
         if asset is not FOAMTREE:
-            self._adopt_folder(asset.adopt, title, banner)
+            if copy := dialogs.choose_file(banner, "Choose the text model", _MODEL_FILES):
+                self._start(title, "Checking the copy.", banner, asset.adopt, copy)
         elif copy := dialogs.choose_file(banner, "Choose FoamTree", "FoamTree (*.js *.zip *.tgz)"):
             try:
                 asset.adopt(copy)
@@ -72,15 +82,12 @@ class AddOns(QObject):
                 self._announce(title, banner)
 
     def adopt_own_model(self, banner: Banner) -> None:
-        self._adopt_folder(assets.adopt_own_model, "Your text model", banner)
+        if copy := dialogs.choose_folder(banner, "Choose the text model’s folder"):
+            self._start("Your text model", "Reading it.", banner, assets.adopt_own_model, copy)
 
     def show_dialog(self) -> None:
         self._banner.clear()
         (self._window.findChild(AddOnsDialog) or AddOnsDialog(self._window, self)).show()
-
-    def _adopt_folder(self, adopt: Callable[[Path], object], title: str, banner: Banner) -> None:
-        if copy := dialogs.choose_folder(banner, "Choose the text model’s folder"):
-            self._start(title, "Checking the copy.", banner, adopt, copy)
 
     def _start(
         self, title: str, stage: str, banner: Banner, job: Callable[..., object], *given: Path
@@ -122,7 +129,7 @@ class AddOnsDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 16, 18, 14)
         layout.setSpacing(14)
-        layout.addWidget(label("Blanket Desktop fetches only these, each when it is first needed."))
+        layout.addWidget(label("Blanket Desktop fetches only these, and sends none of your data."))
         for asset, (title, description) in _DESCRIPTIONS.items():
             self.states[asset] = label()
             self.fetch_buttons[asset] = button("Fetch", partial(add_ons.fetch, asset, self.banner))

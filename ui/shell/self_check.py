@@ -2,8 +2,10 @@
 
 import platform
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer, Signal, qVersion
@@ -13,10 +15,12 @@ from blanket_desktop import __version__
 from blanket_desktop.assets import ASSETS
 from blanket_desktop.errors import BlanketError
 
+from ..frame.exporting import Exporter
 from ..frame.tab import CheckStep
 from ..log import log
 from ..widgets.graphics import has_opengl
 from ..workers.job import Failure
+from ..workers.process import Worker
 from .about import TextDialog
 from .manual import manual_pages
 from .tabs import Page, Pages
@@ -70,12 +74,33 @@ class SelfCheck(QObject):
         yield from self._part("This computer", _describe_machine())
         for page in self._pages.pages:
             yield from self._part(page.title, self._check_tab(page))
+        yield from self._part("Files and text models", self._check_libraries())
         yield from self._part("Reports and help", _check_documents())
 
     def _check_tab(self, page: Page) -> Iterator[CheckStep]:
         started = time.monotonic()
-        yield from self._pages.show_tab(page.name).self_check()
+        tab = self._pages.show_tab(page.name)
+        yield from tab.self_check()
+        for exporter in tab.findChildren(Exporter):
+            with tempfile.TemporaryDirectory(prefix="blanket-check-") as folder:
+                sizes = {path: path.stat().st_size for path in exporter.write_each(Path(folder))}
+            if empty := [path.name for path, size in sizes.items() if not size]:
+                raise BlanketError(f"The export “{empty[0]}” is empty.")
+            kinds = ", ".join(sorted({path.suffix for path in sizes}))
+            yield f"Exported: {', '.join(dict.fromkeys(path.stem for path in sizes))} ({kinds})."
         yield f"Finished in {time.monotonic() - started:.1f} s."
+
+    def _check_libraries(self) -> Iterator[CheckStep]:
+        worker, job = Worker(self._window), f"{__package__}.library_check:check_libraries"
+        lines: list[str] = []
+        errors: list[BlanketError] = []
+        with tempfile.TemporaryDirectory(prefix="blanket-check-") as folder:
+            worker.start(job, Path(folder), on_partial=lines.append, on_failed=errors.append)
+            yield lambda: not worker.busy
+            worker.shut_down()
+        yield from lines
+        if errors:
+            raise errors[0]
 
     def _part(self, title: str, steps: Iterator[CheckStep]) -> Iterator[bool]:
         self.found.emit(title)

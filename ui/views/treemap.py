@@ -17,16 +17,21 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QImage
 from PySide6.QtWebChannel import QWebChannel
+from PySide6.QtWebEngineCore import QWebEngineLoadingInfo
 
 from blanket_desktop import assets
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.locations import resource
 
+from ..log import log
+from ..widgets.banner import Banner
 from ..widgets.theme import is_dark
 from ..widgets.web import LockedView
 
 OUT_OF_SIGHT = "The treemap is not in sight. Give it some room, and try again."
+_NOT_STARTED = "The treemap could not start. The list and the map show the same clusters."
 _PATIENCE_MILLISECONDS = 20_000
+_START_MILLISECONDS = 90_000
 
 
 class _Host(QObject):
@@ -70,12 +75,19 @@ class TreemapView(LockedView):
         channel = QWebChannel(self)
         channel.registerObject("host", _Host(self))
         self.page().setWebChannel(channel)
+        self.banner = Banner(dismissible=False)
+        self.banner.float_over(self)
+        self._deadline = QTimer(self, singleShot=True, interval=_START_MILLISECONDS)
+        self._deadline.timeout.connect(lambda: self._give_up("it did not answer"))
+        self.page().loadingChanged.connect(self._follow_loading)
         self.renderProcessTerminated.connect(self._revive)
         self.load_page()
 
     def load_page(self) -> None:
         """Also called when FoamTree arrives later."""
         self.is_ready = self._drawing = False
+        self.banner.clear()
+        self._deadline.start()
         address = QUrl.fromLocalFile(resource("treemap", "page.html"))
         if script := assets.foamtree_script():
             self.locked_page.allow_folder(script.parent)
@@ -87,6 +99,8 @@ class TreemapView(LockedView):
 
     def start_drawing(self, has_foamtree: bool) -> None:
         self.is_ready, self.has_foamtree = True, has_foamtree
+        self._deadline.stop()
+        self.banner.clear()
         self._draw()
 
     @property
@@ -155,7 +169,18 @@ class TreemapView(LockedView):
         if self._stale:
             self._draw()
 
-    def _revive(self) -> None:
+    def _follow_loading(self, loading: QWebEngineLoadingInfo) -> None:
+        if loading.status() == QWebEngineLoadingInfo.LoadStatus.LoadFailedStatus:
+            self._give_up(f"loading failed with code {loading.errorCode()}")
+
+    def _revive(self, _: object, exit_code: int) -> None:
         if self.is_ready:
             self.is_ready = False
             QTimer.singleShot(0, self, self.load_page)
+        else:
+            self._give_up(f"its process ended with code {exit_code}")
+
+    def _give_up(self, cause: str) -> None:
+        self._deadline.stop()
+        log.error("The treemap's page did not start: %s", cause)
+        self.banner.show_error(_NOT_STARTED, ("Try again", self.load_page))

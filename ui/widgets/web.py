@@ -1,5 +1,6 @@
 """A web view that keeps nothing on disk and reaches nothing but the app's own files."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,12 +34,11 @@ _SWITCHED_OFF = (
 class _Gate(QWebEngineUrlRequestInterceptor):
     def __init__(self, parent: QObject, folders: Iterable[Path]) -> None:
         super().__init__(parent)
-        self.folders = [folder.resolve() for folder in folders]
+        self.folders = list(map(_plain, folders))
 
     def allows(self, url: QUrl) -> bool:
-        if url.isLocalFile() and not url.host():
-            path = Path(url.toLocalFile())
-            return any(path.parent.resolve().is_relative_to(folder) for folder in self.folders)
+        if url.isLocalFile():
+            return any(map(_plain(url.toLocalFile()).is_relative_to, self.folders))
         return url.scheme() in _IN_MEMORY
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
@@ -57,7 +57,7 @@ class LockedPage(QWebEnginePage):
             self.settings().setAttribute(attribute, False)
 
     def allow_folder(self, folder: Path) -> None:
-        self._gate.folders.append(folder.resolve())
+        self._gate.folders.append(_plain(folder))
 
     def acceptNavigationRequest(
         self, url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool
@@ -88,6 +88,11 @@ class LockedView(QWebEngineView):
         self.setPage(self.locked_page)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAcceptDrops(False)
+
+
+def _plain(path: Path | str) -> Path:
+    """By its spelling alone: to resolve a path on a network share would call on its server."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _profile() -> QWebEngineProfile:

@@ -4,7 +4,9 @@ import contextlib
 import multiprocessing
 import pickle
 import socket
+import sys
 import threading
+from multiprocessing.connection import wait
 
 from PySide6.QtCore import QObject
 
@@ -15,7 +17,8 @@ from .job import Event, Failure, Job
 from .runner import JobThread, Runner
 from .wire import EventReader, send_job
 
-_KILLED = -9
+# SIGKILL, and Windows's STATUS_NO_MEMORY and STATUS_COMMITMENT_LIMIT.
+_OUT_OF_MEMORY = (-9, 0xC0000017, 0xC000012D)
 
 
 class Worker(Runner):
@@ -29,12 +32,23 @@ class Worker(Runner):
 class _Child:
     def __init__(self, preload: tuple[str, ...]) -> None:
         ours, theirs = socket.socketpair()
-        with ours, theirs:  # The stream keeps our end open.
+        with ours:  # The stream keeps our end open.
             self.process = multiprocessing.get_context("spawn").Process(
                 target=serve, args=(theirs, preload), name="blanket-worker", daemon=True
             )
             self.process.start()
             self.stream = ours.makefile("rwb")
+        if sys.platform == "win32":
+            from .windows import end_with_this_process
+
+            end_with_this_process(self.process.sentinel)
+        threading.Thread(target=self._hang_up_when_dead, args=(theirs,), daemon=True).start()
+
+    def _hang_up_when_dead(self, theirs: socket.socket) -> None:
+        """On Windows, a copy of the child's end stays open here until the child asks for it."""
+        wait([self.process.sentinel])
+        with theirs, contextlib.suppress(OSError):
+            theirs.shutdown(socket.SHUT_RDWR)
 
     def end(self) -> int | None:
         self.process.kill()
@@ -113,8 +127,9 @@ def _death(exit_code: int | None) -> Failure:
     cause = (
         "was ended by the system, most likely because memory ran out. Close other programs, or "
         "use fewer rows"
-        if exit_code == _KILLED
-        else f"stopped unexpectedly (exit code {exit_code}). Please try again"
+        if exit_code in _OUT_OF_MEMORY
+        else f"stopped unexpectedly (exit code {exit_code}). Please try again, and if the file is "
+        "large, close other programs first to free memory"
     )
     return Failure(
         BlanketError(f"The background process {cause}. Nothing in the window was lost."),

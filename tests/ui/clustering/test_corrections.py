@@ -1,4 +1,5 @@
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -20,6 +21,8 @@ def top_of(session, item):
 
 def drag(source, start, target, end):
     """Qt runs a drag in a loop of its own, so the later steps come from timers."""
+    if sys.platform == "win32":
+        pytest.skip("Windows runs a drag itself, and follows only the real mouse.")
     window = source.window()
     handle, start, end = (
         window.windowHandle(),

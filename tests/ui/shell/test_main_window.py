@@ -207,6 +207,20 @@ def test_missing_foamtree_is_explained_and_a_copy_is_taken(
     assert (state.text(), tab.events) == ("✓ Installed", ["assets"])
 
 
+def test_foamtree_is_fetched_only_once_its_terms_are_accepted(
+    without_assets, frame, tab, answers, monkeypatch
+):
+    fetched = []
+    monkeypatch.setattr("blanket_desktop.assets.can_fetch_foamtree", lambda: True)
+    monkeypatch.setattr(frame.add_ons, "_start", lambda title, *_: fetched.append(title))
+    tab.write("a result")
+    answers.extend(["Cancel", "Accept and fetch"])
+    frame.banner.action_button.click()
+    assert "By downloading" in answers.asked[0][1] and fetched == []
+    frame.banner.action_button.click()
+    assert fetched == ["FoamTree"]
+
+
 def test_a_failed_fetch_says_what_to_do(qtbot, without_assets, frame):
     frame.menus.actions["Add-ons"].trigger()
     dialog = frame.findChild(AddOnsDialog)

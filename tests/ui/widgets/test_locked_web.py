@@ -1,11 +1,15 @@
 import re
 import socket
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QUrl
 
+from blanket_desktop.locations import resource
+from ui.log import log
+from ui.views import treemap
 from ui.widgets.pdf import html_to_pdf
-from ui.widgets.web import LockedView
+from ui.widgets.web import LockedView, _Gate
 
 PATIENCE = 60_000
 
@@ -40,6 +44,28 @@ def test_a_page_loads_its_own_folder_and_nothing_else(qtbot, tmp_path, listener)
     view.page().runJavaScript(click)
     qtbot.waitUntil(lambda: view.title() == "stayed", timeout=PATIENCE)
     assert view.url().isLocalFile()
+
+
+def test_a_folder_on_a_network_share_is_allowed_and_no_other_share(qapp):
+    gate = _Gate(None, [Path("//server/apps/treemap")])
+    assert gate.allows(QUrl("file://server/apps/treemap/page.html"))
+    assert not gate.allows(QUrl("file://server/apps/treemap/../secret.js"))
+    assert not gate.allows(QUrl("file://other/apps/treemap/page.html"))
+
+
+def test_a_treemap_that_cannot_start_says_so_and_can_try_again(qtbot, monkeypatch):
+    logged = []
+    monkeypatch.setattr(log, "error", lambda text, *values: logged.append(text % values))
+    view = treemap.TreemapView()
+    qtbot.addWidget(view)
+    with monkeypatch.context() as patch:
+        patch.setattr(treemap, "resource", lambda *_: resource("treemap", "missing.html"))
+        view.load_page()
+    qtbot.waitUntil(lambda: view.banner.has_error, timeout=PATIENCE)
+    assert "loading failed" in logged[0]
+    view.banner.action_button.click()
+    qtbot.waitUntil(lambda: view.is_ready, timeout=PATIENCE)
+    assert not view.banner.text()
 
 
 def test_a_long_page_prints_whole_without_the_network(listener):

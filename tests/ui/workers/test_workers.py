@@ -1,7 +1,6 @@
 import gc
 import multiprocessing
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -154,6 +153,16 @@ def test_cancel_stops_a_call_that_holds_the_gil(qtbot, worker, jobs, outcome):
     assert ends == []
 
 
+@pytest.mark.parametrize("size", [1, 20_000_000])
+def test_cancel_stops_a_child_that_is_still_starting(qtbot, worker, outcome, size):
+    worker.start(len, bytes(size))
+    qtbot.waitUntil(
+        lambda: worker._thread._working is not None or not worker.busy, timeout=PATIENCE
+    )
+    worker.cancel()
+    assert outcome(worker, abs, -3) == 3
+
+
 def test_the_child_stays_warm_between_jobs(worker, outcome):
     assert outcome(worker, os.getpid) == outcome(worker, os.getpid) != os.getpid()
 
@@ -167,9 +176,12 @@ def test_a_question_keeps_its_option(qtbot, worker):
 
 def test_a_dead_child_gives_a_message_and_is_replaced(qtbot, worker, jobs, outcome):
     messages = []
-    os.kill(stuck_child(qtbot, worker, jobs, on_failed=messages.append), signal.SIGKILL)
+    psutil.Process(stuck_child(qtbot, worker, jobs, on_failed=messages.append)).kill()
     qtbot.waitUntil(lambda: bool(messages), timeout=PATIENCE)
-    assert "memory" in messages[0].message
+    said = messages[0].message
+    if sys.platform == "win32":
+        said = outcome(worker, os._exit, 0xC0000017 - 2**32)
+    assert "memory ran out" in said
     assert "exit code 7" in outcome(worker, os._exit, 7)
     assert outcome(worker, abs, -3) == 3
 
