@@ -93,6 +93,16 @@ def with_new_codes(
     return replace(matched, missing=(*matched.missing, *declared, *spelled)), notices
 
 
+def zero_notices(table: Table, variables: Sequence[Variable]) -> list[Notice]:
+    """For a job that reads impossible zeros as blanks."""
+    notices = []
+    for each in variables:
+        if each.zero_is_blank and (count := int((table.numbers_in(each).values == 0).sum())):
+            text = f"{quoted(each.name)} has {counted(count, 'cell')} of 0, read as blank."
+            notices.append(Notice(text, "numbers", each.name, private=False))
+    return notices
+
+
 def other_unit(table: Table, matched: Variable | None) -> str:
     """The unit that new rows state, if it is not the earlier one."""
     if matched is None or matched.kind != "number" or not unit_spelled(matched.unit):

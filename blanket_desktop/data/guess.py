@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..messages import Notice, counted, listed, quoted
 from ..spelling.answers import answer_key, lacks_number
 from ..spelling.dates import is_date, proven_orders
-from ..spelling.names import name_words
+from ..spelling.names import name_words, names_units
 from ..spelling.numbers import plain_number
 from ..spelling.units import split_unit
 from .guidance import ColumnChoice
@@ -82,8 +82,15 @@ class Guess:
         is_blank = choice.zero_is_blank
         if is_blank is None:
             is_blank = self._table.guidance.may_blank("0") and cannot_be_zero(variable.name, values)
+        if (after := self._table.following.get(variable.name)) and names_units(
+            after, variable.name
+        ):
+            variable = replace(variable, units_in=after)
         named = split_unit(variable.name)[1] or split_unit(variable.label)[1]
-        unit = next(iter(found.units), declared.unit or named or variable.unit)
+        unit = next(
+            iter(found.units or self._table.units_beside(variable)),
+            declared.unit or named or variable.unit,
+        )
         return replace(variable, unit=unit, zero_is_blank=is_blank)
 
     def _category(self, variable: Variable, choice: ColumnChoice) -> Variable:

@@ -19,7 +19,7 @@ from ..spelling.names import (
     word_set,
     words_of,
 )
-from ..spelling.numbers import is_code, is_number, pair, quantity
+from ..spelling.numbers import is_code, is_number, pair, quantity, scale_point
 from .table import Table
 from .ticks import options_in
 from .variable import Variable
@@ -29,8 +29,9 @@ FEW_LEVELS = 50
 _MOST_GRADES = 12
 _ALSO_GRADED = word_set("index range")
 _ALSO_MEASURED = _ALSO_GRADED | word_set("number no")
-_CONTACTS = word_set("zip zipcode postcode phone telephone")
+_CONTACTS = word_set("zip zipcode postcode postal plz phone telephone")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,20})?")
+_CODE_LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)+")
 _LABELLED_NUMBER = re.compile(r"[A-Za-z]{1,6}[-_ /]?\d[\w-]*")
 
 
@@ -79,7 +80,9 @@ class Evidence:
             return True
         filled = [text for text in self.filled[:200] if not lacks_number(text)]
         found = [each for each in map(quantity, filled) if each]
-        return 2 * len(found) > len(filled) and not all(each.bound for each in found)
+        anchors = [text for text in filled if scale_point(text) is not None]
+        count = len(found) + len(anchors) * (len(set(anchors)) <= 3)
+        return 2 * count > len(filled) and not all(each.bound for each in found)
 
     def kind(self) -> Kind:
         if not self.filled:
@@ -92,8 +95,13 @@ class Evidence:
             return "date"
         if self.has_pairs:
             return "number"
-        if _CONTACTS.intersection(words_of(self.name)[:1]) and self.distinct > _MOST_GRADES:
-            return "key"
+        if _CONTACTS.intersection(words_of(self.name)[:1]):
+            if self.distinct > _MOST_GRADES:
+                return "key"
+            if min(map(len, self.filled)) > 3:
+                return "category"
+        if self._has_ticked_codes():
+            return "ticks"
         if self._looks_like_keys():
             return "key"
         return "number" if self.has_numbers and not self._is_tick_box() else self._worded_kind()
@@ -104,6 +112,16 @@ class Evidence:
         if names_date(self.name) and not any(map(is_date, filled)):
             test = is_day_number
         return 5 * sum(map(test, filled)) >= 4 * len(filled) > 0
+
+    def _has_ticked_codes(self) -> bool:
+        """Lists such as 1,4 and 2,3,5 always ascend, which numbers with a decimal comma do not."""
+        lists = {text for text in self.filled if "," in text}
+        if len(lists) < 5 or not all(map(_CODE_LIST.fullmatch, lists)):
+            return False
+        codes = [list(map(int, text.split(","))) for text in lists]
+        are_rising = all(each == sorted(set(each)) for each in codes)
+        is_sure = max(map(len, codes)) > 2 or self.table.grid.layout.separator == ","
+        return are_rising and is_sure and bool(options_in(Counter(self.filled)))
 
     def _is_tick_box(self) -> bool:
         """One mark, such as x or 1, among empty cells."""

@@ -1,7 +1,7 @@
 """A category's levels: one for each answer, however it is spelt."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,12 +20,13 @@ BLANK, UNSEEN = -1, -2
 def with_levels(variable: Variable, counts: Mapping[str, int], declared: Declared) -> Variable:
     """Each level in its commonest spelling, or under the label that the file gives it."""
     missing = set(map(answer_key, variable.missing))
-    # Among two-letter codes, NA is one of them.
-    are_codes = sum(len(text) == 2 and text.isupper() for text in counts) > max(3, len(counts) / 2)
+    # Among two-letter codes, NA is one of them. Beside +, a dash is a negative result.
+    real = {"NA"} if _are_two_letter_codes(counts) else set()
+    real |= {"-", "–"} if {"+", "++", "1+", "2+"} & counts.keys() else set()
     cells = [
         text
         for text in sorted(counts, key=lambda text: (-counts[text], text))
-        if answer_key(text) not in missing and (not is_blank(text) or (are_codes and text == "NA"))
+        if answer_key(text) not in missing and (not is_blank(text) or text in real)
     ]
     key_of = _keys(cells)
     spelling = {key_of[text]: _tidied(text) for text in reversed(cells)}
@@ -48,6 +49,8 @@ def non_answers(counts: Mapping[str, int], declared: Declared) -> list[str]:
     """Cells such as "refused", or labelled so, unless they are one of only two answers."""
     labels = {answer_key(cell): label for cell, label in declared.levels}
     found = [text for text in counts if is_non_answer(labels.get(answer_key(text), text))]
+    if _are_two_letter_codes(counts):  # DK is Denmark.
+        found = [text for text in found if len(text) != 2]
     others = {meaning(text) for text in counts.keys() - found if not is_blank(text)}
     return sorted(found) if len(others) > 1 else []
 
@@ -97,6 +100,10 @@ def levels_of(texts: Strings) -> tuple[Ints, tuple[str, ...]]:
     return level_codes(variable, texts), variable.levels
 
 
+def _are_two_letter_codes(texts: Collection[str]) -> bool:
+    return sum(len(text) == 2 and text.isupper() for text in texts) > max(3, len(texts) / 2)
+
+
 def _keys(cells: Sequence[str]) -> dict[str, str]:
     """Y, yes and 1 are one answer, but not among other letters, where Y is a code like them."""
     keys = {text: answer_key(text) for text in cells}
@@ -118,7 +125,7 @@ def _in_order(levels: Iterable[str], declared: list[str]) -> list[str]:
     places = {level: place for place, level in enumerate(declared)}
 
     def rank(level: str) -> tuple[int, float, str]:
-        number = quantity(meaning(level))
+        number = quantity(meaning(level, yes_or_no=level == "-"))
         size = min(number.readings.values()) if number else np.inf
         return places.get(level, len(places)), size, answer_key(level)
 

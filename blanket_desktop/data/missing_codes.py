@@ -15,17 +15,21 @@ _COMPANIONS = [
 _DIGITS = [7.0, 8.0, 9.0]
 _CODES = np.array([*_NINES, *_COMPANIONS, *_DIGITS])
 _CODES = np.concatenate([_CODES, -_CODES, [-1]])
+_REASONS = -np.array([*range(1, 10), 55, 66, 666, *_NINES, *_COMPANIONS])
 _FEWEST_OTHERS = 5
 _COUNTS = word_set("number num no n count times visits days years months weeks hours score total")
 
 # In a living patient none of these is zero, so a zero stands for a test that was not done.
 _NEVER_ZERO = word_set(
     "glucose sugar fpg fbg fbs ogtt hba hb bmi pressure bp sbp dbp systolic diastolic cholesterol "
-    "chol hdl ldl triglycerides creatinine weight height waist hip skinfold pulse"
+    "chol hdl ldl triglycerides creatinine weight height waist hip skinfold pulse "
+    "blutzucker glukose gewicht cholesterin blutdruck glycémie glycemie poids glucosa glucemia "
+    "glicemia glicose peso colesterol imc"
 )
 _MAY_BE_ZERO = word_set(
     "change loss gain difference delta dose years days times count score intake high z "
-    "urine urinary drinks servings training medications sample sampling survey"
+    "urine urinary drinks servings training medications sample sampling survey urin orina "
+    "urina perte perdida cambio"
 )
 
 
@@ -35,6 +39,8 @@ def missing_codes(name: str, values: Floats, reach: Floats | None = None) -> lis
     `reach` holds values known to be real, for a column too short to speak for itself.
     """
     values = values[np.isfinite(values)]
+    if family := _negative_family(values, reach):
+        return [*family, *missing_codes(name, values[values >= 0], reach)]
     is_code = np.isin(values, _CODES)
     if not is_code.any():
         return []
@@ -51,6 +57,8 @@ def missing_codes(name: str, values: Floats, reach: Floats | None = None) -> lis
         elif code in _DIGITS:
             is_apart = _COUNTS.isdisjoint(name_words(name)) and _is_off_the_scale(code, count, rest)
         else:
+            if code >= 2 * rest[-1] and code in _COMPANIONS:  # One 77 stands with its 88s and 99s.
+                count = int(counts[(codes >= code) & (codes < 2 * code)].sum())
             is_apart = _is_far_above(code, count, rest)
         if is_apart:
             found.append(code)
@@ -68,6 +76,22 @@ def cannot_be_zero(name: str, values: Floats) -> bool:
     distinct = np.unique(values[np.isfinite(values)])
     # Scaled to run from 0 to 1, a measurement has a real zero.
     return bool(len(distinct) >= 8 and distinct[0] >= 0 and distinct[-1] != 1)
+
+
+def _negative_family(values: Floats, reach: Floats | None) -> list[float]:
+    """Panel studies give each reason for a blank its own code, from -1 down."""
+    is_negative = values < 0
+    if not is_negative.any() or not np.isin(values[is_negative], _REASONS).all():
+        return []
+    codes, own = np.unique(values[is_negative]), values[~is_negative]
+    rest = own if reach is None else np.append(own, reach)
+    if len(rest) < max(_FEWEST_OTHERS, len(values) / 10) or rest.min() < 0:
+        return []
+    # A scale from -2 to 2 mirrors itself, and a change passes through zero.
+    is_below_scale = rest.min() >= 1 and codes[0] < -rest.max() and -rest.max() not in codes
+    is_unlike = np.median(rest) >= 100 or 2 * np.count_nonzero(own % 1) > len(own) > 0
+    is_apart = rest.min() >= 5 or is_below_scale or (is_unlike and is_negative.sum() >= 5)
+    return codes.tolist() if is_apart else []
 
 
 def _is_far_above(code: float, count: int, rest: Floats) -> bool:

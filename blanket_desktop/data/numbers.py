@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats, Strings
 from ..readers.cells import Cells
 from ..spelling.answers import is_blank
-from ..spelling.numbers import Quantity, proven_marks, quantity
+from ..spelling.numbers import Quantity, proven_marks, quantity, scale_point
 
 # Hornung and Reed (1990), for results below a limit of detection.
 BELOW_LIMIT = 1 / math.sqrt(2)
@@ -73,6 +73,11 @@ def _any_numbers(texts: Strings, mark_for: Callable[[Collection[str]], str | Non
                 found.bounded[text] = count
         elif not is_blank(text):
             found.others[text] = count
+    if all(value in range(11) or math.isnan(value) for value in value_of.values()):
+        for text in list(found.others):
+            if (point := scale_point(text)) is not None:
+                value_of[text] = point
+                del found.others[text]
     found.values[:] = np.fromiter(map(value_of.__getitem__, texts.tolist()), float, len(texts))
     return found
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from ..readers.tables.grid import Grid
 from ..spelling.answers import answer_key, lacks_number
 from ..spelling.dates import DateOrder, mixed_moments, moments, proven_orders
 from ..spelling.markup import without_markup
-from ..spelling.names import name_key
+from ..spelling.names import name_key, names_birth
 from ..spelling.numbers import pair, plain_number, proven_marks, quantity
+from ..spelling.units import unit_spelled
 from .guidance import Guidance
 from .levels import level_codes
 from .numbers import Numbers, read_numbers
@@ -53,6 +55,11 @@ class Table:
     @property
     def source(self) -> str:
         return self.grid.source
+
+    @cached_property
+    def following(self) -> dict[str, str]:
+        """The column after each."""
+        return dict(pairwise(self.grid.columns))
 
     def notices_about(self, names: Iterable[str | None]) -> tuple[Notice, ...]:
         """Those on the whole file, and on these variables."""
@@ -122,7 +129,7 @@ class Table:
         places = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
         texts, orders = list(distinct), self.date_orders(distinct)
         if len(orders) < 2:
-            return moments(texts, next(iter(orders), None))[places]
+            return moments(texts, next(iter(orders), None), past=names_birth(variable.name))[places]
         return mixed_moments(texts, places)
 
     def date_orders(self, texts: Collection[str]) -> set[DateOrder]:
@@ -144,7 +151,24 @@ class Table:
             self._numbers[key] = read_numbers(cells, self._decimal_mark)
         return self._numbers[key]
 
+    def units_beside(self, variable: Variable) -> dict[str, int]:
+        """The units that another column gives its numbers, each with its first row."""
+        if (name := variable.units_in) not in self.grid.content:
+            return {}
+        rows = np.flatnonzero(~np.isnan(self.numbers_in(variable).values))[::-1]
+        firsts = dict(zip(self.grid.texts(name)[rows].tolist(), rows.tolist(), strict=True))
+        units = {unit_spelled(text): row for text, row in firsts.items()}
+        return {unit: units[unit] for unit in sorted(units, key=units.__getitem__) if unit}
+
     def _check(self, variable: Variable, found: Numbers) -> None:
+        if len(beside := self.units_beside(variable)) > 1:
+            usual, other, *_ = beside
+            raise self._problem(
+                variable,
+                np.arange(len(self)) == beside[other],
+                f"this number is in {other}, and others are in {usual}. Convert the column to one "
+                "unit, keep only the rows with one, or leave it out.",
+            )
         missing = set(map(answer_key, variable.missing))
         for text in found.others:
             if not lacks_number(text) and answer_key(text) not in missing:

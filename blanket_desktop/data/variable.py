@@ -20,7 +20,7 @@ class Variable:
     `parts`, such as 128/82 or several ticks in a cell, is used through the variables derived from
     it, each of which has that column as its `source` and holds one `part`. `aliases` are other
     names under which a file may hold the same thing. `pool` is a level that also stands for any
-    unseen value.
+    unseen value. `units_in` names a column that gives each number's unit.
     """
 
     name: str
@@ -39,6 +39,7 @@ class Variable:
     aliases: tuple[str, ...] = ()
     caution: str = ""
     pool: str = ""
+    units_in: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "label", self.label or self.name)

@@ -12,40 +12,46 @@ from ..arrays import Array, Ints
 
 DateOrder = Literal["dmy", "mdy"]
 
-# In English, French, German, Spanish, Italian, Portuguese and Dutch.
+# In English, French, German, Spanish, Italian, Portuguese, Dutch, Polish and Russian.
 _MONTHS = [
     line.split()
-    for line in """jan january janv janvier januar ene enero gennaio janeiro januari
-    feb february févr février februar febrero febbraio fev fevereiro februari
-    mar march mars mär märz mrz marzo março mrt maart
-    apr april avr avril abr abril aprile
-    may mai mayo maggio maio mei
-    jun june juin juni junio giugno junho
-    jul july juil juillet juli julio luglio julho
-    aug august août ago agosto augustus
-    sep sept september septembre septiembre settembre setembro
-    oct october octobre okt oktober octubre ottobre outubro
-    nov november novembre noviembre novembro
-    dec december déc décembre dez dezember dic diciembre dicembre dezembro""".splitlines()
+    for line in """\
+    jan january janv janvier januar ene enero gennaio janeiro januari stycznia января
+    feb february févr février februar febrero febbraio fev fevereiro februari lutego февраля
+    mar march mars mär märz mrz marzo março mrt maart marca марта
+    apr april avr avril abr abril aprile kwietnia апреля
+    may mai mayo maggio maio mei maja мая
+    jun june juin juni junio giugno junho czerwca июня
+    jul july juil juillet juli julio luglio julho lipca июля
+    aug august août ago agosto augustus sierpnia августа
+    sep sept september septembre septiembre settembre setembro września сентября
+    oct october octobre okt oktober octubre ottobre outubro października октября
+    nov november novembre noviembre novembro listopada ноября
+    dec december déc décembre dez dezember dic diciembre dicembre dezembro grudnia декабря\
+    """.splitlines()
 ]
 _MONTH = rf"(?:{'|'.join(name for names in _MONTHS for name in names)})\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?:\d{4}|'?\d\d)"
-_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.? ?m\.?)?"
 _ZONE = r" ?(?:z|[a-z]{2,4}t|utc)? ?(?:[-+]\d\d?:?(?:\d\d)?)?"
 _WHOLE = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<day>"
-    r"(?P<year_first>\d{4}[-/.]\d\d?[-/.]\d\d?|(?:19|20)\d\d-(?:0[1-9]|1[0-2]))"
+    r"(?P<year_first>\d{4}(?:[-/年]|[.년] ?)\d\d?(?:[-/月]|[.월] ?)\d\d?[.日일]?"
+    r"|(?:19|20)\d\d-(?:0[1-9]|1[0-2]))"
     rf"|(?P<first>\d\d?)(?P<mark>[-/.])(?P<next>\d\d?)(?P=mark){_YEAR}|\d\d?/(?:19|20)\d\d"
     rf"|{_DAY}(?:[-/ ]| of | de )?{_MONTH}(?:[-/ ,]*| de ){_YEAR}"
     rf"|{_MONTH}[-/ ](?:{_DAY}[-/ ,]+{_YEAR}|\d{{4}})|\d{{4}}[-/ ]{_MONTH}(?:[-/ ]{_DAY})?)"
-    rf"(?:(?:t|,? |:| at )(?P<time>{_TIME}){_ZONE})?",
+    rf"(?: ?[гr]\.)?(?:(?:t|,? |:| at | um | à )(?P<time>{_TIME}){_ZONE})?",
     re.IGNORECASE,
 )
 _PARTIAL = re.compile(rf"{_DAY}[- ]{_MONTH}|{_MONTH}[- ]\d\d?|{_TIME}", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 _DAY_NUMBER = re.compile(r"[1-6]\d{4}(\.\d+)?|(19|20)\d{6}|1\d{9}(\d{3})?")
-_LATEST_YEAR = date.today().year + 5
+# What databases and statistics packages write where there is no date.
+_NO_DATES = np.array(
+    ["0001-01-01", "1582-10-14", "1753-01-01", "1899-12-30", "1900-01-01", "9999-12-31"], "M8[D]"
+)
 _EXCELS_DAY_ZERO = np.datetime64("1899-12-30", "s")
 
 
@@ -69,14 +75,19 @@ def proven_orders(texts: Iterable[str]) -> set[DateOrder | None]:
     return orders
 
 
-def moments(texts: Sequence[str], order: DateOrder | None) -> Array:
-    """To the second, as the clock showed it; NaT where a text is no whole, unambiguous date."""
+def moments(texts: Sequence[str], order: DateOrder | None, *, past: bool = False) -> Array:
+    """To the second, as the clock showed it; NaT where a text is no whole, unambiguous date.
+
+    A year of two digits lies at most a few years ahead, or none if the dates are `past`.
+    """
+    latest = date.today().year + (0 if past else 5)
     found = np.full(len(texts), "NaT", dtype="datetime64[s]")
     for place, text in enumerate(texts):
         try:
-            found[place] = text if _ISO.fullmatch(text) else _moment(text, order)
+            found[place] = text if _ISO.fullmatch(text) else _moment(text, order, latest)
         except (ValueError, OverflowError):
             continue
+    found[np.isin(found.astype("datetime64[D]"), _NO_DATES)] = "NaT"
     return found
 
 
@@ -99,7 +110,7 @@ def mixed_moments(texts: Sequence[str], places: Ints) -> Array:
     return np.asarray(both[np.where(order >= 0, order, chosen), rows])
 
 
-def _moment(text: str, order: DateOrder | None) -> Any:
+def _moment(text: str, order: DateOrder | None, latest: int) -> Any:
     if is_day_number(text):
         if float(text) < 1e5:
             return _EXCELS_DAY_ZERO + np.timedelta64(round(float(text) * 86_400), "s")
@@ -108,11 +119,11 @@ def _moment(text: str, order: DateOrder | None) -> Any:
     if parts is None or (order is None and None in proven_orders([text])):
         return None
     is_day_first = order != "mdy" if parts["first"] else not text[:4].isdigit()
-    day = _parsed(parts["day"].replace(" de ", " "), is_day_first)
-    # Appointments lie a few years ahead at most, and births up to a century back.
-    if day.year > _LATEST_YEAR and str(day.year) not in text:
+    written = re.sub(r" de |(?<=\d)(er|[年月日년월일]|\. |\.$)", " ", parts["day"])
+    day = _parsed(written, is_day_first)
+    if day.year > latest and str(day.year) not in text:
         day = day.replace(year=day.year - 100)
-    return datetime.combine(day, _parsed(parts["time"] or "0:00", False).time())
+    return datetime.combine(day, _parsed((parts["time"] or "0:00").replace(" ", ""), False).time())
 
 
 @lru_cache(maxsize=1 << 17)

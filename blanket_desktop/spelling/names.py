@@ -57,6 +57,7 @@ _CODING = word_set(
 )
 _PERSON = word_set("patient pt pat subject participant person mrn nhs seqn pid patid ssn")
 _DATE = word_set("date dates dob dt datum fecha timestamp datetime birthdate")
+_UNIT = word_set("unit units uom valueuom einheit unité unidad unidades")
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[^\W\d_][^\WA-Z\d_]*|\d+")
 
 
@@ -88,6 +89,19 @@ def names_coding(name: str) -> bool | None:
 
 def names_date(name: str) -> bool:
     return not _DATE.isdisjoint(words_of(name))
+
+
+def names_birth(name: str) -> bool:
+    return (
+        re.search(r"birth|\bdob\b|born|geburt|naissance|nacimiento", " ".join(words_of(name)))
+        is not None
+    )
+
+
+def names_units(name: str, measured: str) -> bool:
+    """True of "Units" and "Glucose unit" for "Glucose", but not of "Weight unit"."""
+    *rest, last = words_of(name) or ("",)
+    return last in _UNIT and {*rest} <= {*words_of(measured), "result"}
 
 
 def is_known_name(name: str) -> bool:

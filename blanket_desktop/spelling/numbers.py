@@ -20,7 +20,12 @@ _NUMBER = {
 _QUANTITY = re.compile(
     r"(?P<bound>[<>]=?|[≤≥]|(?i:under|less than|below|over|more than|above))? ?"
     r"(?P<sign>[-+]?)(?P<currency>[$€£¥]?) ?(?P<digits>-?[\d.,]*\d[.,]?(?:[eE][-+]?\d+)?)"
-    r"(?P<plus>\+| or (?:more|over|older))?(?P<unit>.*?)(?: \(?(?:HH?|LL?|High|Low)\)?| ?\*)?"
+    r"(?P<plus>\+| or (?:more|over|older))?(?P<unit>.*?)(?: \(?(?:HH?|LL?|High|Low)\)?| ?[*!↑↓]+)?"
+)
+_FEET = re.compile(r"([1-7]) ?(?:['’′]|ft) ?(\d\d?(?:\.\d)?) ?(?:[\"”″]|''|in)?")
+# The labelled end of a scale whose other points are bare, as in "5 - Strongly agree".
+_ANCHOR = re.compile(
+    r"(\d|10)(?: ?[-–=:] ?| \(| (?=[A-Z]))[^\W\d]{3}[^\d]*|[^\W\d]{3}[^\d]* \((\d|10)\)"
 )
 _PAIR = re.compile(r"([\d.,]+) ?/ ?([\d.,]+ ?.*)")
 _CODE = re.compile(r"(?=\D*\d)[\w.:/#+*‐-―-]{1,40}")
@@ -42,7 +47,10 @@ def quantity(text: str) -> Quantity | None:
     """Such as 1,234.5, 6.5%, <5 or 4.3 mmol/L."""
     if len(text) > 64:
         return None
+    if height := _FEET.fullmatch(text):
+        return Quantity(dict.fromkeys(".,", 12 * int(height[1]) + float(height[2])), "inches")
     bare = _GROUPING.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
+    bare = bare.removeprefix("'")  # Excel's mark of a number kept as text.
     if negative := _ACCOUNTANTS_NEGATIVE.fullmatch(bare):
         bare = "-" + (negative[1] or negative[2])
     parts = _QUANTITY.fullmatch(bare)
@@ -58,6 +66,11 @@ def quantity(text: str) -> Quantity | None:
     bound = "<" if is_below else ">" if parts["bound"] or parts["plus"] else ""
     unit = parts["currency"] or unit_spelled(parts["unit"])
     return Quantity(readings, unit, bound) if readings else None
+
+
+def scale_point(text: str) -> int | None:
+    parts = _ANCHOR.fullmatch(text) if len(text) < 64 else None
+    return int(parts[1] or parts[2]) if parts else None
 
 
 def is_number(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .answers import answer_key
+from .answers import answer_key, unaccented
 from .names import word_set
 
 # Each scale runs upward, and "=" joins the wordings of one step.
@@ -18,8 +18,21 @@ _SCALES = [
         "the time=not often, occasionally, sometimes=some of the time=several days, about half the "
         "time=more than half the days, often=frequently=usually=fairly often, most of the time="
         "very often=almost always=nearly every day, always=all of the time=all the time",
-        "never, yearly=once a year, less than monthly, monthly=once a month, weekly=once a week, "
-        "several times a week, daily=every day",
+        "never, yearly=once a year, a few times a year, less than monthly=less than once a month="
+        "less often, monthly=once a month=monthly or less, a few times a month=several times a "
+        "month, less than once a week, weekly=once a week, several times a week=a few times a "
+        "week, most days=daily or almost daily, daily=every day=once a day, several times a day",
+        "nie=niemals=jamais=nunca=mai=nooit, fast nie=presque jamais=casi nunca=quase nunca=quasi "
+        "mai, selten=rarement=rara vez=raramente=pocas veces=zelden, manchmal=gelegentlich=parfois="
+        "quelquefois=a veces=algunas veces=as vezes=a volte=qualche volta=soms, oft=haufig=souvent="
+        "a menudo=frecuentemente=frequentemente=spesso=vaak, sehr oft=meistens=fast immer=tres "
+        "souvent=casi siempre=quase sempre=quasi sempre=meestal, immer=toujours=siempre=sempre="
+        "altijd",
+        "gar nicht=uberhaupt nicht=pas du tout=nada=per niente, wenig=kaum=un peu=poco=pouco, "
+        "etwas=massig=moyennement=algo, ziemlich=assez=bastante=abbastanza, sehr=beaucoup=mucho="
+        "muito=molto",
+        "-=–=neg=negative=nil=0, trace=+/-=±, +=1+, ++=2+, +++=3+, ++++=4+",
+        "0, i, ia, ib, ii, iia, iib, iii, iiia, iiib, iiic, iv, v",
         "none=absent=no=normal, minimal=very mild, mild=slight, moderate, moderately severe, "
         "severe, very severe=extreme=critical",
         "none, very low, low, normal=medium=moderate=middle=average=intermediate, high, very high",
@@ -31,25 +44,35 @@ _SCALES = [
 ]
 _AGAINST = word_set(
     "disagree dissatisfied unsatisfied unlikely poor bad difficult hard unhappy worse unimportant "
-    "unhelpful uncomfortable negative oppose terrible"
+    "unhelpful uncomfortable negative oppose terrible unzufrieden schlecht unwichtig desaccord "
+    "insatisfait mauvais desacuerdo insatisfecho malo mala discordo insatisfeito ruim disaccordo "
+    "insoddisfatto oneens ontevreden slecht"
 )
 _FOR = word_set(
     "agree satisfied likely good easy happy better important helpful comfortable positive "
-    "support confident useful excellent"
+    "support confident useful excellent zu zufrieden gut wichtig accord satisfait bon bonne "
+    "acuerdo satisfecho bueno buena concordo satisfeito bom accordo soddisfatto eens tevreden goed"
 )
-_MIDDLE = re.compile(r"neutral|neither\b.*|undecided|fair|ok(ay)?|average|(about the )?same|mixed")
+_FILLERS = re.compile(r"\b(d'|(i|ich|stimme|trifft|de|en|in|mee) )|\(e\)|/a\b")
+_MIDDLE = re.compile(
+    r"neutra+l|neutr[eo]|(neither|weder|teils|ni|nem|ne|noch)\b.*|undecided|fair|ok(ay)?|average"
+    r"|(about the )?same|no change|mixed|unentschieden|mittel(massig)?|moyen|regular|indiferente"
+    r"|nao concordo nem discordo"
+)
 _STRENGTHS = {
     wording: strength
     for strength, wordings in {
-        -4: "not at all",
-        -2: "not",
-        -1.5: "not very|not so",
+        -4: "not at all|uberhaupt nicht|gar nicht|pas du tout|nada|per niente",
+        -2: "not|nicht|pas|no|non|niet",
+        -1.5: "not very|not so|wenig|weniger|peu|poco|pouco",
+        -1: "eher nicht|plutot pas",
         0.5: "slightly|a little",
-        1: "somewhat|fairly|moderately|tend to|mildly|partly",
-        1.5: "quite|mostly",
+        1: "somewhat|fairly|moderately|tend to|mildly|partly|eher|plutot|algo|parcialmente",
+        1.5: "quite|mostly|ziemlich|assez|abbastanza",
         2: "",
-        2.5: "very|much|strongly",
-        3: "extremely|completely|totally|definitely",
+        2.5: "very|much|strongly|sehr|tres|muy|muito|molto|zeer",
+        3: "extremely|completely|totally|definitely|voll|voll und ganz|vollig|tout a fait|"
+        "totalmente|completamente|helemaal",
     }.items()
     for wording in wordings.split("|")
 }
@@ -64,9 +87,11 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
     if not 2 < len(levels) <= 30:
         return None
     keys = [answer_key(level) for level in levels]
-    worded = [key.replace(",", "") for key in keys]
+    # Without the code in "Agree (4)".
+    worded = [unaccented(re.sub(r",| ?\(\d+\)$", "", key)) for key in keys]
     candidates: list[Sequence[float | None]] = [
         _numbered_places(keys),
+        [_titre(key) for key in keys],
         [_leaning(key) for key in worded],
         *([scale.get(key) for key in worded] for scale in _SCALES),
     ]
@@ -77,10 +102,15 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
     return None
 
 
+def _titre(key: str) -> float | None:
+    parts = re.fullmatch(r"([<>]?) ?1:(\d+)", key)
+    return int(parts[2]) + {"<": -0.5, ">": 0.5, "": 0}[parts[1]] if parts else None
+
+
 def _leaning(key: str) -> float | None:
     if _MIDDLE.fullmatch(key):
         return 0.0
-    words = key.split()
+    words = _FILLERS.sub("", key).split()
     pole = next((word for word in words if word in _AGAINST | _FOR), None)
     strength = _STRENGTHS.get(" ".join(word for word in words if word != pole))
     if pole is None or strength is None:

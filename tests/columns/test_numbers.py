@@ -55,11 +55,11 @@ def test_other_texts_name_their_cell(text):
 
 
 def test_a_stray_word_can_be_declared_missing():
-    column = {"x": ["1.5", "2", "clotted"]}
+    column = {"x": ["1.5", "2", "spilt"]}
     with pytest.raises(BlanketError) as asked:
         numbers(column)
     assert (asked.value.option, asked.value.column) == ("missing", "x")
-    np.testing.assert_array_equal(numbers(column, missing="Clotted"), [1.5, 2, NAN])
+    np.testing.assert_array_equal(numbers(column, missing="Spilt"), [1.5, 2, NAN])
 
 
 @pytest.mark.parametrize(

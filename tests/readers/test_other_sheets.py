@@ -118,3 +118,10 @@ def test_a_web_pages_table(write, cells):
         at all</table>"""
     rows = [["001", "East", "Salt & pepper\ndaily"], ["002", "East", "None at all"]]
     assert cells(read_grid(write(page, "export.xls"))) == rows
+
+
+def test_hidden_rows_of_excel_97(awkward):
+    path = awkward / "hidden_rows.xls"
+    assert "2 of 6" in read_grid(path).notices[0].text
+    shown = read_grid(path, Layout(hidden_rows="skip"))
+    assert shown.texts("id").tolist() == ["P1", "P3", "P4", "P6"]

@@ -14,6 +14,10 @@ from .offers import LAYOUT_OPTIONS, offer_for, skipping
 
 _FORM_WIDTH = 220
 _DIMENSIONS = 12
+_FIXED = (
+    "A project holds its table as it was read. To choose another sheet, separator or line of "
+    "names, or to bring back skipped rows, open the data file again."
+)
 
 
 class FirstRows(QWidget):
@@ -29,7 +33,8 @@ class FirstRows(QWidget):
         self.restore_button = button(
             "Bring them back", lambda: source.correct(skipping(source.request, ()))
         )
-        form = column()
+        self.fixed = label(_FIXED, "muted")
+        form = column(self.fixed)
         form.setSpacing(3)
         for box in self.boxes.values():
             box.row.setContentsMargins(0, 0, 0, 5)
@@ -48,9 +53,10 @@ class FirstRows(QWidget):
         offers = {option: offer_for(reading, option) for option in self.boxes}
         for option, box in self.boxes.items():
             box.show_offer(offers[option])
-        self._form.setVisible(any(offers.values()))
         self.table.set_columns(_columns(reading))
         has_file, skipped = reading.request.source is not None, reading.request.layout.skip_lines
+        self.fixed.setVisible(not has_file)
+        self._form.setVisible(any(offers.values()) or not has_file)
         word = reading.table.grid.line_word if reading.table else "row"
         self.skip_button.setVisible(has_file and reading.table is not None)
         self.skipped.setText(f"You skipped {places(word, skipped)}.")

@@ -26,6 +26,9 @@ _HELP = (
     "A row is kept if it meets every condition. If you give one column several values with “is”, "
     "any of them will do. Your file is not changed."
 )
+_FIXED = (
+    "This project holds only the rows with {}. To bring back the others, open the data file again."
+)
 
 
 class RowFilter(QWidget):
@@ -62,6 +65,9 @@ class RowFilter(QWidget):
         self._offer_values()
         empty_layout(self._conditions)
         self.remove_buttons = []
+        if reading.grid and (fixed := "; ".join(reading.grid.conditions)):
+            text = label(_FIXED.format(fixed), "muted")
+            self._conditions.addWidget(text)
         for each in reading.request.guidance.where:
             text = label(f"{each.column} {_RELATIONS[each.relation]} {each.value or 'blank'}")
             self.remove_buttons.append(remove := button("Remove", partial(self._remove, each)))

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
@@ -33,6 +33,8 @@ _NOTE_LINES = 4
 
 class ColumnsView(QWidget):
     """Follows its source while in sight. A tab may add buttons to `heading`."""
+
+    sight_changed = Signal()
 
     def __init__(self, source: Source) -> None:
         super().__init__()
@@ -94,6 +96,10 @@ class ColumnsView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
+        self.sight_changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.sight_changed.emit()
 
     def _start_afresh(self) -> None:
         self._shown = None

@@ -60,7 +60,13 @@ class DataTab(Tab):
 
     @cached_property
     def columns(self) -> ColumnsView:
-        return ColumnsView(self.source)
+        view = ColumnsView(self.source)
+        view.sight_changed.connect(self.changed)
+        return view
+
+    def history(self) -> Tab | Source:
+        is_in_sight = "columns" in vars(self) and self.columns.isVisible()
+        return self.source if is_in_sight else self
 
     def paste_table(self) -> None:
         self.picker.paste()

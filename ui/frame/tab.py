@@ -19,6 +19,8 @@ from .waiting import wait_for
 if TYPE_CHECKING:
     from blanket_desktop.storage.recovery import Abandoned
 
+    from ..inputs.source import Source
+
 PROJECT_SUFFIX = ".blanket"
 PROJECT_FILTER = f"Blanket projects (*{PROJECT_SUFFIX})"
 _COPY, _READ_AGAIN, _KEEP = "Save a copy…", "Read it again", "Use the data as it was"
@@ -122,6 +124,10 @@ class Tab(QWidget):
 
     def edit_actions(self) -> list[QAction]:
         return []
+
+    def history(self) -> "Tab | Source":
+        """What Undo and Redo act on: the view that is in sight."""
+        return self
 
     def undo_label(self) -> str | None:
         """What Undo would take back, or None if there is nothing."""

@@ -14,6 +14,8 @@ from ..workers.process import Worker
 from ..workers.task import Task
 from .reading import Reading, Request, glances_of
 
+_STEP = "Change to the Columns"
+
 
 class Source(QObject):
     """`job` names a function that makes a `Reading` of a request, the last reading and `context`.
@@ -38,6 +40,8 @@ class Source(QObject):
         self.may_replace: Callable[[], bool] = lambda: True
         """Asked once a file has been read, before it takes the place of the one in use."""
         self._job, self._glancing = job, Task(self)
+        self._before: list[Request] = []
+        self._undone: list[Request] = []
 
     @property
     def result(self) -> Any:
@@ -63,8 +67,25 @@ class Source(QObject):
 
     def correct(self, request: Request) -> None:
         if request != self.request and not self._is_opening:
-            self.request = request
-            self.refresh()
+            self._undone = [request]
+            self.redo()
+
+    def undo_label(self) -> str | None:
+        return _STEP if self._before and not self._is_opening else None
+
+    def redo_label(self) -> str | None:
+        return _STEP if self._undone and not self._is_opening else None
+
+    def undo(self) -> None:
+        self._step(self._before, self._undone)
+
+    def redo(self) -> None:
+        self._step(self._undone, self._before)
+
+    def _step(self, ahead: list[Request], behind: list[Request]) -> None:
+        behind.append(self.request)
+        self.request = ahead.pop()
+        self.refresh()
 
     def refresh(self) -> None:
         """Work the reading out anew. One in hand ends first, as stopping it takes longer."""
@@ -77,6 +98,7 @@ class Source(QObject):
         """Take a reading that a project brought, or an earlier one."""
         if self.busy:
             self.worker.cancel()
+        self._before, self._undone = [], []
         self._settle(reading)
         if reading and reading.table and not reading.glances:
             self._glancing.start(glances_of, reading.table, on_done=partial(self._add, reading))
@@ -93,6 +115,7 @@ class Source(QObject):
         if reading.problem and reading.is_unreadable:
             self._fail(reading.problem)
         elif self.may_replace():
+            self._before, self._undone = [], []
             self._settle(reading, self.opened.emit)
             if context is not self.context:
                 self.refresh()
@@ -116,6 +139,8 @@ class Source(QObject):
 
     def _settle(self, reading: Reading | None, tell: Callable[..., None] | None = None) -> None:
         self.reading, self.request = reading, reading.request if reading else Request(None)
+        if self._before[-1:] == [self.request]:  # The correction failed, or was stopped.
+            self._before.pop()
         self.busy = self._is_opening = False
         self.paths_read.update(self.request.paths)
         if tell:

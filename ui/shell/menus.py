@@ -47,9 +47,11 @@ class Menus:
         tab = self._pages.tab
         for action, condition in self._conditions.items():
             action.setEnabled(tab is not None and bool(condition(tab)))
-        undone, redone = (tab.undo_label(), tab.redo_label()) if tab else (None, None)
-        self.actions["Undo"].setText(f"&Undo {menu_text(undone or '')}".strip())
-        self.actions["Redo"].setText(f"&Redo {menu_text(redone or '')}".strip())
+        steps = tab.history() if tab else None
+        labels = (steps.undo_label(), steps.redo_label()) if steps else (None, None)
+        for name, label in zip(("Undo", "Redo"), labels, strict=True):
+            self.actions[name].setText(f"&{name} {menu_text(label or '')}".strip())
+            self.actions[name].setEnabled(label is not None)
 
         exports = tab.export_actions() if tab else []
         _swap(self.export, self.export.actions(), exports)
@@ -80,8 +82,9 @@ class Menus:
 
     def _add_edit_menu(self, menu: QMenu) -> None:
         self.edit = menu
-        self._add_for_tab(menu, "&Undo", Key.Undo, "undo", lambda tab: tab.undo_label() is not None)
-        self._add_for_tab(menu, "&Redo", Key.Redo, "redo", lambda tab: tab.redo_label() is not None)
+        pages = self._pages
+        self._add(menu, "&Undo", lambda: pages.tab and pages.tab.history().undo(), Key.Undo)
+        self._add(menu, "&Redo", lambda: pages.tab and pages.tab.history().redo(), Key.Redo)
         menu.addSeparator()
         self._add_for_tab(menu, "&Paste a Table", "Ctrl+Shift+V", "paste_table", lambda tab: True)
         self._add_for_tab(menu, "&Find", Key.Find, "focus_search", lambda tab: tab.can_search())

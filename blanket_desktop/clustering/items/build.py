@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Ints, Strings
+from ...data.encoding import zero_notices
 from ...data.guess import as_category
 from ...data.levels import levels_of
 from ...data.roles import Choices, Content, Roles
@@ -42,6 +43,7 @@ def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -
         notices += [*table.grid.notices, *more]
     dataset = _table_items(table, kind, roles)
     if kind == "measurements":
+        notices += zero_notices(table, [each.variable for each in scales])
         dataset = replace(dataset, vectors=standardise(table, scales), scales=scales)
     elif kind == "vectors":
         dataset = replace(dataset, vectors=vectors_in_columns(table, roles.inputs))

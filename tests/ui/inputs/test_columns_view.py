@@ -314,3 +314,16 @@ def test_a_correction_gives_what_reading_afresh_would(rows, changes):
     fresh = understand(table.grid, table.guidance)
     assert list(table.variables.items()) == list(fresh.variables.items())
     assert set(table.assumed) == set(fresh.assumed)
+
+
+def test_corrections_can_be_undone_and_redone(window, load, settle):
+    tab, actions = load(clinic()), window.menus.actions
+    assert not actions["Undo"].isEnabled()
+    set_kind(tab.columns, "ward", "Category")
+    assert settle(tab).table["ward"].kind == "category"
+    actions["Undo"].trigger()
+    assert settle(tab).table["ward"].kind == "number" and not actions["Undo"].isEnabled()
+    actions["Redo"].trigger()
+    assert settle(tab).table["ward"].kind == "category" and not actions["Redo"].isEnabled()
+    load(TEXTS, "another.csv")
+    assert not actions["Undo"].isEnabled()
