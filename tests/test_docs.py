@@ -72,6 +72,7 @@ def test_the_example_algorithm_plugs_in(monkeypatch):
     exec(examples(ROOT / "docs" / "architecture.md", "python")[0], vars(module))
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setitem(algorithms.ALGORITHMS, "halves", "Halves")
+    monkeypatch.setitem(ClusterSettings.declared()["algorithm"].choices, "halves", "Halves")
     comparison = blanket_desktop.compare(np.arange(40.0)[:, None], metric="euclidean", clusters=4)
     halves = next(row.result.tree for row in comparison.rows if row.name == "Halves")
     assert halves.sizes.tolist() == [40, 10, 10, 10, 10]

@@ -9,7 +9,13 @@ from ui.frame.exporting import Exporter
 from ui.frame.tab import Tab
 from ui.widgets import dialogs
 
-BEGINNINGS = {"xlsx": b"PK", "csv": b"\xef\xbb\xbfkey", "html": b"<!doc", "pdf": b"%PDF"}
+BEGINNINGS = {
+    "xlsx": b"PK",
+    "docx": b"PK",
+    "csv": b"\xef\xbb\xbfkey",
+    "html": b"<!doc",
+    "pdf": b"%PDF",
+}
 
 
 @pytest.fixture
@@ -31,16 +37,10 @@ def test_each_command_writes_its_format(tab, tmp_path):
 
 def test_a_new_format_is_one_entry(tab, tmp_path, monkeypatch):
     entry = registry.Export(
-        "Clustering",
-        "txt",
-        "Methods",
-        "methods",
-        (".txt",),
-        "methods:methods_paragraph",
-        makes="text",
+        "Clustering", "xhtml", "Page", "page", (".xhtml",), "report:report_document", makes="html"
     )
     monkeypatch.setattr(registry, "EXPORTS", (*registry.EXPORTS, entry))
-    Exporter(tab, "Clustering", topics).actions["txt"].trigger()
-    registry.export(topics(), tmp_path / "script.txt")
-    for name in ("project methods.txt", "script.txt"):
+    Exporter(tab, "Clustering", topics).actions["xhtml"].trigger()
+    registry.export(topics(), tmp_path / "script.xhtml")
+    for name in ("project page.xhtml", "script.xhtml"):
         assert "split recursively" in (tmp_path / name).read_text(encoding="utf-8")
