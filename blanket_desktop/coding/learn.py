@@ -21,6 +21,11 @@ from .sample import Sample, sample_of
 FEWEST_CHECKS = 10
 """Fewer random rows than this give no figures, and fewer coded rows no confidences."""
 
+ONE_CODE = (
+    "There is only one code so far, so every row gets it. Code some rows with another, or as "
+    "“None of these”."
+)
+
 _MOST_EXAMPLES = 5_000
 _BLOCK_ROWS = 4_096
 _WANTED, _DOUBTFUL = 20, 300
@@ -84,8 +89,13 @@ class Learnt:
             chances = np.zeros(len(self.codebook.codes) + 1)
         else:
             chances = self.calibration.chances(self.model.scores(self.features, np.array([row])))[0]
-        codes = [*range(len(self.codebook.codes)), None]
-        return [(codes[n], float(chances[n])) for n in np.argsort(-chances, kind="stable")]
+        codes, order = [*range(len(self.codebook.codes)), None], np.argsort(-chances, kind="stable")
+        if not self.codebook.several and chances.any():
+            # The first is the row's confidence, which is calibrated once more. The rest make room.
+            sure = self.calibration.decide(chances[None])[1][0]
+            chances = np.minimum(chances * (1 - sure) / max(1 - chances.max(), 1e-9), sure)
+            chances[order[0]] = sure
+        return [(codes[n], float(chances[n])) for n in order]
 
     @cached_property
     def codes(self) -> Strings:
@@ -204,10 +214,7 @@ def _notices(learnt: Learnt) -> list[Notice]:
             "right. Code the rows that are offered next."
         )
     if possible.sum() == 1:
-        texts.append(
-            "There is only one code so far, so every row gets it. Code some rows with another, or "
-            "as “None of these”."
-        )
+        texts.append(ONE_CODE)
     names = np.array(book.names, dtype=object)
     if len(learnt.coded) and len(rare := names[(counts < 2) & possible[:-1]]):
         texts.append(f"One example or none, so the model may miss them: {listed(list(rare))}.")

@@ -52,7 +52,9 @@ class Doubt:
     confidence: float
 
 
-def second_looks(coding: Coding, book: int | str, learnt: Learnt, count: int = 20) -> list[Doubt]:
+def second_looks(
+    coding: Coding, book: int | str, learnt: Learnt, count: int | None = 20
+) -> list[Doubt]:
     """The user's answers that the model most doubts. To `give` a row any answer settles it."""
     codebook = coding.codebook(book)
     if len(learnt.coded) < FEWEST_CHECKS or not learnt.fits(codebook):

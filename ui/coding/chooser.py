@@ -1,23 +1,14 @@
-"""A row's whole text, and the list from which its code is chosen."""
+"""The list from which a row's code is chosen."""
 
 from math import isnan
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QLineEdit,
-    QPlainTextEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from blanket_desktop.clustering.items.codes import NONE_OF_THESE, code_key
-from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.messages import percent
 
-from ..views.item_columns import further_columns
 from ..widgets.layouts import column
 from ..widgets.plain import label, tooltip
 from ..widgets.theme import colours
@@ -27,20 +18,6 @@ Key = Qt.Key
 KEY, NAME, NOTE = range(3)
 _DIGITS = 9
 _MOVES = {Key.Key_Up: -1, Key.Key_Down: 1, Key.Key_PageUp: -9, Key.Key_PageDown: 9}
-
-
-class RowText(QPlainTextEdit):
-    def __init__(self, points: int) -> None:
-        super().__init__(readOnly=True)
-        self.setAccessibleName("The row's text")
-        self.setStyleSheet(f"RowText {{ font-size: {points}pt; border-radius: 6px; }}")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.document().setDocumentMargin(points)
-
-    def show_row(self, dataset: Dataset, row: int) -> None:
-        facts = (f"{each.title}: {each.text(row)}" for each in further_columns(dataset))
-        text = dataset.texts[row] if dataset.kind == "texts" else dataset.label(row)
-        self.setPlainText("\n".join([text, *facts]))
 
 
 class Chooser(QWidget):
@@ -64,7 +41,7 @@ class Chooser(QWidget):
         self.list.setAccessibleName("Codes, likeliest first")
         self.list.setUniformRowHeights(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setStyleSheet("QTreeView::item { padding: 6px 4px; }")
+        self.list.setStyleSheet("QTreeView::item { padding: 5px 4px; }")
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)

@@ -34,6 +34,7 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
     exporter = Exporter(tab, "Learnt", up_to_date, partial(_wants_texts, tab))
     workspace.export_menu.addActions(list(exporter.actions.values()))
     workspace.new_file.export_requested.connect(export_new_file)
+    workspace.breakdown.export_requested.connect(partial(exporter.offer, "Breakdown"))
     return exporter
 
 

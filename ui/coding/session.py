@@ -6,17 +6,21 @@ from enum import Flag, auto
 from math import nan
 from typing import Literal
 
+import numpy as np
+
+from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.items.codes import Answer, Codebook
 from blanket_desktop.coding import edits, queue
 from blanket_desktop.coding.assess import reach
 from blanket_desktop.coding.learn import FEWEST_CHECKS, Learnt
 from blanket_desktop.coding.result import Coding
+from blanket_desktop.coding.sample import random_rows
 from blanket_desktop.history import Steps
 
 from .jobs import Judged
 
-Queue = Literal["best", "doubted", "left"]
-"""The rows most worth coding, the user's codes that are doubted, or the rows below the level."""
+Queue = Literal["best", "random", "doubted", "left"]
+"""The rows most worth coding, random ones, the user's doubted codes, or rows below the level."""
 
 
 class Change(Flag):
@@ -155,8 +159,14 @@ class Session:
 
     def doubted(self) -> list[int]:
         learnt = self.learnt
-        found = queue.second_looks(self.coding, self.book, learnt) if learnt else []
+        found = queue.second_looks(self.coding, self.book, learnt, None) if learnt else []
         return [each.row for each in found]
+
+    def left(self) -> Ints:
+        """The rows that the model cannot code at the chosen level, least sure first."""
+        book = self.codebook
+        rows = reach(self.learnt, self.level).left if self.learnt else book.rows[:0]
+        return rows[~np.isin(rows, np.append(book.rows, list(book.skipped)))]
 
     def card_for(self, row: int) -> Card:
         book, learnt = self.codebook, self.learnt
@@ -203,8 +213,9 @@ class Session:
         if self.queue == "doubted":
             return self.doubted()
         if self.queue == "left" and self.learnt:
-            done = self.codebook.skipped.union(self.codebook.rows.tolist())
-            return (int(row) for row in reach(self.learnt, self.level).left if row not in done)
+            return map(int, self.left()[:1])
+        if self.queue == "random" and self.learnt:
+            return map(int, random_rows(self.learnt.features.order, self.codebook, 1)[1])
         return queue.next_rows(self.coding, self.book, self.learnt)
 
     def _announce(self, change: Change) -> None:

@@ -22,7 +22,7 @@ from ..widgets.plain import button, label
 from ..workers.task import Task
 
 _WIDTH = 720
-_HINT = "Waiting times\nFood = meals, drinks and menus\nParking"
+_HINT = "For example:\nWaiting times\nFood = meals, drinks and menus\nParking"
 
 
 def typed_codes(text: str) -> Codebook:
@@ -46,7 +46,6 @@ def _from_column(dataset: Dataset, name: str, known: Codebook, several: bool) ->
 class StartPage(QWidget):
     failed = Signal(object)
     clusters_requested = Signal()
-    start_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,7 +59,6 @@ class StartPage(QWidget):
         self.name = QLineEdit(placeholderText="Such as Topic, or Tone")
         self.name.setAccessibleName("The codebook's name")
         self.clusters_button = button("Use the clusters instead", self.clusters_requested.emit)
-        self.start_button = button("Start coding", self.start_requested.emit, primary=True)
         form = column()
         for parts in (
             (label("Which codes do you want to use?", "title"),),
@@ -79,8 +77,7 @@ class StartPage(QWidget):
                     (QWidget(), 1),
                 ),
             ),
-            (row(label("Name", wrap=False), (self.name, 1), self.several),),
-            (row(self.start_button, (QWidget(), 1)),),
+            (row(label("The codebook's name", wrap=False), (self.name, 1), self.several),),
         ):
             form.addLayout(column(*parts), int((self.names, 1) in parts))
         form.setSpacing(18)

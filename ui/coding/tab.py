@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
 from blanket_desktop.clustering.items.codes import Codebook
 from blanket_desktop.clustering.items.dataset import Dataset
@@ -85,7 +85,6 @@ class CodingTab(ItemsTab):
 
         self.start_page.failed.connect(self.banner.show_error)
         self.start_page.clusters_requested.connect(self.take_over)
-        self.start_page.start_requested.connect(self.run)
         self.source.opened.connect(self._take_file)
         self.source.corrected.connect(self._take_items)
         self.changed.connect(self._enable)
@@ -97,6 +96,8 @@ class CodingTab(ItemsTab):
         from .workspace import Workspace
 
         made = Workspace(self.session, self.worker)
+        # It is shown without the side panel, but the stack would keep room for both.
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.views.addWidget(made)
         self.exports = connect_exports(self, made)
         self.session.subscribe(Change.WORK, lambda _: self._follow_edit())
@@ -335,7 +336,6 @@ class CodingTab(ItemsTab):
             self.start_page.show_dataset(reading.result, guess)
 
     def _enable(self) -> None:
-        self.start_page.start_button.setEnabled(self.can_run() and not self.worker.busy)
         self.back_button.setEnabled(not self.worker.busy)
         for each in (self.welcome.buttons[-1], self.start_page.clusters_button):
             each.setVisible(self._tree() is not None)

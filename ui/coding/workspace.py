@@ -71,3 +71,4 @@ class Workspace(QTabWidget):
                 self.books.clear()
                 self.books.addItems(names)
             self.books.setCurrentIndex(self.session.book)
+        self.books.setVisible(len(names) > 1)

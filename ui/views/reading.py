@@ -38,6 +38,7 @@ class _Cells(QStyledItemDelegate):
             painter.fillRect(box, QColor(shades.selection))
         row = int(table.source.rows[index.row()])
         is_quiet = table.wrapped is not None and column is not table.wrapped
+        is_quiet &= column.title not in table.main_titles
         painter.save()
         painter.setClipRect(box)
         painter.setPen(
@@ -70,13 +71,17 @@ class _Cells(QStyledItemDelegate):
 
 
 class ReadingTable(ArrayTable):
-    """`hits` gives the spans to mark in a text, and `ink` a cell's own colour, if it has one."""
+    """`hits` gives the spans to mark in a text, and `ink` a cell's own colour, if it has one.
+
+    Columns with `main_titles` matter as much as the text: they are not greyed, and get more room.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.wrapped: TableColumn | None = None
         self.hits: Callable[[str], Spans] = lambda _: ()
         self.ink: Callable[[TableColumn, int], str] = lambda *_: ""
+        self.main_titles: set[str] = set()
         self._widths: dict[str, int] = {}
         self._dragged: set[str] = set()
         self._heights: dict[int, int] = {}
@@ -181,7 +186,9 @@ class ReadingTable(ArrayTable):
         widths = {each: self._natural_width(each) for each in columns}
         free = [each for each in columns if each.title not in self._dragged]
         others = [each for each in free if each is not self.wrapped]
-        widths |= {each: min(widths[each], max(_WIDEST_OTHER, room // 7)) for each in others}
+        for each in others:
+            part = 4 if each.title in self.main_titles else 7
+            widths[each] = min(widths[each], max(_WIDEST_OTHER, room // part))
         if (text := self.wrapped) and text in free:
             left = room - sum(widths.values()) + widths[text]
             least = min(widths[text], max(int(room * _TEXT_SHARE), _NARROWEST_TEXT))

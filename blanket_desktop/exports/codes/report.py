@@ -60,7 +60,7 @@ def methods(learnt: Learnt, figures: Assessment) -> str:
     book, embedder = learnt.codebook, learnt.coding.embedding.embedder
     inputs = "the rows' numbers"
     if embedder:
-        inputs = f"pieces of words and text vectors ({embedder.description})"
+        inputs = f"pieces of words and text vectors from {embedder.description}"
     text = (
         f"{counted(len(book.rows), 'row')} of {len(learnt.given):,} had been coded by hand, with "
         f"{'one or more' if book.several else 'one'} of {counted(len(book.codes), 'code')}. The "

@@ -1,7 +1,7 @@
 """How far the model's codes can be trusted, and what is left to do by hand."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
 from blanket_desktop.coding.assess import reach
 from blanket_desktop.coding.findings import accuracy_sentence, curve_chart
@@ -13,7 +13,7 @@ from ...widgets.layouts import column, row, scrolling, split
 from ...widgets.plain import button, label
 from ...widgets.table import TableColumn
 from ..jobs import Judged
-from ..session import Change, Session
+from ..session import Change, Queue, Session
 from .panel import Panel
 
 
@@ -28,14 +28,22 @@ class AccuracyPanel(Panel):
         self.level.setKeyboardTracking(False)
         self.level.setAccessibleName("The accuracy that you need")
         self.level.setValue(round(100 * session.level))
-        self.left_button = button("Code the rows left", lambda: self.queue_requested.emit("left"))
-        self.doubts, self.doubts_button = label(), button("Take a second look", self._look_again)
+        self.random_button = self._queue_button("Code random rows", "random")
+        self.left_button = self._queue_button("Code the rows left", "left")
+        self.doubts, self.doubts_button = (
+            label(),
+            self._queue_button("Take a second look", "doubted"),
+        )
         self.curve, self.confusions = FigureView(), FittedTable()
         self.confusions.setAccessibleName("Codes that get confused")
         self.confused = label(role="muted")
         words = column()
         for parts in (
-            (label("How often is the model right?", "heading"), self.figure, self.sentence),
+            (
+                *(label("How often is the model right?", "heading"), self.figure, self.sentence),
+                label("Only random rows narrow this interval, and those of the shares.", "muted"),
+                row(self.random_button, (QWidget(), 1)),
+            ),
             (
                 label("How much is left for you?", "heading"),
                 row(label("The accuracy that you need:", wrap=False), self.level, (QWidget(), 1)),
@@ -78,7 +86,7 @@ class AccuracyPanel(Panel):
         )
         self._show_reach(judged)
         self.doubts.setText(
-            f"The model doubts {doubted} of your codes. It never changes one."
+            f"The model doubts {doubted:,} of your codes. It never changes one."
             if doubted
             else "The model doubts none of your codes."
         )
@@ -96,9 +104,9 @@ class AccuracyPanel(Panel):
         )
         self.confusions.set_columns(
             [
+                TableColumn("Rows", [pair.count for pair in pairs]),
                 TableColumn("You gave", [pair.given for pair in pairs]),
                 TableColumn("The model would have given", [pair.predicted for pair in pairs]),
-                TableColumn("Rows", [pair.count for pair in pairs]),
             ]
         )
         self.confusions.setVisible(bool(pairs))
@@ -119,7 +127,8 @@ class AccuracyPanel(Panel):
         elif sure.reached:
             self.reached.setText(
                 f"The model's surest {counted(sure.reached, 'row')} should together be about "
-                f"{percent(level)} right, or better. That leaves {len(sure.left):,} for you."
+                f"{percent(level)} right, or better: those with a confidence of at least "
+                f"{percent(sure.threshold or 0)}. That leaves {len(sure.left):,} for you."
             )
         else:
             self.reached.setText(
@@ -127,5 +136,5 @@ class AccuracyPanel(Panel):
                 "for you. More coding, or a lower level, will change that."
             )
 
-    def _look_again(self) -> None:
-        self.queue_requested.emit("doubted")
+    def _queue_button(self, text: str, queue: Queue) -> QPushButton:
+        return button(text, lambda: self.queue_requested.emit(queue))

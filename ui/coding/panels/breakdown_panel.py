@@ -35,6 +35,7 @@ def _count(learnt: Learnt, choice: BreakdownChoice) -> _Counted:
 
 class BreakdownPanel(Panel):
     rows_requested = Signal(str, object, str)
+    export_requested = Signal(object)
 
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__(session, Change.MODEL)
@@ -43,10 +44,11 @@ class BreakdownPanel(Panel):
         self.controls, self.view, self.words = BreakdownControls(), BreakdownView(), label()
         self.controls.level.setEnabled(False)
         self.report_button = button("Add to report", self._toggle)
-        note = label(f"{AS_CODED} Click a cell to read its rows.", "muted")
-        words = column(label("What stands out", "heading"), self.words, note, margin=12)
+        self.export_button = button("Export this…", self._export)
+        self.note = label(f"{AS_CODED} Click a cell to read its rows.", "muted")
+        words = column(label("What stands out", "heading"), self.words, self.note, margin=12)
         words.addStretch()
-        top = row(self.controls, (QWidget(), 1), self.report_button)
+        top = row(self.controls, (QWidget(), 1), self.report_button, self.export_button)
         body = split("breakdown", {self.view: 72, scrolling(words): 28})
         self.setLayout(column(top, (body, 1), margin=12))
         self.controls.changed.connect(self._recount)
@@ -65,7 +67,7 @@ class BreakdownPanel(Panel):
 
     def _recount(self) -> None:
         self._task.cancel()
-        self.report_button.setEnabled(False)
+        self._enable(False)
         try:
             choice = self.controls.choice()
         except BlanketError as error:
@@ -81,15 +83,24 @@ class BreakdownPanel(Panel):
     def _say(self, text: str) -> None:
         self.counted = None
         self.view.clear()
+        self.note.hide()
         self.words.setText(text)
 
     def _show(self, counted: _Counted) -> None:
         choice, found, chart, lines = self.counted = counted
         self.view.show_breakdown(found, choice.shown, chart)
+        self.note.show()
         self.words.setText("\n\n".join(lines) + "\n")
         is_chosen = choice in self.session.codebook.breakdowns
         self.report_button.setText("Remove from report" if is_chosen else "Add to report")
-        self.report_button.setEnabled(True)
+        self._enable(True)
+
+    def _enable(self, enabled: bool) -> None:
+        self.report_button.setEnabled(enabled)
+        self.export_button.setEnabled(enabled)
+
+    def _export(self) -> None:
+        self.export_requested.emit(self.counted and self.counted[1])
 
     def _toggle(self) -> None:
         if self.counted:
