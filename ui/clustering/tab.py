@@ -19,7 +19,7 @@ from blanket_desktop.locations import resource
 from blanket_desktop.origin import Origin
 from blanket_desktop.storage.recovery import Abandoned
 
-from ..frame.items_tab import ItemsTab, project_origin
+from ..frame.items_tab import ItemsTab, project_origin, tree_of
 from ..frame.tab import PROJECT_SUFFIX, CheckStep
 from ..frame.waiting import wait_for
 from ..inputs.items import read_items, reading_of
@@ -283,7 +283,13 @@ class ClusteringTab(ItemsTab):
             self.form.set_field_visible(name, dataset.kind == "texts")
         self.form.set_field_visible("naming", bool(dataset.group_names))
 
-    def _reopen(self, read: Callable[[], Clustering], saved: bool) -> bool:
+    def _join(self, other: ItemsTab) -> None:
+        if tree := tree_of(other.whole()):
+            self._reopen(lambda: tree, other.is_saved(), other.project_file)
+
+    def _reopen(
+        self, read: Callable[[], Clustering], saved: bool, file: Origin | None = None
+    ) -> bool:
         if not self.confirm_discard():
             return False
         try:
@@ -300,7 +306,7 @@ class ClusteringTab(ItemsTab):
         self.form.set_settings(result.settings)
         self.banner.clear()
         self.kept = result
-        self._show(result, project_origin(result.dataset), saved)
+        self._show(result, file or project_origin(result.dataset), saved)
         return True
 
     def _open_contender(self, result: Clustering) -> None:

@@ -226,14 +226,7 @@ class CodingTab(ItemsTab):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._enable()
-        QTimer.singleShot(0, self, self._look_next_door)
-
-    def _look_next_door(self) -> None:
-        """A project that was opened for its tree brings its codebooks here too."""
-        other = self.other_tab
-        is_unused = not (self.session.has_work or self.source.reading or self.source.busy)
-        if is_unused and other and other.work() and other.whole().codebooks:
-            self._join(other)
+        super().showEvent(event)
 
     def _tree(self) -> Clustering | None:
         """That of the Clustering tab, or else the one that came with the project."""
@@ -241,9 +234,9 @@ class CodingTab(ItemsTab):
         return tree_of(other.work() if other else None) or tree_of(self.kept)
 
     def _join(self, other: ItemsTab, first: Codebook | None = None) -> None:
-        tree = tree_of(other.whole())
-        assert tree is not None
-        coding, saved = start.coding_of(tree), bool(other.project_file and not other.is_modified())
+        if (tree := tree_of(other.whole())) is None or not (first or tree.codebooks):
+            return
+        coding, saved = start.coding_of(tree), other.is_saved()
         if first and not coding.codebooks:
             coding, saved = edits.add_codebook(coding, first), False
         self._adopt(coding, other.project_file, saved)

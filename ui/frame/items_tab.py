@@ -6,7 +6,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
 
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
@@ -47,6 +48,21 @@ class ItemsTab(DataTab):
     def _assign(self) -> None:
         """Deal with the rows that `new_items` has read."""
         raise NotImplementedError
+
+    def _join(self, other: "ItemsTab") -> None:
+        """Show this tab's half of the other's project, if it has one."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._look_next_door)
+
+    def _look_next_door(self) -> None:
+        other = self.other_tab
+        if other and other.work() and not (self.work() or self.source.reading or self.source.busy):
+            self._join(other)
+
+    def is_saved(self) -> bool:
+        return bool(self.project_file) and not self.is_modified()
 
     @cached_property
     def new_items_dialog(self) -> ColumnsDialog:

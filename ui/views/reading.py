@@ -47,6 +47,8 @@ class _Cells(QStyledItemDelegate):
         corner = QPointF(box.left() + _ACROSS, box.top() + _ABOVE)
         if column is table.wrapped:
             table.laid_out(column.text(row), box.width(), table.hits).draw(painter, corner)
+        elif table.wrapped and column.title in table.main_titles:
+            table.laid_out(column.text(row), box.width()).draw(painter, corner)
         else:
             self._paint_short(painter, column.text(row), corner, box.width(), box.height())
         painter.restore()
@@ -73,7 +75,7 @@ class _Cells(QStyledItemDelegate):
 class ReadingTable(ArrayTable):
     """`hits` gives the spans to mark in a text, and `ink` a cell's own colour, if it has one.
 
-    Columns with `main_titles` matter as much as the text: they are not greyed, and get more room.
+    Columns with `main_titles` matter as much as the text: they are whole, and not greyed.
     """
 
     def __init__(self) -> None:
@@ -117,6 +119,11 @@ class ReadingTable(ArrayTable):
     def scroll_to_place(self, place: int) -> None:
         place = max(min(place, len(self.source.rows) - 1), 0)
         self.scrollTo(self.source.index(place, 0), QAbstractItemView.ScrollHint.PositionAtTop)
+
+    def cells_changed(self) -> None:
+        """The columns now give other texts for the same rows."""
+        self._fit_afresh()
+        self.viewport().update()
 
     def forget(self) -> None:
         self._widths, self._dragged = {}, set()
@@ -229,10 +236,13 @@ class ReadingTable(ArrayTable):
 
     def _height(self, place: int) -> int:
         if place not in self._heights:
-            assert self.wrapped is not None
-            width = self.columnWidth(self.source.columns.index(self.wrapped))
-            layout = self.laid_out(self.wrapped.text(int(self.source.rows[place])), width)
-            self._heights[place] = ceil(layout.boundingRect().height()) + 2 * _ABOVE
+            row = int(self.source.rows[place])
+            tallest = max(
+                self.laid_out(each.text(row), self.columnWidth(at)).boundingRect().height()
+                for at, each in enumerate(self.source.columns)
+                if each is self.wrapped or each.title in self.main_titles
+            )
+            self._heights[place] = ceil(tallest) + 2 * _ABOVE
         return max(self._heights[place], self.verticalHeader().defaultSectionSize())
 
 

@@ -54,7 +54,7 @@ def test_every_key_does_what_the_page_says(tab, user, window):
 
     tab.workspace.commands.actions["Allow Several Codes in a Row"].trigger()
     user.settle()
-    both = set(chooser.listed[:2])
+    both = set([name for name in chooser.listed if name != "None of these"][:2])
     assert set(code_after("2", Key.Key_Return).split("; ")) == both
     assert code_after("1", Key.Key_Return) == "None of these"
 

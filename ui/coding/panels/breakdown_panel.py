@@ -46,7 +46,7 @@ class BreakdownPanel(Panel):
         self.report_button = button("Add to report", self._toggle)
         self.export_button = button("Export this…", self._export)
         self.note = label(f"{AS_CODED} Click a cell to read its rows.", "muted")
-        words = column(label("What stands out", "heading"), self.words, self.note, margin=12)
+        words = column(label("What stands out", "heading"), self.note, self.words, margin=12)
         words.addStretch()
         top = row(self.controls, (QWidget(), 1), self.report_button, self.export_button)
         body = split("breakdown", {self.view: 72, scrolling(words): 28})

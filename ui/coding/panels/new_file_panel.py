@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from blanket_desktop.clustering.items.codes import Codebook
 from blanket_desktop.coding.apply import Applied
 
-from ...views.item_columns import FittedTable, item_columns
+from ...views.item_columns import lead_column
+from ...views.reading import ReadingTable
 from ...widgets.empty_state import EmptyState
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
@@ -16,6 +17,10 @@ from ...widgets.table import TableColumn
 from ...workers.runner import Runner
 from ..session import Change, Session
 from .panel import Panel
+
+_MAY_DIFFER = (
+    "The accuracy was measured on this project's rows. If the new ones differ, it may be lower."
+)
 
 
 class NewFilePanel(Panel):
@@ -37,7 +42,8 @@ class NewFilePanel(Panel):
         self.status, self.notices = label(role="heading"), label(role="muted")
         self.again_button = button("Code it again", self.again_requested.emit, primary=True)
         self.export_button = button("Export…", self.export_requested.emit, primary=True)
-        self.table = FittedTable()
+        self.table = ReadingTable()
+        self.table.main_titles = {"Code"}
         self.table.setAccessibleName("New rows")
         header = row(
             (self.status, 1),
@@ -52,6 +58,7 @@ class NewFilePanel(Panel):
         self._pages.addWidget(outcome)
         self.setLayout(column((self._pages, 1), progress, margin=12))
         progress.run_button.hide()
+        progress.setMaximumWidth(360)
         progress.hide()
         worker.busy_changed.connect(progress.setVisible)
         worker.busy_changed.connect(self._pages.setDisabled)
@@ -59,22 +66,19 @@ class NewFilePanel(Panel):
     def show_applied(self, applied: Applied, book: Codebook) -> None:
         self.applied, self._book, dataset = applied, book, applied.dataset
         columns = [
-            *item_columns(dataset),
+            lead := lead_column(dataset),
             TableColumn("Code", np.where(applied.codes != "", applied.codes, applied.notes)),
             TableColumn("Confidence", applied.confidence.clip(0, 0.99), ".0%"),
         ]
         if applied.unsure.any():
             columns.append(TableColumn("Closest code", applied.closest))
-        self.table.set_columns(columns)
-        self.notices.setText(
-            "The accuracy was measured on this project's rows. If the new ones differ, it may be "
-            "lower."
-        )
+        self.table.show_rows(columns, np.arange(len(dataset)), None if lead.title == "ID" else lead)
+        self.notices.setText(" ".join([_MAY_DIFFER, *(each.text for each in dataset.notices)]))
         self.refresh(Change.WORK)
 
     def forget(self) -> None:
         self.applied = None
-        self.table.set_columns([])
+        self.table.forget()
 
     def refresh(self, change: Change) -> None:
         self._pages.setCurrentIndex(self.applied is not None)

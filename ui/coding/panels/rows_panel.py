@@ -115,8 +115,8 @@ class RowsPanel(Panel):
         if Change.BOOK in change:
             others = other_columns(session.coding.dataset, book.column)
             self._lead, self._others = lead_column(session.coding.dataset), list(others)
-            # With the three columns of the codes, there is room for little else.
-            ticked = np.flatnonzero(list(others.values()))[: 1 if self._lead.title == "Text" else 4]
+            # Texts and their codes leave no room for more.
+            ticked = np.flatnonzero(list(others.values()))[: 0 if self._lead.title == "Text" else 4]
             self.columns.offer([each.title for each in others], ticked.tolist())
             self.table.forget()
             self._given = None
@@ -128,7 +128,7 @@ class RowsPanel(Panel):
             self._list()
         elif Change.WORK in change:
             self._show_selected()
-        self.table.viewport().update()
+        self.table.cells_changed()
 
     def _filter_anew(self) -> None:
         self._given = None
