@@ -37,6 +37,7 @@ _FILES = {
 _SEEDS = range(3)
 _DRAWS = range(100, 140)
 _BATCH = 25
+_OWN = ("rows", "given")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,18 @@ class Task:
                 coding = (
                     edits.skip(coding, row) if answer is None else edits.give(coding, row, answer)
                 )
+        return learn(coding)
+
+    def finished(self, size: int, seed: int) -> Learnt:
+        """After `size` random rows, the less sure half of the others is coded too."""
+        coding = self.first(size, seed)
+        for share in (1 / 4, 1 / 3):
+            learnt, book = learn(coding), coding.codebook()
+            left = np.flatnonzero(learnt.sources[self.full.rows] == "predicted")
+            ranks = np.argsort(learnt.confidence[self.full.rows[left]], kind="stable")
+            some = left[ranks[: int(share * len(left))]]
+            rows, given = (np.append(getattr(book, n), getattr(self.full, n)[some]) for n in _OWN)
+            coding = replace(coding, codebooks=(replace(book, rows=rows, given=given),))
         return learn(coding)
 
     def rest(self, learnt: Learnt) -> tuple[Ints, Bools, Bools]:
@@ -110,11 +123,11 @@ def print_honesty(tasks: dict[str, Task]) -> None:
     print(f"\nWith 200 rows coded, over {len(_DRAWS)} draws: how often the 95% intervals hold the")
     print("truth, how often rows given 85% to 95% are right, and those said to reach 90%")
     for name, task in tasks.items():
-        for method in (Task.random, Task.chosen):
+        for method in (Task.random, Task.chosen, Task.finished)[: 2 + (name == "Injuries")]:
             found = [_honesty(task, method(task, 200, seed)) for seed in _DRAWS]
             accuracy, shares, given, reached = (np.concatenate(e) for e in zip(*found, strict=True))
             print(
-                f"  {name:<12}{method.__name__:<8}accuracy {accuracy.mean():.2f}  shares "
+                f"  {name:<12}{method.__name__:<10}accuracy {accuracy.mean():.2f}  shares "
                 f"{shares.mean():.2f}  given 90% {given.mean():.2f}  reach {reached.mean():.2f}",
                 flush=True,
             )

@@ -36,9 +36,10 @@ class Applied:
     def summary(self) -> str:
         coded, unsure = np.count_nonzero(self.codes != ""), np.count_nonzero(self.unsure)
         is_guess = np.isnan(self.confidence[self.sources == "predicted"]).any()
+        empty = len(self.dataset) - coded - unsure
         return (
             f"{self.codebook.name}: {coded:,} of {len(self.dataset):,} rows coded, {unsure:,} "
-            "unsure."
+            f"unsure{f', {empty:,} with nothing to read' * bool(empty)}."
             + " The codes are unchecked: the project has too few coded rows."
             * int(is_guess)
         )

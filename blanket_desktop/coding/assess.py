@@ -14,6 +14,7 @@ LEVELS = (0.8, 0.9, 0.95)
 _WORTH_MORE = 0.015
 # Held-out errors share their models, and so vary more than independent ones would.
 _DEPENDENCE = 1.3
+_BANDS, _LEAST_WEIGHT = 6, 1e-3
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ class Reach:
 
 @dataclass(frozen=True)
 class Assessment:
-    """`accuracy` is how often the model gives just the user's answer, in `checked` random rows.
+    """`accuracy` is how often the model gives just the user's answer, in the rows that it codes.
 
+    It is judged on `checked` random rows.
     `codes` ends with "None of these" if a row has it. `curve` pairs numbers of coded rows with
     accuracies, and `gain` is what the last doubling of them brought. `f1` is over all ticks.
     """
@@ -94,9 +96,9 @@ class Assessment:
 
 def assess(learnt: Learnt) -> Assessment:
     book, checks = learnt.codebook, np.isin(learnt.coded, learnt.sample.rows) & learnt.is_checked
-    said = learnt.calibration.decide(learnt.held_out)[0]
+    said, confidence = learnt.calibration.decide(learnt.held_out)
     truth, ticks = learnt.truth[checks], said[checks]
-    hits, names = (truth & ticks).sum(axis=0), (*book.names, NONE_OF_THESE)
+    weights, names = _still_uncoded(learnt, confidence)[checks], (*book.names, NONE_OF_THESE)
     used = np.bincount(learnt.given[learnt.given >= 0], minlength=len(learnt.answers))
     counts, shares = used @ book.ticks(learnt.answers), corrected_shares(learnt)
     codes = tuple(
@@ -105,8 +107,8 @@ def assess(learnt: Learnt) -> Assessment:
             int(counts[n]),
             int(book.counts[n]),
             shares[n] if shares else None,
-            _rate(hits[n], ticks[:, n].sum()),
-            _rate(hits[n], truth[:, n].sum()),
+            _rate(truth[:, n], weights * ticks[:, n]),
+            _rate(ticks[:, n], weights * truth[:, n]),
         )
         for n, name in enumerate(names)
         if counts[n] or n < len(book.codes)
@@ -119,9 +121,9 @@ def assess(learnt: Learnt) -> Assessment:
     # With a single code, the model cannot be wrong on the coded rows.
     is_known = len(truth) and learnt.calibration.possible.sum() > 1
     return Assessment(
-        _rate((truth == ticks).all(axis=1).sum(), len(truth), rest) if is_known else None,
+        _rate((truth == ticks).all(axis=1), weights, rest) if is_known else None,
         len(truth),
-        float(2 * hits.sum() / (truth.sum() + ticks.sum())) if is_known else None,
+        _f1(truth, ticks, weights) if is_known else None,
         codes,
         tuple(Confusion(names[a], names[b], int(mixed[a, b])) for a, b in pairs[:20]),
         curve if is_known else (),
@@ -167,11 +169,32 @@ def corrected_shares(learnt: Learnt) -> list[Estimate]:
     return [Estimate(*each) for each in (np.column_stack([value, low, high]) / total).tolist()]
 
 
-def _rate(count: int, total: int, rest: float = np.inf) -> Estimate | None:
+def _still_uncoded(learnt: Learnt, confidence: Floats) -> Floats:
+    """For each coded row, the share of the rows with about its confidence that the model codes.
+
+    The user takes the hard rows away, so a hard random row says less about those that remain.
+    """
+    left = learnt.confidence[~learnt.by_user]
+    if not len(left := left[~np.isnan(left)]):
+        return np.ones(len(confidence))
+    edges = np.quantile(np.append(confidence, left), np.arange(1, _BANDS) / _BANDS)
+    bands = np.searchsorted(edges, confidence)
+    uncoded = np.bincount(np.searchsorted(edges, left), minlength=_BANDS)[bands]
+    return np.maximum(uncoded / (uncoded + np.bincount(bands)[bands]), _LEAST_WEIGHT)
+
+
+def _rate(is_right: Bools, weights: Floats, rest: float = np.inf) -> Estimate | None:
     """`rest` is how many rows the rate is to hold for, since they too are a matter of chance."""
-    return (
-        wilson(float(count / total), float(1 / (_DEPENDENCE / total + 1 / rest))) if total else None
-    )
+    if not weights.any():
+        return None
+    size = weights.sum() ** 2 / (weights @ weights)
+    rate = np.average(is_right, weights=weights)
+    return wilson(float(rate), float(1 / (_DEPENDENCE / size + 1 / rest)))
+
+
+def _f1(truth: Bools, ticks: Bools, weights: Floats) -> float:
+    both = truth.sum(axis=1) + ticks.sum(axis=1)
+    return float(2 * weights @ (truth & ticks).sum(axis=1) / (weights @ both))
 
 
 def _curve(learnt: Learnt, checks: Bools) -> tuple[tuple[int, float], ...]:

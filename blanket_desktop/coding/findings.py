@@ -56,8 +56,8 @@ def accuracy_sentence(learnt: Learnt, figures: Assessment) -> str:
     value, low, high = map(percent, figures.accuracy)
     what = "exactly your codes" if learnt.codebook.several else "your code"
     return (
-        f"The model gives {what} in {value} of rows (95% interval {low} to {high}), judged on "
-        f"{figures.checked:,} random rows."
+        f"The model gives {what} in {value} of the rows that it codes (95% interval {low} to "
+        f"{high}), judged on {figures.checked:,} random rows."
     )
 
 
@@ -89,6 +89,6 @@ def curve_chart(figures: Assessment) -> Figure:
         "Learning curve",
         [Line(sizes, accuracies, dots=True)],
         Axis("Rows coded by hand", "count", (0, None)),
-        Axis("Accuracy", "percent", (0, 1)),
+        Axis("Accuracy on random rows", "percent", (0, 1)),
         caption=figures.advice,
     )

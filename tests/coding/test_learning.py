@@ -67,6 +67,18 @@ def test_intervals_hold_the_truth_and_confidences_are_probabilities(method):
     assert np.mean(reached) == pytest.approx(0.9, abs=0.03)
 
 
+def test_the_accuracy_follows_the_rows_that_remain_when_the_hard_ones_are_coded():
+    truth, learnt = blobs()[1], drawn(0, 300)
+    coding, before = learnt.coding, assess(learnt).accuracy
+    left = reach(learnt, 0.93).left
+    for code in range(len(NAMES)):
+        coding = edits.give(coding, left[truth[left] == code], code)
+    learnt = learn(coding)
+    right = (learnt.codes == np.array(NAMES)[truth])[~learnt.by_user].mean()
+    _, low, high = assess(learnt).accuracy
+    assert before.high < right and low <= right <= high
+
+
 def test_the_curve_tells_when_more_coding_would_help():
     assert assess(drawn(0, 40)).more_would_help and not assess(drawn(0, 1200)).more_would_help
 

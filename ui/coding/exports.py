@@ -41,7 +41,7 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
 def _wants_texts(tab: Tab) -> bool:
     answer = dialogs.ask(
         tab,
-        "Should the report quote rows as examples of each code?",
+        "Should the report quote examples?",
         "They may be patient data. Without them it has the codes, their shares and the accuracy.",
         [_WITHOUT, _WITH, "Cancel"],
     )

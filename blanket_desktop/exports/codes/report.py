@@ -70,7 +70,8 @@ def methods(learnt: Learnt, figures: Assessment) -> str:
         return f"{text} {accuracy_sentence(learnt, figures)}"
     return (
         f"{text} Accuracy, precision and recall are from {figures.checked:,} of the hand-coded "
-        "rows that count as a random sample, each predicted by a model that had not seen it, with "
+        "rows that count as a random sample, each predicted by a model that had not seen it and "
+        "weighted to match the confidences of the model's own rows, with "
         "Wilson intervals widened for the overlap of those models. The errors in those rows "
         "correct each code's share (prediction-powered inference; Angelopoulos et al., 2023)."
     )
