@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from blanket_desktop.api import cluster
-from blanket_desktop.clustering.describe.charts import map_chart
+from blanket_desktop.clustering.charts import map_chart
 from blanket_desktop.clustering.describe.findings import breakdown, table_one
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.documents.word import word_file

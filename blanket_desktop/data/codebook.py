@@ -76,4 +76,4 @@ def _has_rows_of(table: Table, example: str, entries: dict[str, Any]) -> bool:
 def _rows(table: Table, names: list[str]) -> list[tuple[float, ...]]:
     step = len(table) // _COMPARED_ROWS + 1
     columns = [table.numbers_in(Variable(name, "number")).values[::step] for name in names]
-    return list(map(tuple, np.nan_to_num(np.column_stack(columns)).round(3).tolist()))
+    return list(map(tuple, np.nan_to_num(np.column_stack(columns).round(3)).tolist()))

@@ -7,9 +7,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..messages import Notice, counted, listed, quoted
-from ..spelling.answers import answer_key, lacks_number
+from ..spelling.answers import answer_key
 from ..spelling.dates import is_date, proven_orders
 from ..spelling.names import name_words, names_units
+from ..spelling.non_answers import lacks_number
 from ..spelling.numbers import plain_number
 from ..spelling.units import split_unit
 from .guidance import ColumnChoice

@@ -11,7 +11,6 @@ from ..readers.cells import Kind
 from ..spelling.answers import answer_key
 from ..spelling.dates import DateOrder
 
-RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _CONDITION = re.compile(r"(.+?)\s*(!=|<=|>=|=|<|>)\s*(.*)", re.DOTALL)
 
 

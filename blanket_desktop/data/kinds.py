@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..readers.cells import Kind
-from ..spelling.answers import answer_key, is_blank, lacks_number, meaning
-from ..spelling.dates import is_date, is_day_number
+from ..spelling.answers import answer_key, is_blank, meaning
+from ..spelling.dates import are_recent_days, is_date, is_day_number
 from ..spelling.markup import without_markup
 from ..spelling.names import (
     REMARK_RANK,
@@ -19,7 +19,9 @@ from ..spelling.names import (
     word_set,
     words_of,
 )
+from ..spelling.non_answers import lacks_number
 from ..spelling.numbers import is_code, is_number, pair, quantity, scale_point
+from ..spelling.units import split_unit
 from .table import Table
 from .ticks import options_in
 from .variable import Variable
@@ -111,6 +113,8 @@ class Evidence:
         test = is_date
         if names_date(self.name) and not any(map(is_date, filled)):
             test = is_day_number
+        elif len(set(filled)) >= 20 and are_recent_days(filled) and not split_unit(self.name)[1]:
+            return True
         return 5 * sum(map(test, filled)) >= 4 * len(filled) > 0
 
     def _has_ticked_codes(self) -> bool:

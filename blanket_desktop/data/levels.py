@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Ints, Strings
 from ..readers.cells import Declared
-from ..spelling.answers import NO, YES, answer_key, fold, is_blank, is_non_answer, meaning
+from ..spelling.answers import NO, YES, answer_key, fold, is_blank, meaning
+from ..spelling.non_answers import is_non_answer
 from ..spelling.numbers import quantity
 from ..spelling.scales import scale_order
 from .guidance import ColumnChoice

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..spelling.answers import answer_key, is_blank, lacks_number
+from ..spelling.answers import answer_key, is_blank
+from ..spelling.non_answers import lacks_number
 from ..spelling.numbers import plain_number
 from .table import LARGEST_VALUE, Table, blank_numbers
 from .variable import TICK_LEVELS, Variable

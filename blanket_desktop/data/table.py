@@ -14,10 +14,11 @@ from ..messages import Notice, listed, quoted
 from ..origin import Origin
 from ..readers.cells import Cells, strings
 from ..readers.tables.grid import Grid
-from ..spelling.answers import answer_key, lacks_number
+from ..spelling.answers import answer_key
 from ..spelling.dates import DateOrder, mixed_moments, moments, proven_orders
 from ..spelling.markup import without_markup
 from ..spelling.names import name_key, names_birth
+from ..spelling.non_answers import lacks_number
 from ..spelling.numbers import pair, plain_number, proven_marks, quantity
 from ..spelling.units import unit_spelled
 from .guidance import Guidance

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Floats, Strings
-from ..spelling.answers import NO, answer_key, is_blank, is_non_answer, meaning
+from ..spelling.answers import NO, answer_key, is_blank, meaning
+from ..spelling.non_answers import is_non_answer
 from .variable import TICK_LEVELS, Variable
 
 _MOST_OPTIONS = 60

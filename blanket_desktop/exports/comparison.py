@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..clustering.build.compare import Comparison
-from ..clustering.describe.charts import ranking_chart
+from ..clustering.charts import ranking_chart
 from ..documents.blocks import Document, Heading, Paragraph, Span, TextTable
 from ..documents.html import html_page
 from ..messages import shown

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..clustering.charts import map_chart, treemap_chart
 from ..clustering.describe import quality
-from ..clustering.describe.charts import map_chart, treemap_chart
 from ..clustering.describe.scores import describe_silhouette, scored
 from ..clustering.result import Clustering, Scores
 from ..clustering.tree import ROOT

@@ -103,8 +103,9 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, tuple[Notic
     is_sure = encoding or used.lower().startswith(("ascii", "utf"))
     if is_sure or not (odd := re.search(r"[^\0-\x7f]", text)):
         return text, ()
-    around = text[max(odd.start() - 20, 0) : odd.end() + 20]
-    word = next(word for word in re.split(r'[ \t\n,;|"]', around) if not word.isascii())
+    around = text[max(odd.start() - 20, 0) : odd.end() + 500]
+    words = [word for word in re.split(r'[ \t\n,;|"]', around) if not word.isascii()]
+    word = next((word for word in words if len(word) > 2), words[0])
     guess = f"Guessed the encoding {used}, in which a word reads {quoted(word)}. If that is wrong, "
     return text, (Notice(guess + "name another, such as mac_roman or cp850.", "encoding"),)
 

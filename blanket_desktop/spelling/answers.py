@@ -1,4 +1,4 @@
-"""One meaning for the many ways in which people spell an answer, or the lack of one."""
+"""One meaning for the many ways in which people spell an answer."""
 
 import re
 from unicodedata import normalize
@@ -25,27 +25,7 @@ _BLANKS = frozenset(
     }
     | {"nan", "nat", "null", "(null)", "#null!", "\\n", "missing", "(blank)"}
 )
-# Without accents. After Stata's and SAS's codes come German, French, Spanish, Portuguese, Italian
-# and Dutch.
-_NON_ANSWER = re.compile(
-    r"unk(nown)?|n\.?[dk]|n/[dk]|dk|d/k|refused?( to answer)?|declined?( to (answer|say|state))?"
-    r"|(i )?(do ?n['o]?t|do not) know( ?/.*)?|(i'?d |i would |i )?(prefer|rather) not to \w+"
-    r"|not (available|applicable|answered|asked|known|recorded|measured|stated|done|tested|sure)"
-    r"|no (answer|response|data|result|sample)|(rather not|can'?t) say|unsure|skipped|pending"
-    r"|ha?emoly[sz]ed|insufficient( sample)?|qns"
-    r"|(does not|doesn't) apply|missing ?\(.*\)|##user missing \d+##|nask|asku|navu|\.[a-z]"
-    r"|keine (angabe|antwort)|k\. ?a|(ich )?weiss (es )?nicht|unbekannt|entfallt|verweigert|fehlt"
-    r"|nicht (bekannt|bestimmt|erhoben|gemessen)|(je )?ne sai[st] pas|nsp|sans reponse|inconnue?"
-    r"|refus|non (renseigne|concerne|applicable)e?|ne se prononce pas|ns ?/ ?n[cr]|desconocido"
-    r"|no (lo )?(se|sabe|contesta|responde|aplica)( ?/.*)?|sin (datos?|respuesta)|ignorado"
-    r"|nao (sei|sabe|informado|respondeu|se aplica)|prefi?e?ro (no|nao) \w+|non (so|risponde)"
-    r"|weet (ik )?niet|onbekend|n\.?v\.?t|geen antwoord"
-)
-# Among categories, these may be answers.
-_NO_RESULT = re.compile(
-    r"none|tnp|ni|n\. ?[bdr]|ka|[-_*]+|xx+|see (note|comment|below|report)s?|cancell?ed|clotted"
-    r"|(test )?not (performed|collected|calculated|reported)|lipa?emic|invalid|rejected|error"
-)
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
 _SYNONYMS = {
     YES: "yes y true t checked positive pos +ve + present ja j oui si sí sì sim wahr vrai "
     "verdadero positiv positif positivo",
@@ -70,18 +50,8 @@ def is_blank(text: str) -> bool:
     return len(text) < 9 and fold(text) in _BLANKS
 
 
-def is_non_answer(text: str) -> bool:
-    """Such as "refused" or "Don't know". Among free texts, these are texts like any other."""
-    return len(text) < 40 and _NON_ANSWER.fullmatch(unaccented(answer_key(text))) is not None
-
-
-def lacks_number(text: str) -> bool:
-    """Whether the cell is a blank when it stands among numbers."""
-    return is_blank(text) or is_non_answer(text) or bool(_NO_RESULT.fullmatch(answer_key(text)))
-
-
 def unaccented(text: str) -> str:
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", normalize("NFD", text))
+    return text if text.isascii() else _ACCENTS.sub("", normalize("NFKD", text))
 
 
 def answer_key(text: str) -> str:

@@ -61,8 +61,17 @@ def is_date(text: str) -> bool:
 
 
 def is_day_number(text: str) -> bool:
-    """20240105, Excel's 45296 or Unix's seconds; only its column's name can make that a date."""
+    """20240105, Excel's 45296 or Unix's seconds, which may as well be an amount."""
     return _DAY_NUMBER.fullmatch(text) is not None
+
+
+def are_recent_days(texts: Sequence[str]) -> bool:
+    """Excel's day numbers since 2010 lie closer together than amounts do, and are seldom round."""
+    if not all(len(text) == 5 and text.isdecimal() for text in texts):
+        return False
+    days = _EXCELS_DAY_ZERO + np.array(list(map(int, texts)), "m8[D]")
+    is_recent = np.datetime64("2010") <= days.min() and days.max() <= np.datetime64("today") + 366
+    return bool(is_recent) and 2 * sum(text[-1] in "05" for text in texts) < len(texts)
 
 
 def proven_orders(texts: Iterable[str]) -> set[DateOrder | None]:

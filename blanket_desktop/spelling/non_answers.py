@@ -1,19 +1,18 @@
-"""Free texts that decline to answer, in the major languages.
+"""Cells and free texts that decline to answer, in the major languages.
 
 "Nothing", "None" and "No" are answers to "What could we do better?", so they are not here.
 """
 
 import re
-import unicodedata
 from functools import cache
 
 import numpy as np
 
 from ..arrays import Bools, Strings
-from .answers import is_blank
+from .answers import answer_key, is_blank, unaccented
 
 _LONGEST = 160
-_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f'’`´]")
+_APOSTROPHES = re.compile("['’`´]")
 # Without accents, apostrophes and punctuation. A reason may follow these.
 _DECLINING = (
     r"(i )?((did ?no?t|do ?no?t|can ?no?t|unable to|declined? to|refused? to|chose not to"
@@ -31,14 +30,12 @@ _DECLINING = (
 )
 _REASON = r"because|as|since|due to|porque|pois|parce que|car|weil|perche|omdat|потому что|так как"
 _WHOLE = (
-    r"n ?[ack]|d ?k|x{1,5}|blank|skip(ped)?|unanswered|not (sure|stated|provided)|unsure|no idea"
-    r"|no (answer|response|reply|opinion)( given| provided)?|(i )?do ?no?t know|dunno|idk"
-    r"|(as|see|same as) (above|before|previous)( answers?| comments?)?|ditto",
+    r"n ?k|d ?k|skipped|unanswered|not (sure|stated|provided)|unsure|no idea"
+    r"|no (answer|response|reply|opinion)( given| provided)?|(i )?do ?no?t know|dunno|idk",
     r"nao sei|sem resposta|nada a (declarar|acrescentar|comentar)|no (lo )?se|ns ?nc|ns ?nr"
     r"|no sabe( no (contesta|responde))?|sin respuesta|nada que (anadir|agregar|comentar)",
     r"(je )?(ne )?sais pas|nsp|(sans|pas de) (reponse|avis)|non concernee?|rien a (ajouter|dire)",
-    r"k ?a|(ich )?weiss (es |ich )?nicht|keine (antwort|ahnung)|entfallt"
-    r"|trifft nicht zu|siehe oben",
+    r"k a|(ich )?weiss (es |ich )?nicht|keine (antwort|ahnung)|entfallt",
     r"non (lo )?so|nessuna risposta|n ?v ?t|niet van toepassing|(ik )?weet (ik |het )?niet",
     r"ingen kommentar(er)?|inga kommentarer|(ved|vet) (ikke|inte|ej)|ei kommentteja|en osaa sanoa",
     r"bez komentarza|brak (odpowiedzi|komentarza|zdania)|nie (dotyczy|wiem)",
@@ -48,17 +45,52 @@ _WHOLE = (
     r"无可奉告|不予置评|不适用|不適用|未回答|未填写|不知道|不清楚|(无|没有|暂无)评论|无回答",
     r"ノーコメント|無回答|該当なし|わからない|分からない|무응답|해당 ?없음|모름|모르겠습니다",
 )
+# Among categories, these may be answers.
+_ONLY_IN_PROSE = (
+    r"n ?[ac]|ka|x{1,5}|blank|skip|ditto|siehe oben|trifft nicht zu"
+    r"|(as|see|same as) (above|before|previous)( answers?| comments?)?"
+)
+# Among free texts, these are texts like any other. The last are REDCap's and Castor's codes.
+_ONLY_IN_CELLS = (
+    r"unk(nown)?|n ?d|refused?|declined?( to state)?|(i )?do ?no?t know (or )?(not sure|refused"
+    r"|no \w+|not \w+|n ?a|unsure|prefer.*|cant \w+)|(id |i would |i )?(prefer|rather) not to \w+"
+    r"|not (available|asked|known|recorded|measured|done|tested)|no (data|result|sample)|pending"
+    r"|does ?no?t apply|ha?emoly[sz]ed|insufficient( sample)?|qns|missing (not \w+|data|value)"
+    r"|unbekannt|verweigert|fehlt|nicht (bekannt|bestimmt|erhoben|gemessen)|inconnue?|refus"
+    r"|non renseignee?|ne sait pas|ne se prononce pas|desconocido|sin datos?|ignorado|onbekend"
+    r"|nao (sabe|informado)|nask|asku|navu|user missing \d+"
+)
+_ONLY_AMONG_NUMBERS = re.compile(
+    r"none|tnp|ni|n\. ?[bdr]|ka|[-_*]+|xx+|see (note|comment|below|report)s?|cancell?ed|clotted"
+    r"|(test )?not (performed|collected|calculated|reported)|lipa?emic|invalid|rejected|error"
+)
+_STATAS_CODE = re.compile(r"\.[a-zA-Z]")
 
 
 def _bare(text: str) -> str:
-    return _ACCENTS.sub("", text if text.isascii() else unicodedata.normalize("NFKD", text))
+    return unaccented(_APOSTROPHES.sub("", text))
 
 
-_PATTERN = re.compile(
-    _bare(f"(({'|'.join(_DECLINING)})( ({_REASON})( .*)?)?|{'|'.join(_WHOLE)})")
-    + "( thanks| thank you| sorry| really)?"
-)
+_SHARED = _bare(f"({'|'.join(_DECLINING)})( ({_REASON})( .*)?)?|{'|'.join(_WHOLE)}")
+_IN_PROSE = re.compile(f"({_SHARED}|{_ONLY_IN_PROSE})( thanks| thank you| sorry| really)?")
+_IN_CELLS = re.compile(f"{_SHARED}|{_ONLY_IN_CELLS}")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~\s\u00a1-\u00bf\u2010-\u2027\u3000-\u3003،؟।]+")
+
+
+def is_non_answer(text: str) -> bool:
+    """Such as "refused" or "Don't know", among categories or numbers."""
+    if len(text) >= 40 or text[:1].isdigit():
+        return False
+    return bool(_STATAS_CODE.fullmatch(text) or _IN_CELLS.fullmatch(_said(text)))
+
+
+def lacks_number(text: str) -> bool:
+    """Whether the cell is a blank when it stands among numbers."""
+    return (
+        is_blank(text)
+        or is_non_answer(text)
+        or bool(_ONLY_AMONG_NUMBERS.fullmatch(answer_key(text)))
+    )
 
 
 def declining(texts: Strings) -> Bools:
@@ -69,5 +101,9 @@ def _declines(text: str) -> bool:
     """Such as "N/A", "No comment", "-" or "Did not answer because…". An empty text is not one."""
     if len(text) > _LONGEST or not text.strip():
         return False
-    said = _PUNCTUATION.sub(" ", _bare(text.casefold())).strip()
-    return not said or is_blank(text) or _PATTERN.fullmatch(said) is not None
+    said = _said(text)
+    return not said or is_blank(text) or _IN_PROSE.fullmatch(said) is not None
+
+
+def _said(text: str) -> str:
+    return _PUNCTUATION.sub(" ", _bare(text.casefold())).strip()

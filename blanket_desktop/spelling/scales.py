@@ -38,6 +38,9 @@ _SCALES = [
         "none, very low, low, normal=medium=moderate=middle=average=intermediate, high, very high",
         "not at all, a little=a little bit=slightly, somewhat=moderately, quite a bit=a lot=very, "
         "very much=extremely=a great deal=completely",
+        "definitely not, probably not, might or might not=maybe=possibly, probably=probably yes, "
+        "definitely=definitely yes",
+        "1 star, 2 stars, 3 stars, 4 stars, 5 stars",
         "underweight, normal=healthy weight=normal weight, overweight, obese",
         "no, yes to some extent=yes sometimes, yes definitely=yes always=yes completely",
     )
@@ -53,6 +56,8 @@ _FOR = word_set(
     "support confident useful excellent zu zufrieden gut wichtig accord satisfait bon bonne "
     "acuerdo satisfecho bueno buena concordo satisfeito bom accordo soddisfatto eens tevreden goed"
 )
+_OPPOSITES = ("un", "in", "dis")
+_CODE = re.compile(r"^\d+ ?[-–=:,.)] (?=\D)| ?\(\d+\)$")
 _FILLERS = re.compile(r"\b(d'|(i|ich|stimme|trifft|de|en|in|mee) )|\(e\)|/a\b")
 _MIDDLE = re.compile(
     r"neutra+l|neutr[eo]|(neither|weder|teils|ni|nem|ne|noch)\b.*|undecided|fair|ok(ay)?|average"
@@ -87,12 +92,18 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
     if not 2 < len(levels) <= 30:
         return None
     keys = [answer_key(level) for level in levels]
-    # Without the code in "Agree (4)".
-    worded = [unaccented(re.sub(r",| ?\(\d+\)$", "", key)) for key in keys]
+    worded = [unaccented(_CODE.sub("", key)).replace(",", "") for key in keys]
+    # Any quality can be graded: "not at all concerned", "slightly concerned", "unconcerned".
+    quality = min(
+        (key.rpartition(" ")[2] for key in worded if not _MIDDLE.fullmatch(key)),
+        key=len,
+        default="",
+    )
     candidates: list[Sequence[float | None]] = [
         _numbered_places(keys),
         [_titre(key) for key in keys],
         [_leaning(key) for key in worded],
+        [_leaning(key, quality) for key in worded],
         *([scale.get(key) for key in worded] for scale in _SCALES),
     ]
     for places in candidates:
@@ -107,16 +118,17 @@ def _titre(key: str) -> float | None:
     return int(parts[2]) + {"<": -0.5, ">": 0.5, "": 0}[parts[1]] if parts else None
 
 
-def _leaning(key: str) -> float | None:
+def _leaning(key: str, quality: str = "") -> float | None:
     if _MIDDLE.fullmatch(key):
         return 0.0
     words = _FILLERS.sub("", key).split()
-    pole = next((word for word in words if word in _AGAINST | _FOR), None)
+    poles = _AGAINST | _FOR | {start + quality for start in ("", *_OPPOSITES) if quality}
+    pole = next((word for word in words if word in poles), None)
     strength = _STRENGTHS.get(" ".join(word for word in words if word != pole))
     if pole is None or strength is None:
         return None
     strength += 2 * (pole in ("excellent", "terrible"))
-    return -strength if pole in _AGAINST else strength
+    return -strength if pole in _AGAINST or pole not in {quality, *_FOR} else strength
 
 
 def _numbered_places(keys: Sequence[str]) -> list[float | None]:

@@ -28,6 +28,10 @@ def column(cells, name="x"):
         "Nunca|Casi nunca|A veces|Casi siempre|Siempre",
         "Never|Less than once a month|Monthly|Weekly|Daily",
         "Disagree (2)|Neutral (3)|Agree (4)|Strongly agree (5)",
+        "0, None|1, Mild|2, Moderate|3, Severe",
+        "trifft nicht zu|trifft eher nicht zu|trifft eher zu|trifft zu",
+        "Not at all concerned|Slightly concerned|Moderately concerned|Very concerned",
+        "Very ineffective|Ineffective|Neutral|Effective|Very effective",
         "neg|trace|1+|2+|3+",
         "-|+|++|+++",
         "<1:40|1:40|1:80|1:160",
@@ -127,3 +131,20 @@ def test_zeros_that_are_blanks_are_counted():
     said = [notice.text for notice in load_dataset(data).notices]
     assert "“glucose” has 2 cells of 0, read as blank." in said
     assert not any("of 0" in each.text for each in load_dataset(data, numbers="glucose").notices)
+
+
+def test_day_numbers_need_no_telling_name():
+    assert column(list(range(45_294, 45_500, 7)), "seen")[1].kind == "date"
+    assert column(list(range(41_000, 46_000, 250)), "pay")[1].kind == "number"
+
+
+def test_a_code_fence_is_no_row():
+    assert len(open_table(Pasted("```csv\nid,age\nP1,40\nP2,51\nP3,47\nP4,62\n```\n"))) == 4
+
+
+def test_reference_ranges_and_means_are_no_patients():
+    rows = "".join(f"S{n},{n + 1}.5,{150 + 7 * n}\n" for n in range(8))
+    text = f"Sample,CRP,LDL\nRef. range,<5,<116\n{rows}\nMean ± SD,5.0 ± 2.4,174 ± 17\n"
+    table = open_table(Pasted(text))
+    assert table.texts("Sample").tolist() == [f"S{n}" for n in range(8)]
+    assert [notice.lines for notice in table.grid.notices] == [(12,), (2,)]

@@ -135,7 +135,8 @@ def test_redcap_labels_keep_every_text():
 def test_a_guessed_code_page_can_be_overruled(exports, name, encoding, word):
     guessed = read_grid(exports / name)
     (notice,) = guessed.notices
-    odd = next(each for each in guessed.texts("comment")[0].split() if not each.isascii())
+    words = guessed.texts("comment")[0].split()
+    odd = next(each for each in words if len(each) > 2 and not each.isascii())
     assert (notice.option, f"“{odd}”" in notice.text) == ("encoding", True)
     told = read_grid(exports / name, Layout(encoding=encoding))
     assert (word in told.texts("comment")[0], told.notices) == (True, ())

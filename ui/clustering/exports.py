@@ -5,7 +5,7 @@ from math import ceil
 
 from PySide6.QtGui import QImage
 
-from blanket_desktop.clustering.describe.charts import map_chart, themes_chart
+from blanket_desktop.clustering.charts import map_chart, themes_chart
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.figures.figure import Figure
 from blanket_desktop.findings.small_counts import FEWEST

@@ -28,7 +28,7 @@ from .offers import ROLE_OPTIONS, offer_for, remedies, role_offer, skipping
 from .row_filter import RowFilter
 from .variable_list import VariableList
 
-_NOTE_LINES = 4
+_NOTES_IN_SIGHT = 4
 
 
 class ColumnsView(QWidget):
@@ -157,7 +157,7 @@ class ColumnsView(QWidget):
         empty_layout(self._note_lines)
         barred = [each for each in reading.notices if each.option == "keep"]
         notices, self.note_buttons = [*barred, *reading.assumed.get("", [])], []
-        height = 0
+        heights = []
         for notice in notices:
             text, line = label(notice.text), QWidget()
             line.setLayout(parts := row((text, 1)))
@@ -170,9 +170,11 @@ class ColumnsView(QWidget):
                 parts.addWidget(link)
                 self.note_buttons.append(link)
             self._note_lines.addWidget(line)
-            height += max(line.heightForWidth(max(self.width(), 700) - 40), self.list.line) + 3
+            heights.append(
+                max(line.heightForWidth(max(self.width(), 700) - 40), self.list.line) + 3
+            )
         self._notes.setVisible(bool(notices))
-        self._notes.setFixedHeight(min(height, _NOTE_LINES * (self.list.line + 2)))
+        self._notes.setFixedHeight(sum(heights[:_NOTES_IN_SIGHT]))
 
     def _overrule(self, notice: Notice) -> None:
         request = self._source.request

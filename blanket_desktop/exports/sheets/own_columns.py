@@ -10,7 +10,8 @@ from ...arrays import Floats, Strings
 from ...data.table import Table
 from ...data.variable import Variable
 from ...readers.cells import strings
-from ...spelling.answers import answer_key, lacks_number
+from ...spelling.answers import answer_key
+from ...spelling.non_answers import lacks_number
 from .columns import Column, beside
 from .number_formats import day_number, exact_text, is_shown_whole
 

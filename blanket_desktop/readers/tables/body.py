@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Bools, Ints
 from ...errors import BlanketError
 from ...messages import Notice, places, quoted
-from ...spelling.answers import lacks_number
+from ...spelling.non_answers import lacks_number
 from ...spelling.numbers import is_number, quantity
 from .. import limits
 from ..cells import Cells
@@ -25,11 +25,12 @@ _SUBTOTAL = frozenset({"total", "subtotal", "sub-total", "sub total"})
 _STATISTIC = re.compile(
     r"((grand|sub|overall) ?)?((?P<total>total[es]?|summe|gesamt)|sum|mean|average|avg|median|count"
     r"|(?P<name>min|max)|minimum|maximum|sd|std|st\.? ?dev)"
-    r"( (rows|records|items|count|patients))?:?",
+    r"( (rows|records|items|count|patients)| ?[±(] ?(sd|sem?|iqr)\)?)?:?",
     re.IGNORECASE,
 )
+_REFERENCE = re.compile(r"ref(\b|eren)|norm(al (range|value)|wert|bereich)", re.IGNORECASE)
 _REMARK = re.compile(
-    r"[*†#©]|(sources?|notes?|total|generated|exported|printed|page|end of)\b"
+    r"[*†#©`]|(sources?|notes?|total|generated|exported|printed|page|end of)\b"
     r"|\(?\d+ (rows|records)|[^:]+:$",
     re.IGNORECASE,
 )
@@ -59,6 +60,7 @@ def assemble(
         repeats = _rows_of(grid, [given[place] for place in kept])
         grid = _without_footer(checked(_without(grid, repeats, "repeated column names"), False))
         grid = _without(grid, _subtotals(grid), "subtotals")
+        grid = _without(grid, _reference_ranges(grid), "reference ranges")
     return grid
 
 
@@ -139,7 +141,8 @@ def _without_footer(grid: Grid) -> Grid:
 def _may_be_footer(row: Row, usual_fill: float) -> bool:
     first, *others = [cell for cell in row if cell] or [""]
     if _STATISTIC.fullmatch(first):
-        return all(is_number(c) or lacks_number(c) or _STATISTIC.fullmatch(c) for c in others)
+        firsts = (re.split(r" ?±| \(", cell)[0] for cell in others)
+        return all(is_number(c) or lacks_number(c) or _STATISTIC.fullmatch(c) for c in firsts)
     if len(others) < 2 and row[0].endswith(":"):
         return True
     return 2 * filled(row) <= usual_fill and not any(map(is_code_or_date, [first, *others]))
@@ -152,6 +155,15 @@ def _ends_with_sums(rows: Sequence[Row]) -> bool:
         *above, last = [min(q.readings.values()) if (q := quantity(c)) else 0 for c in column]
         sums += last >= 0.999 * sum(map(abs, above)) and sum(value > 0 for value in above) > 2
     return sums > 1
+
+
+def _reference_ranges(grid: Grid) -> Bools:
+    """A laboratory's row of limits, right below the names."""
+    found = np.zeros(len(grid), dtype=bool)
+    for place, (label, *cells) in enumerate(_rows(grid.take(slice(min(2, len(grid) - 1))))):
+        are_limits = all(re.match(r"[<>≤≥]|[\d.,]+ ?[-–] ?\d", cell) for cell in cells if cell)
+        found[place] = bool(_REFERENCE.match(label)) and any(cells) and are_limits
+    return found
 
 
 def _subtotals(grid: Grid) -> Bools:

@@ -8,9 +8,9 @@ from statistics import median
 
 from ...errors import BlanketError
 from ...messages import Notice, places, quoted
-from ...spelling.answers import lacks_number
 from ...spelling.dates import is_date
 from ...spelling.names import is_known_name, text_rank
+from ...spelling.non_answers import lacks_number
 from ...spelling.numbers import is_code, is_number, quantity
 from ...spelling.units import is_unit, unit_spelled
 from ..cells import Declared

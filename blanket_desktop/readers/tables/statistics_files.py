@@ -8,7 +8,8 @@ import pyreadstat
 
 from ...errors import BlanketError
 from ...messages import quoted
-from ...spelling.answers import is_blank, is_non_answer
+from ...spelling.answers import is_blank
+from ...spelling.non_answers import is_non_answer
 from .. import limits
 from ..cells import Cells, Declared, strings
 from ..formats import Format

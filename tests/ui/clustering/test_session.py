@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_samples
 
-from blanket_desktop.clustering.describe.charts import silhouette_chart
+from blanket_desktop.clustering.charts import silhouette_chart
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.tree import ROOT, Tree
 from ui.clustering.colouring import Colouring

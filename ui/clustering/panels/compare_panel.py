@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from blanket_desktop.clustering.build.compare import Comparison
-from blanket_desktop.clustering.describe.charts import ranking_chart
+from blanket_desktop.clustering.charts import ranking_chart
 from blanket_desktop.clustering.ranking import Ranking
 
 from ...views.figure import FigureView

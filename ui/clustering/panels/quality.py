@@ -4,8 +4,8 @@ from html import escape
 
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
+from blanket_desktop.clustering.charts import count_chart, groups_chart, silhouette_chart
 from blanket_desktop.clustering.describe import quality
-from blanket_desktop.clustering.describe.charts import count_chart, groups_chart, silhouette_chart
 from blanket_desktop.clustering.describe.scores import describe_silhouette
 from blanket_desktop.clustering.result import Clustering, Scores
 from blanket_desktop.clustering.tree import ROOT

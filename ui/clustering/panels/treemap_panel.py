@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Signal
 
-from blanket_desktop.clustering.describe.charts import treemap_chart
+from blanket_desktop.clustering.charts import treemap_chart
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.figures.figure import Figure
 from blanket_desktop.figures.marks import Tiles as TileMarks

@@ -12,9 +12,17 @@ _TIMESTAMP = word_set(
     "timestamp zeitstempel horodateur marcatemporal carimbodedatahora informazionicronologiche "
     "tijdstempel"
 )
-_LEADING = _TIMESTAMP | word_set(
-    "username emailaddress totalscore starttime completiontime lastmodifiedtime email name "
-    "emailadresse adresseemail direccióndecorreoelectrónico endereçodeemail"
+_START = word_set("starttime startzeit heurededébut horadeinicio")
+_END = word_set("completiontime fertigstellungszeit heuredefin horadefinalización")
+_LEADING = (
+    _TIMESTAMP
+    | _START
+    | _END
+    | word_set(
+        "username emailaddress totalscore totalpoints lastmodifiedtime email name "
+        "gesamtpunktzahl totaldespoints totaldepuntos nom nombre correoelectrónico "
+        "emailadresse adresseemail direccióndecorreoelectrónico endereçodeemail"
+    )
 )
 _GRID_ROW = re.compile(r".{12,} \[(.+ .+)\]")
 # Two names by which each tool is known, and all of its own.
@@ -49,7 +57,9 @@ _TOOLS = {
 def with_form_columns(grid: Grid) -> Grid:
     keys = list(map(name_key, grid.columns))
     is_google = keys[0] in _TIMESTAMP and all(map(is_date, grid.content[grid.columns[0]].sample(9)))
-    is_form = is_google or keys[:3] == ["id", "starttime", "completiontime"]
+    is_form = is_google or (
+        len(keys) > 3 and keys[0] == "id" and keys[1] in _START and keys[2] in _END
+    )
     own = next((names for signs, names in _TOOLS.values() if signs <= set(keys)), None)
     for place, (name, cells) in enumerate(grid.content.items()):
         if (is_form and keys[place] in _LEADING and place < 6) or (own and re.fullmatch(own, name)):

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...arrays import Ints, Matrix
-from ...figures.figure import HIDDEN, Axis, Figure
-from ...figures.marks import Bars, Cells, Histogram, Labels, Line, Mark, Points, Rule, Tiles
-from ...figures.palette import BLUE, GREY, INK
-from ...findings.charts import size_chart
-from ...findings.themes import Themes
-from ...messages import counted, shown
-from ..build.compare import Comparison
-from ..build.layout import flat_positions
-from ..ranking import Ranking
-from ..result import Clustering, CountChoice
-from ..tree import ROOT, Tree
-from .findings import themes_at
+from ..arrays import Ints, Matrix
+from ..figures.figure import HIDDEN, Axis, Figure
+from ..figures.marks import Bars, Cells, Histogram, Labels, Line, Mark, Points, Rule, Tiles
+from ..figures.palette import BLUE, GREY, INK
+from ..findings.charts import size_chart
+from ..findings.themes import Themes
+from ..messages import counted, shown
+from .build.compare import Comparison
+from .build.layout import flat_positions
+from .describe.findings import themes_at
+from .ranking import Ranking
+from .result import Clustering, CountChoice
+from .tree import ROOT, Tree
 
 _MOST_TILES, _MOST_GROUPS = 100, 200
 _MOST_LABELS, _MOST_COMPARED = 40, 300
