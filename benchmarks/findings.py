@@ -29,7 +29,7 @@ def report(data: Path | None) -> None:
 
 
 def patients(count: int) -> Clustering:
-    """Twelve subgroups in six measurements, with a site, a date and an age that were not used."""
+    """Twelve subgroups in six measurements, with a site, dates and an age that were not used."""
     random = np.random.default_rng(0)
     kind = random.integers(0, 12, count)
     measured = random.normal(0, 4, (12, 6))[kind] + random.normal(size=(count, 6))
@@ -38,6 +38,7 @@ def patients(count: int) -> Clustering:
     others = {
         "site": np.char.add("Site ", (random.integers(0, 8, count) + kind // 6).astype(str)),
         "date": days.astype(str),
+        "sent": (days + random.integers(0, 86_400, count).astype("m8[s]")).astype(str),
         "age": random.integers(18, 90, count),
     }
     return cluster(
@@ -58,6 +59,7 @@ def step_seconds(result: Clustering) -> dict[str, float]:
     steps: dict[str, Callable[[], object]] = {
         "First breakdown by a category": lambda: shown("site"),
         "First breakdown by a date": lambda: shown("date"),
+        "First breakdown by a timestamp": lambda: shown("sent"),
         "First breakdown by a number": lambda: shown("age"),
         "By the date again": lambda: shown("date"),
         "The same at level 2": lambda: shown("date", 2),

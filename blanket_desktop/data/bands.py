@@ -128,7 +128,7 @@ def _ticks(table: Table, variable: Variable) -> Bands:
 
 
 def _dates(table: Table, variable: Variable, period: Period | None) -> Bands:
-    days = table.dates(variable).astype("datetime64[D]")
+    days = table.days(variable)
     unread = set(table.texts(variable.name)[np.isnat(days)].tolist())
     if None in proven_orders(unread) and not table.date_orders(unread):
         cause = "has dates in which the day or the month may come first. Say which"

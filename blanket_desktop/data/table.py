@@ -1,6 +1,7 @@
 """A table as it is understood: the file's cells, and a variable for each column."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from ..origin import Origin
 from ..readers.cells import Cells, strings
 from ..readers.tables.grid import Grid
 from ..spelling.answers import answer_key
-from ..spelling.dates import DateOrder, mixed_moments, moments, proven_orders
+from ..spelling.dates import DateOrder, day_part, mixed_moments, moments, proven_orders
 from ..spelling.markup import without_markup
 from ..spelling.names import name_key, names_birth
 from ..spelling.non_answers import lacks_number
@@ -123,12 +124,19 @@ class Table:
             self._codes[variable] = level_codes(variable, self.grid.texts(variable.column))
         return self._codes[variable]
 
+    def days(self, variable: Variable) -> Array:
+        """`dates` without their times. A million timestamps have few days, each read once."""
+        cells: list[str] = self.grid.texts(variable.column).tolist()
+        hours, places = _distinct(text.partition(":")[0] for text in cells)
+        days, day_of = _distinct(map(day_part, hours))
+        return self._moments(variable, days, day_of[places]).astype("datetime64[D]")
+
     def dates(self, variable: Variable) -> Array:
         """NaT for a blank, and for a cell that is no whole date or could be two."""
-        cells: list[str] = self.grid.texts(variable.column).tolist()
-        distinct = {text: place for place, text in enumerate(dict.fromkeys(cells))}
-        places = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
-        texts, orders = list(distinct), self.date_orders(distinct)
+        return self._moments(variable, *_distinct(self.grid.texts(variable.column).tolist()))
+
+    def _moments(self, variable: Variable, texts: list[str], places: Ints) -> Array:
+        orders = self.date_orders(texts)
         if len(orders) < 2:
             return moments(texts, next(iter(orders), None), past=names_birth(variable.name))[places]
         return mixed_moments(texts, places)
@@ -232,3 +240,10 @@ def blank_numbers(variable: Variable) -> list[float]:
     """The numbers among the variable's missing codes."""
     codes = (each.readings for each in map(quantity, variable.missing) if each)
     return [code.get(".", code.get(",", 0.0)) for code in codes] + [0.0] * variable.zero_is_blank
+
+
+def _distinct(texts: Iterable[str]) -> tuple[list[str], Ints]:
+    """The different texts, and each one's place among them."""
+    place_of: defaultdict[str, int] = defaultdict(lambda: len(place_of))
+    places = np.fromiter((place_of[text] for text in texts), np.intp)
+    return list(place_of), places

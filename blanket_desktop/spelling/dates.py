@@ -74,6 +74,12 @@ def are_recent_days(texts: Sequence[str]) -> bool:
     return bool(is_recent) and 2 * sum(text[-1] in "05" for text in texts) < len(texts)
 
 
+def day_part(start: str) -> str:
+    """Of a text up to its first colon, which may end in an hour."""
+    parts = _WHOLE.fullmatch(f"{start}:00")
+    return parts["day"] if parts else start
+
+
 def proven_orders(texts: Iterable[str]) -> set[DateOrder | None]:
     """The orders that the texts prove, and None if any of them could be read in both."""
     orders: set[DateOrder | None] = set()

@@ -85,3 +85,13 @@ def test_dates_that_could_be_two_are_not_guessed():
 def test_free_texts_are_not_offered():
     table = open_table({"text": [f"a comment on {n}" for n in range(30)], "site": list("ab") * 15})
     assert [can_be_banded(table, name) for name in ("text", "site")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%dT%H:%M:%SZ", "%d/%m/%Y %H:%M", "%b %d, %Y at %I:%M %p", "%d%b%Y:%H:%M:%S"]
+)
+def test_timestamps_count_on_their_own_day(form):
+    sent = pd.Series(pd.date_range("2023-12-25", periods=300, freq="67min"))
+    days = sent.dt.date.value_counts().sort_index()
+    found = counts(sent.dt.strftime(form).tolist(), period="day")
+    assert found == {f"{day.day} {day:%b %Y}": count for day, count in days.items()}
