@@ -15,8 +15,8 @@ PAGE_WIDTH = 482
 """In points: the text of an A4 or a Letter page."""
 
 _SIZES = (9, 8, 7.5)
-_WIDEST_WORD, _WIDEST_LINE, _ROWS_KEPT_WHOLE = 14, 34, 14
-_PADDING = 8
+_WIDEST_WORD, _WIDEST_LINE, _ROWS_KEPT_WHOLE = 14, 34, 20
+_WIDEST_HEADING, _PADDING = 10, 8
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,11 @@ def _tables(table: TextTable) -> Iterator[FittedTable]:
     for place, cells in enumerate(columns):
         # A number stays on one line with its interval, and words get room for a few at a time.
         own = _ems("\n".join(cells[1:]).splitlines(), 9 if table.align[place] == "l" else 10)
+        # Marked numbers are bold, and so wider.
+        own *= 1.08 if any(_is_bold(row[place]) for row in table.rows if len(row) == count) else 1
         least[place] = max(least[place], own)
+        if table.align[place] != "l":  # A long heading wraps before the rows' names do.
+            wanted[place] = max(least[place], min(wanted[place], _WIDEST_HEADING))
 
     def fits(places: list[int], size: float) -> bool:
         return bool((least[places] * size + _PADDING).sum() <= PAGE_WIDTH)
@@ -140,6 +144,10 @@ def _tables(table: TextTable) -> Iterator[FittedTable]:
         yield FittedTable(own_table, size, (widths * PAGE_WIDTH / widths.sum()).tolist())
 
 
+def _is_bold(text: Text) -> bool:
+    return any(span.style == "bold" for span in spans(text))
+
+
 def _written(text: Text) -> str:
     return "".join("■." * bool(span.swatch) + span.text for span in spans(text))
 
@@ -156,6 +164,6 @@ def _letter_ems(letter: str) -> float:
         return 0.3
     if letter in "%mwMW■":
         return 0.88
-    if letter > "⺀":
+    if letter > "⺀" or letter in "▲▼":
         return 1
     return 0.7 if letter.isupper() else 0.58

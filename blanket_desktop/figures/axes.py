@@ -17,12 +17,10 @@ def draw_ticks(plot: Plot, y_ticks: list[tuple[float, str]]) -> None:
     muted, floor = style.faded(0.25), area.bottom + plot.strip
     for most in range(9, 2, -1):
         x_ticks = plot.x.ticks(most)
-        gaps = np.diff(plot.x([value for value, _ in x_ticks]))
-        widths = np.array([style.width(text) for _, text in x_ticks])
-        if (gaps > (widths[1:] + widths[:-1]) / 2 + 1.2 * em).all():
+        if _are_apart(plot, x_ticks, 1.2):
             break
-    if len(x_ticks) == 1 and len(finer := plot.x.ticks(6)) > 2:
-        x_ticks = [finer[0], finer[-1]]
+    if len(x_ticks) == 1 or not _are_apart(plot, x_ticks, 0.6):
+        x_ticks = plot.x.end_ticks() or x_ticks
     xs, ys = plot.x([at for at, _ in x_ticks]), plot.y([at for at, _ in y_ticks])
     plot.segments(area.left, ys, area.right, ys, style.faded(0.9), 0.06)
     if plot.figure.y.names or plot.figure.square:
@@ -36,6 +34,12 @@ def draw_ticks(plot: Plot, y_ticks: list[tuple[float, str]]) -> None:
         scene.shapes.append(Words(place, floor + em, text, muted, 0.5))
     for place, (_, text) in zip(ys.tolist(), y_ticks, strict=True):
         scene.shapes.append(Words(area.left - 0.5 * em, place, text, muted, 1))
+
+
+def _are_apart(plot: Plot, ticks: list[tuple[float, str]], ems: float) -> bool:
+    gaps = np.diff(plot.x([value for value, _ in ticks]))
+    widths = np.array([plot.style.width(text) for _, text in ticks])
+    return bool((gaps > (widths[1:] + widths[:-1]) / 2 + ems * plot.style.em).all())
 
 
 def draw_row_names(plot: Plot, room: float, chips: float) -> None:
@@ -64,6 +68,8 @@ def column_names(
         return level, 0, (max(map(len, level.values())) * LINE + 0.5) * em + chips, width
     longest = min(max(map(style.width, names.values())), _SLANTED_NAME * em, 0.6 * width)
     longest = min(longest, max(0.3 * height, 7 * em))
+    if on_top and width - 0.71 * (half := max(0.28 * width, 10 * em)) >= 3.4 * em * len(names):
+        longest = min(longest, half)  # On two lines, it leaves the cells more room.
     # A slanted name leans out of the plot: to the right on top, and to the left beneath.
     narrower = width - max(0, 0.71 * longest + em - step / 2) * on_top
     is_slanted = narrower / len(names) >= (2.4 if on_top else 1.6) * em

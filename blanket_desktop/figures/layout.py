@@ -16,7 +16,8 @@ from .scene import LINE, Box, Boxes, Dots, Scene, Stroke, Style, Words
 
 # Lengths are in ems.
 _MARGIN, _PANEL, _STRIP = 0.4, 15, 3
-_ROWS_ON_A_PAGE, _COLUMNS_ON_A_PAGE, _PANELS_ON_A_PAGE = 30, 12, 12
+_CELL, _OVERHANG = 4, 8
+_ROWS_ON_A_PAGE, _COLUMNS_ON_A_PAGE, _PANELS_ON_A_PAGE = 30, 10, 12
 _MOST_IN_LEGEND = 30
 
 
@@ -140,7 +141,7 @@ def _plot(scene: Scene, figure: Figure, box: Box) -> float:
     y_ticks = y.ticks((natural if math.isinf(box.height) else box.height - 3 * em) / (2.6 * em))
     chips = 1.1 * em * bool(len(figure.y.colours))
     beside = [text for _, text in y_ticks] + [figure.y.names[place][:200] for place in y.places]
-    names = min(max(map(style.width, beside), default=0), 0.42 * box.width, 24 * em)
+    names = min(max(map(style.width, beside), default=0), _room_for_names(figure, x, box.width, em))
     left = box.left + 1.6 * em * bool(figure.y.label) + names + chips + 0.5 * em * bool(beside)
     width = max(box.right - left - (0 if is_map or figure.x.names else 1.2 * em), em)
     if is_grid:
@@ -199,6 +200,13 @@ def _plot(scene: Scene, figure: Figure, box: Box) -> float:
     scene.write(style.wrap(figure.y.label, height + 2 * min(below, 2 * em)), upright)
     draw_marks(plot)
     return area.bottom + below
+
+
+def _room_for_names(figure: Figure, x: Scale, width: float, em: float) -> float:
+    """Beside the rows. They wrap before a heat map loses its numbers."""
+    room = min(0.46 * width, 26 * em)
+    spare = width - (_CELL * len(x.places) + _OVERHANG) * em
+    return min(room, max(spare, 12 * em)) if figure.has(Cells) and spare > 0 else room
 
 
 def _with_room_for_texts(figure: Figure, x: Scale, style: Style) -> Scale:

@@ -75,6 +75,11 @@ class Scale:
         values = [count * step for count in range(first, last + 1)]
         return [(value, format(value, form).replace("-", "−")) for value in values]
 
+    def end_ticks(self) -> list[tuple[float, str]]:
+        """For a narrow plot: the first and the last, which names its year if that is another."""
+        ticks = self._dates(6, dated=True) if self.axis.kind == "date" else self.ticks(6)
+        return ticks[:: max(len(ticks) - 1, 1)]
+
     def _powers(self, most: float) -> list[tuple[float, str]]:
         first, last = math.floor(math.log10(self.low)), math.ceil(math.log10(self.high))
         for leads, stride in (
@@ -89,7 +94,7 @@ class Scale:
                 break
         return [(value, f"{value:,g}") for value in values]
 
-    def _dates(self, most: float) -> list[tuple[float, str]]:
+    def _dates(self, most: float, dated: bool = False) -> list[tuple[float, str]]:
         least = max((self.high - self.low) / most, self.finest)
         unit, count = next(each for each in _DATE_STEPS if _DAYS[each[0]] * each[1] >= least)
         ends = np.array([self.low, self.high]).astype("M8[D]").astype(f"M8[{unit}]").astype(int)
@@ -102,9 +107,10 @@ class Scale:
                 own, month, date = map(int, str(day).rsplit("-", 2))
                 words = [date] * (unit == "D") + [_MONTHS[month - 1]] * (unit != "Y")
                 ticks.append((value, " ".join(map(str, words + [own] * (own != year)))))
-                year = own
+                year = year if dated and year else own
         # One tick gives no scale.
-        return self._dates(1.3 * most) if len(ticks) < 2 and least > max(self.finest, 1) else ticks
+        is_short = len(ticks) < 2 and least > max(self.finest, 1)
+        return self._dates(1.3 * most, dated) if is_short else ticks
 
 
 def bar_ends(figure: Figure) -> dict[Bars, tuple[Floats, Floats]]:

@@ -31,7 +31,7 @@
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="Warning"><w:name w:val="Warning"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:keepLines/><w:pBdr><w:left w:val="single" w:sz="24" w:space="6" w:color="C98A00"/></w:pBdr><w:shd w:val="clear" w:color="auto" w:fill="FFF6E0"/><w:spacing w:before="120" w:after="160"/><w:ind w:left="170"/></w:pPr></w:style>
 <w:style w:type="paragraph" w:styleId="Quote"><w:name w:val="Quote"/><w:basedOn w:val="BodyText"/><w:qFormat/>
-  <w:pPr><w:pBdr><w:left w:val="single" w:sz="18" w:space="8" w:color="D5DCE4"/></w:pBdr><w:ind w:left="400" w:right="400"/></w:pPr></w:style>
+  <w:pPr><w:keepLines/><w:pBdr><w:left w:val="single" w:sz="18" w:space="8" w:color="D5DCE4"/></w:pBdr><w:ind w:left="400" w:right="400"/></w:pPr></w:style>
 <w:style w:type="paragraph" w:styleId="ListBullet"><w:name w:val="List Bullet"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:spacing w:before="0" w:after="60"/></w:pPr></w:style>
 <w:style w:type="paragraph" w:styleId="ListNumber"><w:name w:val="List Number"/><w:basedOn w:val="BodyText"/><w:qFormat/>

@@ -158,3 +158,26 @@ def test_a_large_heat_map_is_cut_into_pages_that_show_each_number_once():
     figure = Figure("", [Cells(values, texts)], Axis(names=names[:25]), Axis(names=names))
     shown = [text for part in page_parts(figure) for text in words(part) if text.endswith("%")]
     assert sorted(shown) == sorted(np.ravel(texts))
+
+
+@pytest.mark.parametrize("count", range(2, 13))
+def test_a_heat_map_with_long_names_keeps_its_numbers_on_a_page(count):
+    texts = [[f"▲{10 + column}%" for column in range(count)]] * 17
+    across = Axis(names=["Community health services (n=1,625)"] * count)
+    down = Axis(names=["Patients, appointments and mental health team"] * 17)
+    figure = Figure("", [Cells(np.ones((17, count)), texts)], across, down)
+    shapes = [each for part in page_parts(figure) for each in lay_out(part, STYLE, 567).shapes]
+    written = [each.text for each in shapes if isinstance(each, Words)]
+    assert sum("▲" in text for text in written) == 17 * count
+    assert sum("(n=1,625)" in text for text in written) == count
+
+
+@pytest.mark.parametrize("width", range(130, 260, 10))
+def test_months_do_not_collide_in_a_narrow_chart(width):
+    months = np.arange("2021-04", "2022-10", dtype="M8[M]")
+    figure = Figure("", [Line(months, np.arange(18))], Axis(kind="date"))
+    words = [each for each in lay_out(figure, STYLE, width).shapes if isinstance(each, Words)]
+    ticks = [each for each in words if each.anchor == 0.5 and each.text]
+    assert any("2022" in each.text for each in ticks)
+    for a, b in combinations(ticks, 2):
+        assert b.x - a.x > (STYLE.width(a.text) + STYLE.width(b.text)) / 2
