@@ -8,17 +8,20 @@ from itertools import islice
 from ..clustering.describe.findings import bands_for, nodes_of, table_of, themes_at, told_apart
 from ..clustering.describe.quality import describe_stability
 from ..clustering.describe.quotations import quotations
+from ..clustering.embedding import BY_HAND
 from ..clustering.result import Clustering
 from ..clustering.tree import ROOT
-from ..documents.blocks import Block, Bullets, Heading, Paragraph, Quotation, Span
+from ..documents.blocks import Block, Bullets, Heading, Paragraph, Quotation, Span, Text
 from ..findings.breakdown import Breakdown, BreakdownChoice
 from ..findings.charts import MOST_ROWS, size_chart
 from ..findings.sections import breakdown_blocks, table_one_blocks
 from ..findings.sentences import findings, outcomes, sentences
-from ..findings.small_counts import gives_away, shareable
+from ..findings.small_counts import shareable
+from ..findings.subtraction import gives_away
 from ..findings.table_one import MOST_VALUES, TableOne, summarise
+from ..findings.tables import breakdown_title
 from ..findings.themes import Themes
-from ..messages import percent, quoted
+from ..messages import counted, percent, quoted
 from .disclosure import Disclosure
 
 _QUOTATIONS, _NAMED_PARTS, _LEADING = 3, 4, 3
@@ -51,18 +54,21 @@ class Findings:
         nodes = nodes_of(result, themes)
         return replace(themes, names=told_apart(result, nodes, list(map(self._title, nodes))))
 
-    def _summary(self) -> Iterator[str]:
+    def _summary(self) -> Iterator[Text]:
         result, themes = self._result, self.themes
-        total, aside = len(themes.base), len(result.dataset) - len(themes.base)
+        total, reasons = len(themes.base), result.embedding.set_aside.values()
+        aside = len(result.dataset) - total
+        is_unread = result.dataset.kind == "texts" and BY_HAND not in reasons
+        why = "had no usable text" if is_unread else "were set aside"
         count = len(themes) - themes.apart
         yield (
-            f"{total:,} {themes.noun} fall into {count:,} {themes.kind}{'s' * (count != 1)}"
+            f"{total:,} {themes.noun} fall into {counted(count, themes.kind)}"
             + "".join(
                 f", apart from {size:,} under “{name}”"
                 for name, size in zip(themes.names[count:], themes.sizes[count:], strict=True)
             )
             + "."
-            + f" Another {aside:,} were set aside, and are in no figure here." * bool(aside)
+            + f" Another {aside:,} {why}, and are in no figure here." * bool(aside)
         )
         largest = [
             f"“{themes.names[at]}” ({percent(themes.sizes[at] / total)}"
@@ -82,7 +88,9 @@ class Findings:
         yield from outcomes(self._table_one) if self._table_one else ()
         for _, found in self._breakdowns:
             if isinstance(found, Breakdown) and findings(found):
-                yield from sentences(found, most=2)
+                # In one piece, so that a trend is never quoted without its caution.
+                said = " ".join(sentences(found, most=2))
+                yield Span(f"{breakdown_title(found)}. ", "bold"), said
 
     @cached_property
     def _table_one(self) -> TableOne | None:
@@ -107,7 +115,7 @@ class Findings:
             is_own = protect and choice.column in (dataset.roles.key, dataset.roles.text)
             if found is None or is_own:
                 reason = "its values could identify someone"
-            elif other := next((each for each in earlier if gives_away(each, found)), None):
+            elif protect and (other := next((e for e in earlier if gives_away(e, found)), None)):
                 label = quoted(other.bands.variable.label)
                 reason = f"with the table by {label}, it could give a small count away"
             else:
@@ -167,7 +175,7 @@ class Findings:
         return [] if self._disclosure else sorted(self._result.starred)
 
     def _quotation(self, item: int) -> Quotation:
-        """With its key, so that it can be found again."""
+        """With its key, so that it can be found again, and a star if the user chose it."""
         dataset = self._result.dataset
         key = dataset.keys[item] if dataset.has_keys else f"Row {dataset.keys[item]}"
-        return Quotation(dataset.label(item), key)
+        return Quotation(dataset.label(item), key + " ★" * (item in self._result.starred))

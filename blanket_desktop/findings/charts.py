@@ -75,17 +75,15 @@ def _heat_map(breakdown: Breakdown, shown: Shown) -> Figure:
     themes, bands = breakdown.themes, breakdown.bands
     rows = range(min(len(themes), MOST_ROWS))
     columns = np.sort(np.argsort(-breakdown.totals, kind="stable")[:_MOST_COLUMNS]).tolist()
-    values = _values(breakdown, shown)[np.ix_(rows, columns)]
+    # One row of two would otherwise take the full shade, and leave all else pale.
+    values = np.where(_is_thin(breakdown, shown), np.nan, _values(breakdown, shown))
     texts = [
         [mark(breakdown, row, band) + cell_text(breakdown, shown, row, band) for band in columns]
         for row in rows
     ]
-    # One row of two would otherwise take the full shade, and leave all else pale.
-    solid = values[~_is_thin(breakdown, shown)[np.ix_(rows, columns)]]
     cells = Cells(
-        values,
+        values[np.ix_(rows, columns)],
         texts,
-        limit=float(np.nan_to_num(solid).max(initial=0)) or None,
         marked=((breakdown.marks != 0) & ~breakdown.hidden)[np.ix_(rows, columns)],
         key=lambda row, column: (row, columns[column]),
         note=lambda row, column: describe_cell(breakdown, row, columns[column]),

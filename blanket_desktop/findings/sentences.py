@@ -32,16 +32,19 @@ class Finding(NamedTuple):
 def findings(breakdown: Breakdown, most: int = 12) -> list[Finding]:
     """Trends, then the clearest cells. A low cell mostly mirrors a high one, and is then left."""
     marks, trends = breakdown.marks, breakdown.trends
-    moving = np.argsort(-np.abs(trends), kind="stable")[: np.count_nonzero(trends)].tolist()
+    # What is no theme, such as "No answer given", never leads.
+    is_apart = np.arange(len(trends)) >= len(trends) - breakdown.themes.apart
+    moving = np.lexsort((-np.abs(trends), is_apart, trends == 0))[
+        : np.count_nonzero(trends)
+    ].tolist()
     found = [Finding(_trend(breakdown, theme), theme, None) for theme in moving[: (most + 1) // 2]]
     strength = np.where((marks > 0).any(axis=1, keepdims=True), np.maximum(marks, 0), -marks)
     strength[moving] = 0
     best = np.argsort(-strength, axis=1, kind="stable")[:, :_PER_THEME]
     themes, places = np.nonzero(np.take_along_axis(strength, best, axis=1))
     bands = best[themes, places]
-    order = np.lexsort((-marks[themes, bands], places, marks[themes, bands] < 0))[
-        : most - len(found)
-    ]
+    own = marks[themes, bands]
+    order = np.lexsort((-own, places, own < 0, is_apart[themes]))[: most - len(found)]
     cells = zip(themes[order].tolist(), bands[order].tolist(), strict=True)
     return found + [Finding(_cell(breakdown, *cell), *cell) for cell in cells]
 
@@ -183,5 +186,7 @@ def _of(count: int, base: int, noun: str = "") -> str:
 
 
 def _interval(count: int, base: int) -> str:
-    low, high = interval(np.array(count), base)
-    return f"95% CI {percent(float(low))} to {percent(float(high))}"
+    low, high = map(float, interval(np.array(count), base))
+    if percent(low) == percent(high) or high - low < 0.02:
+        return f"95% CI {low:.1%} to {high:.1%}"
+    return f"95% CI {percent(low)} to {percent(high)}"

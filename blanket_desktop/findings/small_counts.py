@@ -20,8 +20,7 @@ ABOUT_HIDDEN = (
 )
 ABOUT_POOLED = "“Other” takes in values that are rare, or that could identify someone."
 
-_OTHER = "(other)"
-_NESTED = 0.97
+OTHER, _OR_OTHER = "(other)", " or other"
 
 
 def shareable(themes: Themes, bands: Bands, most: int, protect: bool) -> Breakdown | None:
@@ -50,24 +49,8 @@ def shareable(themes: Themes, bands: Bands, most: int, protect: bool) -> Breakdo
     return replace(breakdown, hidden=_hidden(breakdown)) if protect else breakdown
 
 
-def gives_away(first: Breakdown, second: Breakdown) -> bool:
-    """Whether two tables add up the same rows, so that one could fill in the other's gaps.
-
-    They do if they are of one column, or if one's values lie within the other's, as wards in sites.
-    """
-    if not (first.hidden.any() or second.hidden.any()):
-        return False
-    one, other = first.bands, second.bands
-    if one.variable.column == other.variable.column:
-        return one.names != other.names or first.themes.ids != second.themes.ids
-    pairs = np.bincount(one.codes * len(other) + other.codes, minlength=len(one) * len(other))
-    pairs = pairs.reshape(len(one), -1)[: len(one) - one.has_blank, : len(other) - other.has_blank]
-    # If nearly all rows share a value, all others lie within it by chance.
-    return any(
-        each.sum(axis=0).max() < _NESTED * each.sum() <= each.max(axis=1).sum()
-        for each in (pairs, pairs.T)
-        if each.size
-    )
+def is_pooled(name: str) -> bool:
+    return name == OTHER or name.endswith(_OR_OTHER)
 
 
 def hidden_counts(counts: Ints) -> Bools:
@@ -119,13 +102,13 @@ def _pooled(bands: Bands, totals: Ints, unfit: Bools, fewest: int) -> Bands:
     starts = None if bands.starts is None else bands.starts[kept]
     if totals[unfit].sum() >= max(fewest, 1):
         host = len(kept) - has_blank
-        names.insert(host, _OTHER)
+        names.insert(host, OTHER)
         place_of[-1] += has_blank
         starts = None if starts is None else np.insert(starts, host, np.datetime64("NaT"))
     else:
         host = int(np.where(totals[kept] > 0, totals[kept], np.inf).argmin())
         if totals[unfit].any():
-            names[host] += " or other"
+            names[host] += _OR_OTHER
             has_blank &= host < len(kept) - 1
     place_of[unfit] = host
     codes = place_of[bands.codes]

@@ -15,16 +15,18 @@ from ..errors import BlanketError
 from ..messages import Notice, listed
 from ..origin import Origin
 from .breakdown import Breakdown
+from .contrasts import difference_of_counts, difference_of_numbers, p_of_counts, p_of_numbers
 from .evidence import share
 from .small_counts import FEWEST, HIDDEN, shareable
+from .subtraction import adding_up, gives_away
 from .themes import Themes
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 MOST_VALUES = 20
+_MOST_GRADES, _ROWS_PER_GRADE = 5, 5
 _SKEWED = 1.0
-_LEAST_EXPECTED = 5
 _NONE = "–"
 
 
@@ -109,23 +111,31 @@ class TableOne:
 
 def summarise(themes: Themes, table: Table, protect: bool = False) -> TableOne:
     """Every number and category: first those that made the themes. See `shareable` on `protect`."""
-    summaries, unread, withheld = [], [], []
+    summaries: list[Summary] = []
+    unread, withheld, telling = [], [], []
     for variable in sorted(table.variables.values(), key=lambda v: v.name not in themes.made_from):
         is_made = variable.name in themes.made_from
         if not variable.is_measurable or (not is_made and unusable(table, variable)):
             continue
         try:
-            summary = (_number if variable.kind == "number" else _category)(
-                themes, table, variable, protect
-            )
+            is_measured = variable.kind == "number" and not _is_graded(table.values(variable))
+            summary = (_number if is_measured else _category)(themes, table, variable, protect)
         except BlanketError:
             unread.append(variable.label)
             continue
-        summaries += [summary] if summary else []
-        withheld += [] if summary else [variable.label]
+        if summary is None:
+            withheld.append(variable.label)
+        elif protect and _is_telling(summary, summaries):
+            telling.append(variable.label)
+        else:
+            summaries.append(summary)
+    spread = adding_up([each.counts for each in summaries if each.counts and protect])
+    telling += [each.variable.label for each in summaries if each.variable.name in spread]
+    summaries = [each for each in summaries if each.variable.name not in spread]
     reasons = {
         "since some cells are not numbers in one unit": unread,
         "since the values could identify someone": withheld,
+        "since with another column they could give a small count away": telling,
     }
     notices = (
         Notice(f"Left out, {reason}: {listed(names, 30)}.", private=False)
@@ -133,6 +143,20 @@ def summarise(themes: Themes, table: Table, protect: bool = False) -> TableOne:
         if names
     )
     return TableOne(themes, tuple(summaries), tuple(notices), table.origins)
+
+
+def _is_graded(values: Floats) -> bool:
+    """A few whole numbers are codes or grades. Their mean says little, yet gives counts away."""
+    if len(np.unique(values[:1000])) > _MOST_GRADES + 1:
+        return False
+    distinct = np.unique(known := values[~np.isnan(values)])
+    most = min(_MOST_GRADES, len(known) // _ROWS_PER_GRADE)
+    return 0 < len(distinct) <= most and not (distinct % 1).any()
+
+
+def _is_telling(summary: Summary, earlier: list[Summary]) -> bool:
+    own = summary.counts
+    return own is not None and any(each.counts and gives_away(each.counts, own) for each in earlier)
 
 
 def _number(themes: Themes, table: Table, variable: Variable, protect: bool) -> Summary:
@@ -160,19 +184,17 @@ def _number(themes: Themes, table: Table, variable: Variable, protect: bool) -> 
     apart = np.where(hidden, np.nan, share(means - means[0], spreads[0]))[1:]
     lines = [Line("", _masked(cells, hidden), _masked([own[0] for own in spelled], hidden), apart)]
     if blanks[0]:
-        small = (blanks > 0) & (blanks < FEWEST) | hidden
-        small[0] = small.any()
+        # The report's notes give the total of blanks, so no single count can be hidden alone.
+        small = np.full(len(blanks), (hidden | (blanks > 0) & (blanks < FEWEST)).any())
+        small[0] = blanks[0] < FEWEST
         lines.append(Line(BLANK_BAND, _masked([f"{n:,}" for n in blanks], small & protect)))
     statistic: Literal["mean (SD)", "median (IQR)"] = "median (IQR)" if is_skewed else "mean (SD)"
     summary = Summary(variable, statistic, tuple(lines), variable.name in themes.made_from)
     compared = [each for each in sets[1:] if len(each) > 1]
     if hidden.any() or not varies or len(compared) < 2:
         return summary
-    means, variances = means[1:][sizes[1:] > 1], spreads[1:][sizes[1:] > 1] ** 2
-    gaps, pooled = np.abs(means - means[:, None]), np.sqrt((variances + variances[:, None]) / 2)
-    difference = np.where(pooled > 0, share(gaps, pooled), np.where(gaps > 0, np.inf, 0)).max()
-    p = _p_of_numbers(compared, is_skewed) if _is_testable(summary, themes) else np.nan
-    return replace(summary, difference=float(difference), p=p)
+    p = p_of_numbers(compared, is_skewed) if _is_testable(summary, themes) else np.nan
+    return replace(summary, difference=difference_of_numbers(compared), p=p)
 
 
 def _category(themes: Themes, table: Table, variable: Variable, protect: bool) -> Summary | None:
@@ -201,50 +223,13 @@ def _category(themes: Themes, table: Table, variable: Variable, protect: bool) -
     counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     if hidden.any() or min(counts.shape) < 2:
         return summary
-    p = _p_of_counts(counts) if _is_testable(summary, themes) else np.nan
-    return replace(summary, difference=_largest_difference(counts), p=p)
-
-
-def _largest_difference(counts: Ints) -> float:
-    """Yang and Dalton's (2012), which for two answers is the usual one between proportions."""
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    spreads = shares[:, :, None] * (np.eye(counts.shape[1]) - shares[:, None, :])
-    largest = 0.0
-    for at in range(1, len(shares)):
-        gaps = (shares[:at] - shares[at])[:, :, None]
-        # Themes that share no answer differ without limit; the small addition shows that.
-        pooled = (spreads[:at] + spreads[at]) / 2 + 1e-12 * np.eye(counts.shape[1])
-        largest = max(largest, (gaps * np.linalg.solve(pooled, gaps)).sum(axis=1).max())
-    return float(np.sqrt(largest)) if largest < 1e9 else np.inf
+    p = p_of_counts(counts) if _is_testable(summary, themes) else np.nan
+    return replace(summary, difference=difference_of_counts(counts), p=p)
 
 
 def _is_testable(summary: Summary, themes: Themes) -> bool:
     """Themes that overlap are not independent samples."""
     return not summary.made and themes.sizes.sum() <= len(themes.base)
-
-
-def _p_of_numbers(sets: list[Floats], is_skewed: bool) -> float:
-    from scipy import special, stats
-
-    if is_skewed or not all(np.ptp(each) for each in sets):
-        return float(stats.kruskal(*sets).pvalue) if np.ptp(np.concatenate(sets)) else np.nan
-    # Welch's analysis of variance.
-    count, sizes = len(sets), np.array([len(each) for each in sets])
-    means, weights = np.array([(each.mean(), len(each) / each.var(ddof=1)) for each in sets]).T
-    between = weights @ (means - np.average(means, weights=weights)) ** 2 / (count - 1)
-    unequal = ((1 - weights / weights.sum()) ** 2 / (sizes - 1)).sum() / (count**2 - 1)
-    ratio = between / (1 + 2 * (count - 2) * unequal)
-    return float(special.fdtrc(count - 1, 1 / (3 * unequal), ratio))
-
-
-def _p_of_counts(counts: Ints) -> float:
-    """NaN where too many cells are small for the chi-squared test, by Cochran's rule."""
-    from scipy import stats
-
-    test = stats.chi2_contingency(counts, correction=False)
-    if test.expected_freq.min() >= 1 and (test.expected_freq < _LEAST_EXPECTED).mean() <= 0.2:
-        return float(test.pvalue)
-    return float(stats.fisher_exact(counts).pvalue) if counts.shape == (2, 2) else np.nan
 
 
 def _too_few(sizes: Ints) -> Bools:

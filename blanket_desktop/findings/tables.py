@@ -6,7 +6,7 @@ from ..documents.blocks import Span, Text, TextTable
 from ..messages import percent
 from .breakdown import Breakdown, Shown
 from .sentences import HOW_MARKED, about
-from .small_counts import ABOUT_HIDDEN, ABOUT_POOLED, HIDDEN
+from .small_counts import ABOUT_HIDDEN, ABOUT_POOLED, HIDDEN, is_pooled
 from .table_one import TableOne
 
 
@@ -32,12 +32,12 @@ def cell_text(breakdown: Breakdown, shown: Shown, theme: int, band: int) -> str:
 
 
 def breakdown_note(breakdown: Breakdown, shown: Shown) -> str:
-    is_pooled = any(name.endswith((" or other", "(other)")) for name in breakdown.bands.names)
+    bands = breakdown.bands
     notes = (
         about(breakdown, shown),
         HOW_MARKED * bool(breakdown.marks.any()),
         ABOUT_HIDDEN * bool(breakdown.hidden.any()),
-        ABOUT_POOLED * (is_pooled and breakdown.bands.ticked is None),
+        ABOUT_POOLED * (any(map(is_pooled, bands.names)) and bands.ticked is None),
     )
     return " ".join(filter(None, notes))
 
@@ -91,7 +91,7 @@ def table_one_note(table: TableOne) -> str:
         "p is from Welch's analysis of variance, the Kruskal–Wallis test (medians), or the "
         "chi-squared or Fisher's exact test, with no correction for their number." * table.has_p,
         ABOUT_HIDDEN * (HIDDEN in cells),
-        ABOUT_POOLED * any(label.endswith((" or other", "(other)")) for label in labels),
+        ABOUT_POOLED * any(map(is_pooled, labels)),
         table.themes.scope_note.strip(),
         *(notice.text for notice in table.notices),
     )

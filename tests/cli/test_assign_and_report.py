@@ -49,5 +49,5 @@ def test_report_explains_a_wrong_project_or_ending(project, tmp_path, capsys):
     assert main(["report", project, "--out", "report.pdf"]) == 2
     assert main(["report", "old.csv", "--out", "report.html"]) == 2
     errors = capsys.readouterr().err
-    assert ".xlsx, .csv or .html" in errors and "not a Blanket project" in errors
+    assert ".xlsx, .csv, .html or .docx" in errors and "not a Blanket project" in errors
     assert not list(tmp_path.glob("report*"))

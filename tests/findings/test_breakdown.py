@@ -89,6 +89,20 @@ def test_a_trend_compares_the_first_months_with_the_last(themes_of):
     ) in sentences(found)
 
 
+def test_rows_without_an_answer_do_not_lead_the_findings(themes_of):
+    labels = np.repeat([0, 1, 2] * 2, [300, 50, 650, 900, 90, 10])
+    sites = np.repeat(["East", "West"], 1000)
+    assert findings(by(themes_of(labels), sites))[0].theme == 2
+    assert findings(by(themes_of(labels, apart=1), sites))[-1].theme == 2
+
+
+def test_a_narrow_interval_keeps_a_decimal(themes_of):
+    labels = np.repeat([0, 1] * 2, [100, 9900, 10, 9990])
+    said = sentences(by(themes_of(labels), np.repeat(["East", "West"], 10_000)))
+    low, high = stats.binomtest(100, 10_000).proportion_ci(method="wilson")
+    assert any(f"95% CI {low:.1%} to {high:.1%}" in each for each in said)
+
+
 def test_a_column_that_made_the_themes_is_not_tested(themes_of):
     found = by(themes_of([0, 1] * 50, made_from=frozenset(["site"])), ["East", "West"] * 50)
     assert not found.marks.any() and "by construction" in sentences(found)[0]

@@ -9,6 +9,7 @@ from blanket_desktop.data.bands import bands_of
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.findings.sentences import sentences
 from blanket_desktop.findings.small_counts import hidden_counts, shareable
+from blanket_desktop.findings.subtraction import gives_away
 from blanket_desktop.findings.table_one import summarise
 
 
@@ -70,4 +71,39 @@ def test_table_one_hides_a_few_rows_mean_from_the_overall_one(themes_of):
     table = open_table({"weight": [*np.linspace(60, 90, 41), "", 77.5]})
     found = summarise(themes_of([0] * 30 + [1] * 12 + [2]), table, protect=True).rows()
     assert found[1][1] != "*" != found[1][2] and found[1][3:] == ["*", "*", "–"]
-    assert found[2][1:4] == ["*", "0", "*"]
+    assert found[2][1:4] == ["*", "*", "*"]
+
+
+def test_a_pooled_ward_is_not_given_away_by_its_site(themes_of):
+    """North's 32, less Ash's 30, would be the two from Muck, though neither table has a star."""
+    themes = themes_of([0, 1] * 26)
+    wards = shared(themes, ["Ash"] * 30 + ["Muck"] * 2 + ["Elm"] * 20, "ward")
+    sites = shared(themes, ["North"] * 32 + ["South"] * 20)
+    assert not wards.hidden.any() and not sites.hidden.any()
+    assert gives_away(wards, sites) and gives_away(sites, wards)
+    wards = shared(themes, ["Ash"] * 29 + ["Muck"] * 3 + ["Elm"] * 17 + ["Rum"] * 3, "ward")
+    assert wards.bands.names[-1] == "(other)" and gives_away(wards, sites)
+
+
+@pytest.mark.parametrize("skipped", [True, False])
+def test_columns_that_are_blank_in_the_same_rows_fill_in_each_other(themes_of, skipped):
+    themes = themes_of([0] * 42 + [1] * 38 + [0] * 10 + [1] * 10)
+    sites = shared(themes, ["East"] * 40 + ["West"] * 40 + [""] * 20)
+    shifts = shared(themes, ["day", "night"] * 40 + ["", "" if skipped else "day"] * 10, "shift")
+    assert sites.hidden[:, -1].all() or sites.hidden[:, 0].all()
+    assert gives_away(sites, shifts) == skipped
+
+
+def test_table_one_leaves_out_columns_that_add_up_to_a_hidden_count(themes_of):
+    themes = themes_of([0] * 60 + [1] * 60)
+    smoking = np.repeat(["never", "former", "current"] * 2, [30, 28, 2, 20, 20, 20])
+    columns = {each: np.where(smoking == each, "yes", "no") for each in np.unique(smoking)}
+    table = open_table({**columns, "sex": ["F", "M"] * 60})
+    assert len(summarise(themes, table).summaries) == 4
+    assert [each.variable.name for each in summarise(themes, table, True).summaries] == ["sex"]
+
+
+def test_the_mean_of_a_grade_does_not_give_its_counts_away(themes_of):
+    table = open_table({"falls": [0] * 19 + [1] + [0, 1, 2, 3] * 5})
+    found = summarise(themes_of([0] * 20 + [1] * 20), table, protect=True).rows()
+    assert found[1][0] == "falls, n (%)" and found[3][1:4] == ["6 (15.0%)", "*", "*"]

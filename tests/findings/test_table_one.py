@@ -96,3 +96,12 @@ def test_many_themes_get_several_heat_maps(patients, themes_of):
     charts = profile_charts(summarise(themes_of(np.arange(400) % 30), open_table(patients[0])))
     names = [name for chart in charts for name in chart.x.names[1:]]
     assert names == [f"T{k}" for k in range(30)] and len(charts) == 3
+
+
+def test_a_few_whole_numbers_are_counted_and_not_averaged(themes_of):
+    pain = pd.Series([0, 1, 3, 3, 2] * 20)
+    rows = summarise(themes_of([0, 1] * 50), open_table({"pain": pain.tolist()})).rows()
+    expected = pain.value_counts().sort_index()
+    assert [(row[0].strip(), row[1]) for row in rows[2:]] == [
+        (str(value), f"{count} ({count:.1f}%)") for value, count in expected.items()
+    ]

@@ -27,9 +27,11 @@ from ...documents.blocks import (
     Quotation,
     TextTable,
 )
+from ...findings.breakdown import Breakdown
 from ...findings.charts import breakdown_chart
 from ...findings.sentences import sentences
 from ...findings.small_counts import shareable
+from ...findings.subtraction import gives_away
 from ...findings.tables import breakdown_table, breakdown_title
 from ...messages import counted, percent, quoted
 
@@ -121,12 +123,19 @@ def _codes(figures: Assessment) -> TextTable:
 
 
 def _breakdowns(learnt: Learnt, include_texts: bool) -> Iterator[Block]:
+    earlier: list[Breakdown] = []
     for choice in learnt.codebook.breakdowns:
         bands = bands_for(learnt.coding.dataset, choice)
         breakdown = shareable(themes_of(learnt), bands, _MOST_VALUES, not include_texts)
         if breakdown is None:
             yield Paragraph(f"The groups of {quoted(choice.column)} are too small to show.", "note")
             continue
+        if not include_texts and any(gives_away(each, breakdown) for each in earlier):
+            yield Paragraph(
+                f"{quoted(choice.column)} is left out, to protect small counts.", "note"
+            )
+            continue
+        earlier.append(breakdown)
         yield Heading(breakdown_title(breakdown))
         yield Paragraph(AS_CODED, "note")
         yield Bullets(sentences(breakdown))
