@@ -45,6 +45,7 @@ class ClusterSettings(Settings):
         "broader clusters.",
         minimum=1,
         maximum=10_000_000,
+        advanced=True,
     )
     max_depth: int = setting(
         6,
@@ -52,6 +53,7 @@ class ClusterSettings(Settings):
         "How deep clusters may lie within clusters (D). With 1, you get the main clusters only.",
         minimum=1,
         maximum=20,
+        advanced=True,
     )
     embedding: str = setting(
         AUTO,

@@ -6,6 +6,7 @@ from math import ceil
 from PySide6.QtGui import QImage
 
 from blanket_desktop.clustering.charts import map_chart, themes_chart
+from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.figures.figure import Figure
 from blanket_desktop.findings.small_counts import FEWEST
@@ -27,7 +28,7 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
         tab,
         "Clustering",
         lambda: workspace.session.result,
-        lambda: _wants_texts(tab, workspace.session.result.dataset.kind),
+        lambda: _wants_texts(tab, workspace.session.result),
         lambda view: _picture(workspace, view),
     )
 
@@ -46,14 +47,16 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
     return exporter
 
 
-def _wants_texts(tab: Tab, kind: str) -> bool:
+def _wants_texts(tab: Tab, result: Clustering) -> bool:
+    kind = result.dataset.kind
+    stars = f", not even the {len(result.starred):,} that you starred" * bool(result.starred)
     own = "texts" if kind == "texts" else "names"
     rest = "" if kind == "measurements" else f" The clusters’ names are still made from the {own}."
     answer = dialogs.ask(
         tab,
         f"Should the report include the items’ own {own} and IDs?",
-        f"They may be patient data. Without them it has no quotations, and hides counts under "
-        f"{FEWEST}.{rest}",
+        f"They may be patient data. Without them it has no quotations{stars}, and hides counts "
+        f"under {FEWEST}.{rest}",
         [_WITHOUT, _WITH, "Cancel"],
     )
     if answer not in (_WITHOUT, _WITH):

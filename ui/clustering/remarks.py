@@ -1,7 +1,6 @@
 """The commands that star items and write notes."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.edit.remarks import star, unstar, write_note
@@ -9,16 +8,18 @@ from blanket_desktop.clustering.tree import ROOT
 
 from ..widgets import dialogs
 from .corrections import Corrections
+from .parts.cluster_tree import ClusterList
 from .parts.item_text import shortened
+from .selection import Selection
 from .session import Change, Session
 
 
 class Remarks(QObject):
-    """Its commands join the menu of corrections."""
+    """Its commands join the menu of corrections. A note is on the cluster marked in `clusters`."""
 
-    def __init__(self, session: Session, corrections: Corrections, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._session, self._corrections, self._widget = session, corrections, parent
+    def __init__(self, session: Session, corrections: Corrections, clusters: ClusterList) -> None:
+        super().__init__(clusters)
+        self._session, self._corrections, self._clusters = session, corrections, clusters
         corrections.menu.addSeparator()
         self.star = corrections.actions["Star"] = corrections.menu.addAction("Sta&r")
         self.star.setShortcut("Ctrl+D")
@@ -36,8 +37,8 @@ class Remarks(QObject):
         return 0 < len(items) <= len(starred) and starred.issuperset(items.tolist())
 
     def _noted_node(self) -> int | None:
-        selection = self._session.selection
-        return ROOT if selection.is_everything else selection.node
+        marked = self._clusters.selected_nodes()
+        return ROOT if self._session.selection.is_everything else Selection(marked).node
 
     def _enable_commands(self) -> None:
         items, node = self._session.selection.items, self._noted_node()
@@ -57,6 +58,7 @@ class Remarks(QObject):
             return
         about = "the whole result" if node == ROOT else f"“{shortened(result.titles[node])}”"
         prompt = f"Your note on {about}. It goes into the report and the workbook."
-        note = dialogs.ask_text(self._widget, "Note", prompt, result.notes.get(node, ""), long=True)
+        earlier = result.notes.get(node, "")
+        note = dialogs.ask_text(self._clusters.window(), "Note", prompt, earlier, long=True)
         if note is not None:
             self._corrections.apply(write_note, node, note)

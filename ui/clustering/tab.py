@@ -26,7 +26,7 @@ from ..inputs.items import read_items, reading_of
 from ..inputs.picker import ItemsPicker
 from ..inputs.reading import Reading, Request
 from ..widgets.empty_state import EmptyState
-from ..widgets.plain import button, tool_button
+from ..widgets.plain import tool_button
 from ..workers.task import Task
 from .session import Change, Session
 
@@ -225,14 +225,15 @@ class ClusteringTab(ItemsTab):
         for place in range(1, self.pages.count()):
             self.pages.setTabEnabled(place, False)
         workspace.breakdown.list_requested.connect(lambda: self.pages.setCurrentWidget(workspace))
-        compare = button("Compare the algorithms", self.compare)
+        compare = tool_button("Compare the algorithms", "Compare the algorithms", "link")
+        compare.clicked.connect(self.compare)
         self.columns.heading.addWidget(compare)
         self.changed.connect(lambda: compare.setEnabled(self.can_run()))
         workspace.corrections.menu.addSeparator()
         self.code_action = workspace.corrections.menu.addAction("&Code Rows with These Clusters")
         self.code_action.triggered.connect(lambda: self.handed_over.emit("coding"))
         self.runs, self.exports = Runs(self.worker, workspace), connect_exports(self, workspace)
-        self.pages.setCornerWidget(workspace.filter_bar)
+        self.pages.setCornerWidget(workspace.corner)
         self._follow_page()
         workspace.warm_up()
         workspace.failed.connect(self.banner.show_error)
@@ -323,7 +324,7 @@ class ClusteringTab(ItemsTab):
         """A new result has no file, so that Save cannot put it in the place of a corrected one."""
         self.recovery.clear()
         self.project_file = project
-        if result.dataset.kind == "texts" and not self.workspace.isVisible():
+        if not self.workspace.isVisible():
             self.side_button.setChecked(False)
         self.session.open(result, saved=saved)
         self._name_result()

@@ -20,8 +20,9 @@ from .panels.quality import QualityPanel
 from .panels.review_panel import ReviewPanel
 from .panels.table_one_panel import TableOnePanel
 from .panels.treemap_panel import TreemapPanel
-from .parts.by_column import ColourChoice, FilterBar
 from .parts.cluster_tree import ClusterTree
+from .parts.colour_choice import ColourChoice
+from .parts.filter_bar import FilterBar
 from .remarks import Remarks
 from .session import Change, Session
 
@@ -36,7 +37,7 @@ def _holder(layout: QBoxLayout) -> QWidget:
 
 
 class Workspace(QWidget):
-    """The tab places `filter_bar` and `pages`, as the filter holds for those pages too."""
+    """The tab places `corner` and `pages`, as the filter and the exports are for those too."""
 
     failed = Signal(object)
 
@@ -44,14 +45,17 @@ class Workspace(QWidget):
         super().__init__()
         self.session = session
         self.corrections = Corrections(session, self)
-        self.remarks = Remarks(session, self.corrections, self)
         self.filter_bar, self.colour_by = FilterBar(session), ColourChoice(session)
-        self.filter_bar.setParent(self)
-        self.filter_bar.hide()
+        self.export_menu = QMenu(self)
+        export = menu_button("Export", self.export_menu)
+        self.corner = _holder(row(self.filter_bar, export, margin=2))
+        self.corner.setParent(self)
+        self.corner.hide()
         self.enlarger = Enlarger(self)
         self.treemap = TreemapPanel(session)
         self.map = MapPanel(session)
         self.tree = ClusterTree(session)
+        self.remarks = Remarks(session, self.corrections, self.tree)
         self.items = ItemsPanel(session)
         self.details = DetailsPanel(session)
         self.breakdown = BreakdownPanel(session, self.corrections)
@@ -70,13 +74,11 @@ class Workspace(QWidget):
         self.panels.addTab(self.compare, "Compare")
         self.panels.addTab(self.review, "Review")
         self.panels.addTab(self.new_items, "New items")
-        self.export_menu = QMenu(self)
         self.unfiltered = label("Not filtered", "muted", wrap=False)
         self.unfiltered.hide()
         commands = row(
             self.unfiltered,
             menu_button("Correct", self.corrections.menu),
-            menu_button("Export", self.export_menu),
             self.enlarger.button(self.panels, "these tabs"),
             margin=2,
         )

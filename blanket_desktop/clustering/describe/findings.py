@@ -111,6 +111,10 @@ def breakdown_columns(dataset: Dataset) -> list[str]:
     return [name for name in table.variables if name not in taken and can_be_banded(table, name)]
 
 
+def breakdown_variables(dataset: Dataset) -> list[Variable]:
+    return [table_of(dataset)[name] for name in breakdown_columns(dataset)]
+
+
 def bands_for(dataset: Dataset, choice: BreakdownChoice) -> Bands:
     table = table_of(dataset)
     if not table.variables:

@@ -93,7 +93,7 @@ def test_edits_by_menu_reach_the_views_and_the_scores_follow(workspace, hand, an
 
 def test_items_and_clusters_move_by_drag_and_drop(workspace, hand):
     session, table, rows = workspace.session, workspace.items.table, workspace.tree.viewport()
-    start = table.visualRect(table.source.index(2, 0)).center()
+    start = table.visualRect(table.source.index(2, 1)).center()
     drag(table.viewport(), start, rows, hand.row_of(top_of(session, 80)))
     hand.until(lambda: session.history.can_undo)
     assert top_of(session, 2) == top_of(session, 80)
@@ -131,7 +131,7 @@ def test_review_accepts_a_suggestion_in_one_click(workspace, hand, qtbot, monkey
 
 def test_the_list_stays_still_under_a_drag_and_every_drop_says_what_it_did(workspace, hand):
     session, table, tree = workspace.session, workspace.items.table, workspace.tree
-    start = table.visualRect(table.source.index(2, 0)).center()
+    start = table.visualRect(table.source.index(2, 1)).center()
     home, other = top_of(session, 2), top_of(session, 80)
     sizes = workspace.treemap.size(), workspace.panels.size()
 

@@ -173,6 +173,25 @@ def test_stars_and_notes_are_undone_recovered_and_exported(
     assert views.items.starred.text() == "★ 1" and tab.is_modified()
 
 
+def test_a_star_and_a_click_on_a_text_leave_the_note_on_the_cluster_being_read(views, answers):
+    session, table = views.session, views.items.table
+    session.select_node(1)
+    click(table, table.source.index(0, 0))
+    assert session.selection.nodes == (1,) and session.result.starred == {listed(views)[0]}
+    click(table, table.source.index(1, 1))
+    answers.append("For the board")
+    views.note_button.click()
+    assert session.result.notes == {1: "For the board"}
+
+
+def test_the_list_names_each_items_theme_and_within_one_its_part(views):
+    result, source = views.session.result, views.items.table.source
+    for node, level in ((ROOT, 1), (1, 2)):
+        views.session.select_node(node)
+        expected = [result.titles[each] for each in result.tree.labels(level)[listed(views)]]
+        assert list(map(source.columns[2].text, listed(views))) == expected
+
+
 def test_any_panel_is_enlarged_and_returns(views, tab, qtbot):
     assert not tab.side.isVisible()
     parts = views.treemap, views.map, views.tree, views.details, views.items

@@ -261,7 +261,7 @@ def test_every_export_writes_its_file(tab, until, project, answers, tmp_path):
     assert '"k42"' not in (tmp_path / "private.html").read_text()
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
     for picture in (QImage(tmp_path / "treemap.png"), QImage(tmp_path / "map.png")):
-        assert picture.width() > 2000
+        assert picture.width() > 6.5 * 300
         spots = product(range(0, picture.width(), 15), range(0, picture.height(), 15))
         assert len({picture.pixel(*spot) for spot in spots}) > 4
     answers.extend([tmp_path / "declined.html", "Cancel"])

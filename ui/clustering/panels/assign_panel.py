@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from blanket_desktop.clustering.edit.assign import Assignment
 from blanket_desktop.clustering.result import Clustering
 
-from ...views.item_columns import FittedTable, item_columns
+from ...views.item_columns import item_columns
+from ...views.reading import ReadingTable
 from ...widgets.empty_state import EmptyState
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
@@ -44,7 +46,7 @@ class AssignPanel(Panel):
         self.notices = label(role="muted")
         self.again_button = button("Assign again", self.again_requested.emit, primary=True)
         self.export_button = button("Export…", self.export_requested.emit, primary=True)
-        self.table = FittedTable()
+        self.table = ReadingTable()
         self.table.setAccessibleName("New items")
         self.table.row_selected.connect(self._show_nearest)
         another = button("Another file…", self.file_requested.emit)
@@ -74,19 +76,20 @@ class AssignPanel(Panel):
         def cluster(item: int) -> str:
             return result.titles[leaves[item]] if leaves[item] >= 0 else assignment.notes[item]
 
+        own = item_columns(dataset)
         columns = [
-            *item_columns(dataset),
-            TableColumn("Cluster", cluster),
-            TableColumn("Fit", assignment.fit),
+            *own,
             TableColumn(
                 "Top level", lambda at: result.titles[top[leaves[at]]] if leaves[at] >= 0 else ""
             ),
+            TableColumn("Fit", assignment.fit),
+            TableColumn("Cluster", cluster),
             TableColumn(
                 "Most like",
                 lambda at: result.dataset.label(int(nearest[at])) if nearest[at] >= 0 else "",
             ),
         ]
-        self.table.set_columns(columns)
+        self.table.show_rows(columns, np.arange(len(dataset)), own[-1] if len(own) > 1 else None)
         self.notices.setText(" ".join(notice.text for notice in dataset.notices))
         self.notices.setVisible(bool(dataset.notices))
         self.refresh(Change.TREE)
@@ -107,7 +110,7 @@ class AssignPanel(Panel):
 
     def forget(self) -> None:
         self.placed = None
-        self.table.set_columns([])
+        self.table.forget()
 
     def _show_nearest(self, item: int) -> None:
         if self.placed is not None and (nearest := self.placed.assignment.nearest[item]) >= 0:

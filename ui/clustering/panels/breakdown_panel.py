@@ -86,8 +86,7 @@ class BreakdownPanel(Panel):
 
     def refresh(self, change: Change) -> None:
         result = self.session.result
-        table = findings.table_of(result.dataset)
-        variables = [table[name] for name in findings.breakdown_columns(result.dataset)]
+        variables = findings.breakdown_variables(result.dataset)
         self.controls.set_options(variables, level_names(result), findings.kind_of(result.dataset))
         self.controls.setEnabled(bool(variables))
         if Change.RESULT in change and result.breakdowns:
@@ -128,9 +127,7 @@ class BreakdownPanel(Panel):
             + "</a>"
             for place, each in enumerate(self.session.result.breakdowns)
         )
-        self.words.show_html(
-            (links and f"<p>In the report (File › Export): {links}</p>") + counted.page
-        )
+        self.words.show_html((links and f"<p>In the report: {links}</p>") + counted.page)
 
     def _offer_buttons(self, counted: _Counted | None) -> None:
         """Until a count has arrived, what is in sight may be of another tree or column."""

@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
 
 from blanket_desktop.arrays import Floats, Ints
@@ -19,7 +20,7 @@ from ...views.own_columns import ColumnsMenu
 from ...views.reading import ReadingTable
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label, menu_button, tooltip
-from ...widgets.table import TableColumn, text_ranks
+from ...widgets.table import Index, TableColumn, text_ranks
 from ...widgets.theme import colours
 from ...workers.task import Task
 from ..parts.cluster_tree import drag_selection
@@ -41,12 +42,24 @@ class _ItemTable(ReadingTable):
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag_selection(self, self._session)
 
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """A click on a star leaves the other views where they are."""
+        if index.column() == 0 and isinstance(event, QMouseEvent):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
 
-def _cluster_column(result: Clustering) -> TableColumn:
+
+def _cluster_column(result: Clustering, listed: Selection) -> TableColumn:
+    """The top-level cluster or, in the list of one cluster, the part of it."""
+    tree = result.tree
+    level = int(max(tree.depth[list(listed.nodes)], default=0)) + (len(listed.nodes) <= 1)
+
     def keys() -> Floats:
-        return np.append(text_ranks(strings(result.titles)), np.nan)[result.tree.leaf_of]
+        return np.append(text_ranks(strings(result.titles)), np.nan)[tree.labels(level)]
 
-    return TableColumn("Cluster", lambda item: cluster_of(result, item), keys=keys)
+    return TableColumn("Cluster", lambda item: cluster_of(result, item, level), keys=keys)
 
 
 def _find(search: Search, result: Clustering, query: str, by_meaning: bool) -> Selection:
@@ -172,7 +185,7 @@ class ItemsPanel(Panel):
         if unfiltered.is_everything:
             everything = np.argsort(result.tree.leaf_of < 0, kind="stable")
         items = session.filter.among(everything)
-        offered = [_cluster_column(result), *self._further]
+        offered = [_cluster_column(result, listed), *self._further]
         columns = [self._star, self._lead, *(offered[at] for at in self.columns.ticked())]
         if listed.similarity is not None:
             similarity = np.zeros(len(dataset))
@@ -229,10 +242,9 @@ class ItemsPanel(Panel):
 
     def _forget_query(self) -> None:
         if self.query.text():
+            self.query.clear()
             self._pause.stop()
             self._task.cancel()
-            with QSignalBlocker(self.query):
-                self.query.clear()
 
     def _search(self) -> None:
         self._pause.stop()

@@ -2,8 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QComboBox
 
 from blanket_desktop.arrays import Ints
 from blanket_desktop.clustering.edit.review import (
@@ -16,10 +15,10 @@ from blanket_desktop.clustering.edit.review import (
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.messages import counted
 
-from ...views.item_columns import FittedTable
+from ...views.reading import ReadingTable
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
-from ...widgets.table import Index, TableColumn
+from ...widgets.table import TableColumn
 from ...widgets.theme import colours
 from ...workers.process import Worker
 from ...workers.task import Task
@@ -32,14 +31,7 @@ from .panel import Panel
 
 # Beyond this the search for neighbours is long enough to need a process that can be stopped.
 _MOST_IN_A_THREAD = 30_000
-
-
-class _Link(QStyledItemDelegate):
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.font.setUnderline(True)
-        for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
-            option.palette.setColor(role, QColor(colours().accent))
+_AGREE = "The share of the item’s nearest items that are there."
 
 
 class ReviewPanel(Panel):
@@ -52,9 +44,9 @@ class ReviewPanel(Panel):
         self.kind.setAccessibleName("Kind of finding")
         self.kind.addItems(["All findings", "Poor fits", "Possibly miscoded"])
         self.kind.currentIndexChanged.connect(self._list)
-        self.table = FittedTable()
+        self.table = ReadingTable()
         self.table.setAccessibleName("Items to review")
-        self.table.setItemDelegateForColumn(0, _Link(self))
+        self.table.ink = lambda shown, _: "" if shown.title else colours().accent
         self.table.clicked.connect(self._accept_clicked)
         self.table.selectionModel().selectionChanged.connect(self._announce)
         self.accept_button = button("Accept selected", self._accept_selected, primary=True)
@@ -73,7 +65,7 @@ class ReviewPanel(Panel):
         is_quick = len(result.dataset) <= _MOST_IN_A_THREAD
         self.review, self._reviewer = None, Reviewer(result.embedding) if is_quick else None
         self.kind.setCurrentIndex(0)
-        self.table.set_columns([])
+        self.table.forget()
 
     def refresh(self, change: Change) -> None:
         result = self.session.result
@@ -122,28 +114,32 @@ class ReviewPanel(Panel):
 
     def _show(self, review: Review) -> None:
         self.review = review
-        scrolled = self.table.verticalScrollBar().value()
+        top = self.table.rowAt(0)
         self._list()
-        self.table.verticalScrollBar().setValue(scrolled)
+        self.table.scroll_to_place(top)
 
     def _list(self) -> None:
         if (review := self.review) is None:
             return
         result, items, kind = review.result, review.items, self.kind.currentIndex()
         rows = np.flatnonzero(review.miscoded == (kind == 2)) if kind else np.arange(len(review))
-        self.table.set_columns(
+
+        def now_in(at: int) -> str:
+            level = 1 if review.miscoded[at] else int(result.tree.depth[review.rivals[at]])
+            return cluster_of(result, int(items[at]), level)
+
+        item = TableColumn("Item", lambda at: result.dataset.label(int(items[at])))
+        self.table.show_rows(
             [
                 TableColumn("", lambda _: "Accept", help="Click to follow the suggestion."),
+                item,
+                TableColumn("Now in", now_in),
+                TableColumn("Belongs in", review.rival),
+                TableColumn("Agree", review.strength, ".0%", help=_AGREE),
                 TableColumn("ID", result.dataset.keys[items]),
-                TableColumn("Item", lambda at: result.dataset.label(int(items[at]))),
-                TableColumn("Now in", lambda at: cluster_of(result, int(items[at]))),
-                TableColumn("Suggestion", review.suggestion),
-                TableColumn(
-                    "Why: of its nearest items",
-                    lambda at: f"{review.strength[at]:.0%} in {review.rival(at)}",
-                ),
             ],
             rows,
+            item,
         )
         found = counted(len(rows), "finding")
         if self._worker is not None:

@@ -86,12 +86,12 @@ class TableOnePanel(Panel):
             _summarised,
             *(result, self.level.currentData(), self.session.filter),
             on_done=self._show,
-            on_failed=lambda error: self.note.setText(error.message),
+            on_failed=lambda error: self.news.setText(error.message),
         )
 
     def _adopt(self, summary: TableOne | None) -> None:
         self.summary = summary
-        self.news.setText(summary.themes.scope_note if summary else "")
+        self.news.setText(summary.themes.scope_note if summary else "Counting…")
         for each in (self.copy_button, self.export_button):
             each.setEnabled(summary is not None)
 

@@ -20,10 +20,11 @@ def size_of(result: Clustering, shown: Tree, node: int) -> str:
     return f"{size:,} of " * (size < whole) + counted(whole, "item")
 
 
-def cluster_of(result: Clustering, item: int) -> str:
+def cluster_of(result: Clustering, item: int, level: int = 1) -> str:
+    """At that level, or the deepest that it has."""
     leaf = int(result.tree.leaf_of[item])
     if leaf >= 0:
-        return result.titles[leaf]
+        return result.titles[result.tree.lineage(leaf)[: level + 1][-1]]
     reason = result.embedding.set_aside[item]
     return reason.capitalize() if reason == BY_HAND else f"Set aside: {reason}"
 

@@ -1,10 +1,7 @@
-"""The controls that filter and colour every view by a column."""
+"""The controls that filter every view by a column."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
-    QComboBox,
     QFrame,
     QHeaderView,
     QLineEdit,
@@ -15,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from blanket_desktop.arrays import Ints
-from blanket_desktop.clustering.describe.findings import bands_for, breakdown_columns, table_of
+from blanket_desktop.clustering.describe.findings import bands_for, breakdown_variables
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.data.bands import Bands
 from blanket_desktop.data.variable import Variable
@@ -32,58 +29,9 @@ _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _HOW = "Tick the values to keep. Items must fit every column that has a tick."
 
 
-def _variables(dataset: Dataset) -> list[Variable]:
-    return [table_of(dataset)[name] for name in breakdown_columns(dataset)]
-
-
-def _follow_columns(session: Session, task: Task, offer: Callable[[list[Variable]], None]) -> None:
-    session.subscribe(
-        Change.COLUMNS, lambda _: task.start(_variables, session.result.dataset, on_done=offer)
-    )
-
-
 def _counted(dataset: Dataset, name: str, others: Filter) -> tuple[Bands, Ints]:
     bands = bands_for(dataset, BreakdownChoice(name))
     return bands, bands.counts(slice(None) if others.kept is None else others.kept)
-
-
-class ColourChoice(QComboBox):
-    failed = Signal(object)
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self._task = session, Task(self)
-        self.setAccessibleName("Colour by")
-        self.setMinimumContentsLength(14)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMaxVisibleItems(20)
-        self.activated.connect(self._choose)
-        self.failed.connect(self._show_choice)
-        _follow_columns(session, Task(self), self._offer)
-        session.subscribe(Change.COLOURS, lambda _: self._show_choice())
-
-    def _offer(self, variables: list[Variable]) -> None:
-        self.clear()
-        self.addItem("Cluster", None)
-        for each in variables:
-            self.addItem(each.title + " (first tick)" * (each.kind == "ticks"), each.name)
-        self._show_choice()
-
-    def _show_choice(self) -> None:
-        self.setCurrentIndex(max(self.findData(self._session.colouring.column), 0))
-
-    def _choose(self) -> None:
-        session, name = self._session, self.currentData()
-        self._task.cancel()
-        if name is None:
-            session.colour_by(None)
-            return
-        self._task.start(
-            bands_for,
-            *(session.result.dataset, BreakdownChoice(name)),
-            on_done=lambda _: session.colour_by(name),
-            on_failed=self.failed.emit,
-        )
 
 
 class FilterPopup(QFrame):
@@ -214,8 +162,12 @@ class FilterBar(QWidget):
         self.button.setEnabled(False)
         self.setLayout(outside := row(self.chip, self.button))
         outside.setContentsMargins(0, 2, 6, 2)
-        _follow_columns(session, Task(self), self._offer)
+        self._reading = Task(self)
+        session.subscribe(Change.COLUMNS, lambda _: self._read_columns())
         session.subscribe(Change.FILTER, lambda _: self._summarise())
+
+    def _read_columns(self) -> None:
+        self._reading.start(breakdown_variables, self._session.result.dataset, on_done=self._offer)
 
     def _offer(self, variables: list[Variable]) -> None:
         self.popup.offer(variables)
