@@ -21,6 +21,12 @@ from ui.widgets.theme import apply_theme
 _SIZE = (1366, 800)
 _PATIENCE_SECONDS = 600
 _SETTLE_SECONDS = 2.5
+_DIABETES_PAGES = {
+    "risk": "diabetes",
+    "study": "diabetes-study",
+    "results": "diabetes-pipeline",
+    "filters": "diabetes-filters",
+}
 _PATIENT = {"preg": 2, "plas": 150, "pres": 72, "skin": 30, "mass": 34.5, "pedi": 0.5, "age": 45}
 
 
@@ -77,13 +83,9 @@ def clustering_scenes(window: MainWindow) -> Iterator[str]:
 
 def diabetes_scenes(window: MainWindow) -> Iterator[str]:
     pages = run_example(window, "diabetes").pages
-    pages.open_page("results")
-    yield "diabetes"
-    pages.open_page("columns").list.select("class")
-    yield "diabetes-columns"
-    for name in ("check", "filters", "risk"):
-        pages.open_page(name)
-        yield f"diabetes-{name}"
+    for page, name in _DIABETES_PAGES.items():
+        pages.open_page(page)
+        yield name
     form = pages.open_page("patient")
     form.choose_two_hour_glucose()
     for name, value in _PATIENT.items():

@@ -18,26 +18,12 @@ def _hardness_limit(default: float, label: str, help: str) -> Any:
 
 @dataclass(frozen=True)
 class DiabetesSettings(Settings):
-    hardness_filter: bool = setting(
-        True,
-        "Hardness filter",
-        "Remove patients who look like the other class (PRISM).",
-        advanced=True,
-    )
-    bayes_filter: bool = setting(
-        True, "Naive Bayes filter", "Remove patients whom Naive Bayes gets wrong.", advanced=True
-    )
-    cluster_filter: bool = setting(
-        True,
-        "Cluster filter",
-        "Remove the minority class from each mean-shift cluster.",
-        advanced=True,
-    )
     risk_model: str = setting(
         "logistic",
         "Risk model",
         "The model that gives a patient's risk. It learns from every patient, unfiltered.",
         choices=RISK_MODELS,
+        advanced=True,
     )
     threshold: float | str = setting(
         AUTO,
@@ -54,7 +40,32 @@ class DiabetesSettings(Settings):
         "Population",
         "Who these patients are, in your words. It is shown with every risk.",
     )
-    folds: int = setting(10, "Folds", "Parts for cross-validation.", minimum=2, maximum=50)
+    folds: int = setting(
+        10, "Folds", "Parts for cross-validation.", minimum=2, maximum=50, advanced=True
+    )
+    seed: int = setting(
+        0,
+        "Seed",
+        "The same seed gives the same folds and results.",
+        minimum=0,
+        maximum=2**31 - 1,
+        advanced=True,
+    )
+    hardness_filter: bool = setting(
+        True,
+        "Hardness filter",
+        "Remove patients who look like the other class (PRISM).",
+        advanced=True,
+    )
+    bayes_filter: bool = setting(
+        True, "Naive Bayes filter", "Remove patients whom Naive Bayes gets wrong.", advanced=True
+    )
+    cluster_filter: bool = setting(
+        True,
+        "Cluster filter",
+        "Remove the minority class from each mean-shift cluster.",
+        advanced=True,
+    )
     neighbours: int = setting(
         17,
         "Neighbours (k)",
@@ -148,11 +159,4 @@ class DiabetesSettings(Settings):
         "Compare with other methods",
         "Compute the paper's comparison table on these patients.",
         advanced=True,
-    )
-    seed: int = setting(
-        0,
-        "Seed",
-        "The same seed gives the same folds and results.",
-        minimum=0,
-        maximum=2**31 - 1,
     )

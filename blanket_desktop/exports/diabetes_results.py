@@ -130,8 +130,8 @@ def analysis_metrics(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def write_model(analysis: Analysis, path: Location) -> None:
-    save_risk_model(analysis.model, path)
+def write_model(source: RiskModel | Analysis, path: Location) -> None:
+    save_risk_model(source if isinstance(source, RiskModel) else source.model, path)
 
 
 def write_patients(analysis: Analysis, path: Location) -> None:

@@ -131,17 +131,19 @@ EXPORTS = (
            "diabetes_report:diabetes_document", makes="html"),
     Export("Analysis", "patients", "Patients &Table", "patients", _XLSX + _CSV,
            "diabetes_results:write_patients"),
-    Export("Analysis", "model", "Risk &Model", "model", (".json",), "diabetes_results:write_model"),
 
-    Export("Scoring", "table", "Table", "risks", _XLSX + _CSV, "diabetes_results:write_risks"),
-    Export("Scoring", "pdf", "Validation Report as &PDF", "validation", _PDF,
+    Export("Scoring", "table", "&Risks Table", "risks", _XLSX + _CSV,
+           "diabetes_results:write_risks"),
+    Export("Scoring", "pdf", "&Validation Report as PDF", "validation", _PDF,
            "validation_report:validation_document", makes="pdf"),
-    Export("Scoring", "docx", "Validation Report for &Word", "validation", _DOCX,
+    Export("Scoring", "docx", "V&alidation Report for Word", "validation", _DOCX,
            "validation_report:validation_document", makes="word"),
-    Export("Scoring", "html", "Validation Report as &HTML", "validation", _HTML,
+    Export("Scoring", "html", "Va&lidation Report as HTML", "validation", _HTML,
            "validation_report:validation_document", makes="html"),
 
     *(entry for subject in _WITH_A_MODEL for entry in (
+        Export(subject, "model", "Risk &Model", "model", (".json",),
+               "diabetes_results:write_model"),
         Export(subject, "calculator", "&Calculator", "calculator", _HTML,
                "study.calculator:write_calculator"),
         Export(subject, "points_pdf", "P&oints Chart as PDF", "points", _PDF,
@@ -201,11 +203,11 @@ def _parts(subject: Any) -> tuple[Any, ...]:
 def _inputs(subject: Any) -> Inputs:
     from ..storage.project import inputs_of
 
+    if type(first := _parts(subject)[0]).__name__ == "Scoring":
+        return [*first.table.origins, *first.model.origins]
     match type(subject).__name__:
         case "Analysis":
             return list(subject.cohort.table.origins)
-        case "Scoring":
-            return [*subject.table.origins, *subject.model.origins]
         case "Breakdown" | "TableOne" | "RiskModel":
             return list(subject.origins)
         case "Comparison":

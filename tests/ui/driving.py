@@ -40,3 +40,10 @@ def listed(view):
     model = view.list.variables
     rows = ([model.index(row, at).data() for at in range(6)] for row in range(model.rowCount()))
     return {name: cells for name, *cells in rows}
+
+
+def export(tab, label):
+    """Choose from the Export menu."""
+    (action,) = (it for it in tab.export_actions() if it.text().replace("&", "") == f"{label}…")
+    assert action.isEnabled()
+    action.trigger()

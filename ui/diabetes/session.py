@@ -66,6 +66,7 @@ class Session:
         self.others: dict[str, OtherModel] = {}
         self.in_use = OWN
         self.scoring: Scoring | None = None
+        self.new_description = Description()
         self._basis: Basis | None = None
         self._saved = self.work
         self._subscribers: list[Callable[[], object]] = []
@@ -113,6 +114,11 @@ class Session:
         source = self.analysis and self.analysis.cohort.table.source
         own = {OWN: f"your model, from “{source}”"} if self.analysis else {}
         return own | {key: each.name for key, each in self.others.items()}
+
+    @property
+    def risks(self) -> "Scoring | None":
+        """The new patients' scoring, once it is by the model in use."""
+        return self.scoring if self.scoring and self.scoring.model is self.model else None
 
     @property
     def external(self) -> External | None:
@@ -172,6 +178,9 @@ class Session:
         self.description = description
         self.analysis = self.analysis and self.analysis.with_description(*description)
         self._announce()
+
+    def describe_new(self, description: Description) -> None:
+        self.new_description = description
 
     def take_analysis(self, basis: Basis, analysis: "Analysis") -> None:
         """The forms may have changed while it ran."""

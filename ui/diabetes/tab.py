@@ -17,13 +17,12 @@ from blanket_desktop.origin import Origin
 from blanket_desktop.settings import AUTO
 
 from ..frame.data_tab import DataTab
-from ..frame.exporting import Exporter
 from ..frame.tab import PROJECT_SUFFIX, CheckStep
 from ..inputs.reading import Reading
 from ..widgets import dialogs
 from ..widgets.empty_state import EmptyState
 from ..workers.task import Task
-from .exports import analysis_to_export
+from .exports import Exports
 from .pages import Pages
 from .session import OWN, Basis, Session
 
@@ -50,11 +49,7 @@ class DiabetesTab(DataTab):
         self._task, self._model_task = Task(self), Task(self)
         arguments = {"study": (self.session, self.source), "file": (self.session,)}
         self.pages = Pages(self.session, self.columns, arguments)
-        self.form.advanced.toggle.setText(paper := "Settings of the paper's pipeline")
-        self.form.advanced.toggle.setAccessibleName(paper)
-        self.exports = Exporter(
-            self, "Analysis", lambda: analysis_to_export(self, self.session, self.pages)
-        )
+        self.exports = Exports(self, self.session)
         self.welcome = EmptyState(
             "Test diabetes prediction honestly",
             "Open a table of patients with a column for the diagnosis, and click Run. You get a "
@@ -67,9 +62,8 @@ class DiabetesTab(DataTab):
             ],
         )
         self._export_button = QPushButton("Export")
-        menu = QMenu(self._export_button)
-        menu.addActions(self.export_actions())
-        self._export_button.setMenu(menu)
+        self._export_menu = QMenu(self._export_button)
+        self._export_button.setMenu(self._export_menu)
         self.pages.setCornerWidget(self._export_button)
         self.views.setContentsMargins(0, 4, 6, 0)
         self.views.addWidget(self.welcome)
@@ -176,7 +170,7 @@ class DiabetesTab(DataTab):
         return Path(reading.name).stem if reading else "patients"
 
     def export_actions(self) -> list[QAction]:
-        return list(self.exports.actions.values())
+        return self.exports.actions()
 
     def self_check(self) -> Iterator[CheckStep]:
         self.open_example()
@@ -206,20 +200,20 @@ class DiabetesTab(DataTab):
         elif name == "validation":
             page.threshold_chosen.connect(self._set_threshold_in_use)
             page.recalibration_requested.connect(self._recalibrate)
+            page.export_requested.connect(self._export_button.showMenu)
         elif name == "file":
             page.validation_requested.connect(lambda: self.pages.open_page("validation"))
-            page.export_requested.connect(
-                lambda: self.exports.offer("Scoring", page.scoring, page.scoring.table.origins)
-            )
+            page.export_requested.connect(self.exports.risks.actions["table"].trigger)
 
     def _refresh(self) -> None:
         session = self.session
         is_empty = session.reading is None and not session.others
         self.views.setCurrentWidget(self.welcome if is_empty else self.pages)
         self.pages.status.run_button.setEnabled(self.can_run() and not self.worker.busy)
-        self._export_button.setEnabled(self.can_save())
-        for action in self.export_actions():
-            action.setEnabled(self.session.current is not None)
+        if (actions := self.export_actions()) != self._export_menu.actions():
+            self._export_menu.clear()
+            self._export_menu.addActions(actions)
+        self._export_button.setEnabled(bool(session.current or session.model))
         if session.analysis and session.settings.threshold == AUTO:
             # Unticking Auto takes effect at once, so it starts from the threshold in force.
             with QSignalBlocker(editor := self.form.editor("threshold")):

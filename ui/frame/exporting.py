@@ -23,6 +23,7 @@ class Exporter(QObject):
     """`actions` are for the tab's Export menu, by name. They export what `subject` returns, if any.
 
     `wants_texts` asks the user, and may raise `Declined`. `picture` draws the view of that name.
+    `origins` are as for `Tab.export`.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class Exporter(QObject):
         subject: Callable[[], Any],
         wants_texts: Callable[[], bool] = lambda: False,
         picture: Callable[[str], "QImage | Figure"] = lambda _: QImage(),
+        origins: Callable[[], Sequence[Origin]] = tuple,
     ) -> None:
         super().__init__(tab)
         self._tab, self._wants_texts, self._picture = tab, wants_texts, picture
@@ -39,7 +41,9 @@ class Exporter(QObject):
         self.actions: dict[str, QAction] = {}
         for each in exports_of(applies_to):
             action = self.actions[each.name] = QAction(f"{each.label}…", self)
-            action.triggered.connect(lambda _=False, one=each: self._offer([one], subject()))
+            action.triggered.connect(
+                lambda _=False, one=each: self._offer([one], subject(), origins())
+            )
 
     def offer(self, applies_to: Subject, subject: Any, origins: Sequence[Origin] = ()) -> None:
         """For a button: one dialog with every format. `origins` are as for `Tab.export`."""

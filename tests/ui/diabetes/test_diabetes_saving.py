@@ -25,7 +25,7 @@ def test_a_reopened_project_guards_its_file(tab, saved_pima, qtbot, answers, tmp
     tab.open_file(project)
     qtbot.waitUntil(tab.can_save, timeout=60_000)
     answers.append(page := tmp_path / "report.html")
-    tab.exports.actions["html"].trigger()
+    tab.exports.own.actions["html"].trigger()
     assert sys.platform == "win32" or stat.S_IMODE(page.stat().st_mode) == 0o600
     assert tab.save()
     project.write_bytes(b"newer work")

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabetes_analysis
 from blanket_desktop.storage.model import save_risk_model
-from tests.ui.driving import choose, set_role
+from tests.ui.driving import choose, export, set_role
 
 USING = ("patient", "file", "validation", "new_subgroups", "new_rivals")
 PAGES = ("columns", "study", "check", "risk", "effects", "subgroups", "rivals", "results", *USING)
@@ -219,12 +219,11 @@ def test_every_page_and_export_says_whose_model_it_is(project, theirs, clinic, w
     status.revert_button.click()
 
     written = clinic.with_name("written.json")
-    answers += ["Cancel", "Export your model", written]
-    project.exports.actions["model"].trigger()
-    assert "theirs.json" in answers.asked[-1][1] and not written.exists()
-    project.exports.actions["model"].trigger()
-    assert json.loads(written.read_text())["threshold"] == mine.threshold
-    assert "your model, from “clinic.csv”" in status.model.text()
+    for name, threshold in {"Opened model": 0.6, "Your model": mine.threshold}.items():
+        choose(status.choice, name)
+        answers.append(written)
+        export(project, "Risk Model")
+        assert json.loads(written.read_text())["threshold"] == threshold
 
     wait(lambda: page.scoring)
     answers.append(clinic.with_name("risks.csv"))

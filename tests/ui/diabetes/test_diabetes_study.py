@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sklearn.metrics import roc_auc_score
 
-from blanket_desktop.diabetes.api import evaluate_diabetes
+from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
 from blanket_desktop.diabetes.risk.scoring import patient_risk
 from blanket_desktop.storage.analysis import save_diabetes_analysis
-from tests.ui.driving import choose
+from blanket_desktop.storage.model import load_risk_model
+from tests.ui.driving import choose, export
 
 
 def write_cohort(path, seed=0, shift=0.0, count=400):
@@ -95,7 +96,7 @@ def test_a_study_is_defined_run_saved_and_reopened(tab, settle, wait, tmp_path):
     QTest.keyClick(page.controls.boxes["subgroups"].box, Qt.Key.Key_Down)
     page.controls.boxes["subgroups"].box.hidePopup()
     assert "Riley" in page.sample.text()
-    enter(page.fields["setting"], "One clinic")
+    enter(page.description.fields["setting"], "One clinic")
     tab.form.editor("compare").set_value(False)
     tab.form.editor("folds").set_value(3)
     tab.run()
@@ -119,16 +120,20 @@ def test_a_study_is_defined_run_saved_and_reopened(tab, settle, wait, tmp_path):
         assert "“metformin” gives the answer away" in tab.pages.status.warning.text()
         assert tab.pages.status.warning.isVisible()
 
-    enter(page.fields["dates"], "2020 to 2024")
+    enter(page.description.fields["dates"], "2020 to 2024")
     assert tab.save_to(tmp_path / "study.blanket")
-    enter(page.fields["dates"], "2021")
+    enter(page.description.fields["dates"], "2021")
     assert tab.is_modified() and tab.can_save()
-    enter(page.fields["dates"], "2020 to 2024")
+    enter(page.description.fields["dates"], "2020 to 2024")
     before = tab.analysis
     tab.open_file(tmp_path / "study.blanket")
     wait(lambda: tab.analysis is not before)
     tab.pages.open_page("study")
-    assert [each.text() for each in page.fields.values()] == ["One clinic", "", "2020 to 2024"]
+    assert [each.text() for each in page.description.fields.values()] == [
+        "One clinic",
+        "",
+        "2020 to 2024",
+    ]
     assert page.controls.boxes["cutoff"].line.text() == "6.5" and page.predictors.bmi.isChecked()
     assert not tab.is_modified()
     for is_stale in (True, False):
@@ -217,6 +222,20 @@ def test_other_patients_validate_and_recalibrate(project, developed, settle, ans
     assert "recalibrated to “away.csv”" in status.model.text()
     status.threshold.setValue(40)
     assert (project.session.model.threshold, project.analysis.model.threshold) == (0.4, 0.5)
+
+    enter(pages.open_page("file").description.fields["setting"], "A clinic in York")
+    settle()
+    names = {"Risk Model": "m.json", "Calculator": "c.html", "Validation Report as HTML": "v.html"}
+    for label, name in names.items():
+        answers.append(tmp_path / name)
+        export(project, label)
+    saved = load_risk_model(tmp_path / "m.json")
+    risks = score_patients(saved, tmp_path / "away.csv").risks.risk
+    assert saved.threshold == 0.4 and risks.sum() == pytest.approx(cases.sum(), rel=0.01)
+    assert "For adults in York" in (tmp_path / "c.html").read_text(encoding="utf-8")
+    report = (tmp_path / "v.html").read_text(encoding="utf-8")
+    for text in ("A clinic in York", "was recalibrated", f"{roc_auc_score(cases, before):.3f}"):
+        assert text in report
 
     write_cohort(tmp_path / "third.csv", 2, shift=0.5)
     pages.open_page("file").picker.open(tmp_path / "third.csv")

@@ -181,13 +181,13 @@ def test_exports_are_written_and_never_over_an_input(analysed, answers, saved_pi
     names = {"pdf": "r.pdf", "html": "r.html", "patients": "p.xlsx", "model": "m.json"}
     for action, name in names.items():
         answers.append(tmp_path / name)
-        analysed.exports.actions[action].trigger()
+        analysed.exports.own.actions[action].trigger()
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
     assert "The full model" in (tmp_path / "r.html").read_text(encoding="utf-8")
     assert len(open_table(tmp_path / "p.xlsx")) == 768
     assert json.loads((tmp_path / "m.json").read_text())["version"] == 2
     answers.append(saved_pima)
-    analysed.exports.actions["html"].trigger()
+    analysed.exports.own.actions["html"].trigger()
     assert "never overwritten" in analysed.banner.text()
 
 

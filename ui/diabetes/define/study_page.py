@@ -1,6 +1,6 @@
 """Defining the study: its outcome, predictors and checks, and the words for its report."""
 
-from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from ...inputs.reading import Reading
 from ...inputs.source import Source
@@ -8,16 +8,12 @@ from ...widgets.banner import Banner
 from ...widgets.layouts import column, row
 from ...widgets.plain import label
 from ..parts import Card, ScrollingPage
-from ..session import Description, Session
+from ..session import Session
 from .controls import Controls
+from .description import DescriptionForm
 from .predictors import PredictorsCard
 
 _AGAIN = "It is judged again after the run, by the real fit and with any curves."
-_EXAMPLES = Description(
-    "Such as: six general practices in Leeds",
-    "Such as: adults without known diabetes",
-    "Such as: January 2019 to June 2023",
-)
 
 
 class StudyPage(ScrollingPage):
@@ -28,13 +24,7 @@ class StudyPage(ScrollingPage):
         self.question.setStyleSheet("Banner { margin: 0; }")
         self.controls, self.predictors = Controls(source), PredictorsCard(source)
         self.cases, self.sample, self.warnings = label(role="muted"), label(), label()
-        self.fields: dict[str, QLineEdit] = {}
-        words = QFormLayout()
-        words.setVerticalSpacing(5)
-        for name, example in _EXAMPLES._asdict().items():
-            field = self.fields[name] = QLineEdit(placeholderText=example)
-            field.textEdited.connect(self._describe)
-            words.addRow(name.capitalize(), field)
+        self.description = DescriptionForm(session.describe)
 
         outcome = self.controls.form("outcome", "positive", "cutoff", "id")
         left = column(_card("Outcome and patients", outcome, self.cases), (self.predictors, 1))
@@ -49,7 +39,7 @@ class StudyPage(ScrollingPage):
                 label("The best single predictor, always. If you wish, also:", "muted"),
                 self.controls.form("smaller", "score"),
             ),
-            _card("For the report", words),
+            _card("For the report", self.description),
         )
         right.addStretch()
         sides = row()
@@ -63,9 +53,7 @@ class StudyPage(ScrollingPage):
         self.question.show_notice(reading.problem.message if reading.problem else "")
         self.controls.show_reading(reading)
         self.predictors.show_reading(reading)
-        for field, text in zip(self.fields.values(), self._session.description, strict=True):
-            if field.text() != text:
-                field.setText(text)
+        self.description.show_description(self._session.description)
         self.cases.setVisible(patients is not None)
         self._verdict.setVisible(patients is not None)
         self.warnings.clear()
@@ -79,9 +67,6 @@ class StudyPage(ScrollingPage):
             others = (each for each in patients.alerts if each != size.text)
             self.warnings.setText("\n".join(f"⚠ {each}" for each in others))
         self._queries.setVisible(bool(self.warnings.text()))
-
-    def _describe(self) -> None:
-        self._session.describe(Description(*(each.text() for each in self.fields.values())))
 
 
 def _card(title: str, *parts: QWidget | QLayout) -> Card:

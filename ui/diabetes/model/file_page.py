@@ -18,10 +18,12 @@ from ...inputs.source import Source
 from ...widgets.banner import Banner
 from ...widgets.layouts import row
 from ...widgets.plain import button, label
+from ...widgets.sections import Fold
 from ...widgets.table import ArrayTable, TableColumn
 from ..define.controls import Controls
+from ..define.description import DescriptionForm
 from ..parts import Card
-from ..session import Session
+from ..session import Description, Session
 
 _OTHER_COLUMNS_SHOWN = 3
 _ON_THE_OUTCOME = ("positive", "outcome_cutoff")
@@ -58,11 +60,17 @@ class FilePage(QWidget):
         for names in (("outcome", "positive", "cutoff"), ("id", "subgroups", "score")):
             choices.addLayout(self.controls.form(*names), 1)
 
+        self.description = DescriptionForm(session.describe_new)
+        self._words = Fold("Describe these patients, for the validation's report")
+        self._words.body.addLayout(self.description)
+
         patients, outcomes, self._answer = Card(), Card(), Card(leading=True)
+        self._outcomes = outcomes
         patients.body.addWidget(label("New patients", "heading"))
         patients.body.addWidget(self.picker)
         outcomes.body.addWidget(label("Their outcomes, if known, test the model", "heading"))
         outcomes.body.addLayout(choices)
+        outcomes.body.addWidget(self._words)
         self._answer.body.addWidget(self.counts)
         self._answer.body.addLayout(row((self.summary, 1), self.validation_button))
         top = QHBoxLayout()
@@ -87,6 +95,7 @@ class FilePage(QWidget):
         column.addWidget(self.table, 1)
         column.addLayout(bottom)
         self.source.changed.connect(self._follow)
+        self.source.opened.connect(self._forget_description)
         self.source.failed.connect(self.banner.show_error)
         self._follow()
 
@@ -102,12 +111,17 @@ class FilePage(QWidget):
         self.source.context = model
         self.source.refresh()
 
+    def _forget_description(self) -> None:
+        self._session.describe_new(Description())
+        self.description.show_description(Description())
+
     def _follow(self) -> None:
         reading, scoring = self.source.reading, self.source.result
         self.scoring = scoring if scoring and scoring.model is self.source.context else None
         problem = reading and reading.problem
         self.banner.show_notice(problem.message if problem else "", ("Columns…", self.dialog.show))
         self.columns_button.setEnabled(reading is not None)
+        self._outcomes.setVisible(reading is not None)
         self.export_button.setEnabled(self.scoring is not None)
         self.needs.setVisible(not (reading and reading.result))
         self._answer.setVisible(self.scoring is not None)
@@ -141,7 +155,7 @@ class FilePage(QWidget):
             )
         )
         risks, table = scoring.risks, scoring.table
-        others = scoring.others[:_OTHER_COLUMNS_SHOWN]
+        others = [name for name in scoring.others if table.texts(name).any()][:_OTHER_COLUMNS_SHOWN]
         self.table.set_columns(
             [
                 TableColumn("Row", np.arange(1, len(table) + 1)),

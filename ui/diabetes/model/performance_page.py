@@ -62,6 +62,7 @@ class PerformancePage(EvidencePage):
 
 class ValidationPage(PerformancePage):
     recalibration_requested = Signal(str)
+    export_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,8 +74,9 @@ class ValidationPage(PerformancePage):
         self.recalibrate_button = button(
             "Recalibrate", lambda: self.recalibration_requested.emit(self.population.text())
         )
-        self.advice.row.addWidget(self.population)
-        self.advice.row.addWidget(self.recalibrate_button)
+        self.export_button = button("Export…", self.export_requested.emit, primary=True)
+        for widget in (self.population, self.recalibrate_button, self.export_button):
+            self.advice.row.addWidget(widget)
         self.column.insertWidget(0, self.advice)
 
     def show_external(self, external: External) -> None:
@@ -83,6 +85,7 @@ class ValidationPage(PerformancePage):
         self.slider.setEnabled(updated is None)
         for widget in (self.population, self.recalibrate_button):
             widget.setVisible(updated is None)
+        self.export_button.setVisible(updated is not None)
         if updated:
             self.population.clear()
             self.advice.show_notice(f"{wording.update_summary(updated)} Export it to keep it.")
