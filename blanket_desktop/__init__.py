@@ -38,10 +38,11 @@ _NAMES_BY_MODULE = {
     "exports.report": ("write_report",),
     "exports.comparison": ("write_comparison",),
     "diabetes.api": ("evaluate_diabetes", "score_patients"),
-    "diabetes.risk.scoring": ("patient_risk", "recalibrate"),
+    "diabetes.risk.patient": ("patient_risk",),
+    "diabetes.risk.scoring": ("recalibrate",),
     "diabetes.risk.effects": ("effects",),
     "storage.model": ("save_risk_model", "load_risk_model"),
-    "exports.diabetes_results": ("write_diabetes_results", "write_risk_results"),
+    "exports.study.results": ("write_diabetes_results", "write_risk_results"),
     "exports.study.calculator": ("write_calculator",),
     "storage.analysis": ("save_diabetes_analysis", "open_diabetes_analysis"),
 }

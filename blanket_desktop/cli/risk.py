@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..diabetes.api import score_patients
     from ..diabetes.risk.scoring import recalibrate
     from ..diabetes.wording import scoring_summary, update_summary
-    from ..exports.diabetes_results import risk_files, write_risk_results
+    from ..exports.study.results import risk_files, write_risk_results
     from ..storage.model import load_risk_model
     from ..writing.folders import check_folder
 

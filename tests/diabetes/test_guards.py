@@ -13,10 +13,11 @@ from blanket_desktop.diabetes.cohort.check import check_data
 from blanket_desktop.diabetes.cohort.diagnostic import diagnostic_notes, predicts_diabetes
 from blanket_desktop.diabetes.cohort.outcome import Outcome
 from blanket_desktop.diabetes.risk.fitting import fit_equation
-from blanket_desktop.diabetes.risk.scoring import patient_risk
+from blanket_desktop.diabetes.risk.patient import patient_risk
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.exports.diabetes_report import diabetes_report_html
-from blanket_desktop.exports.diabetes_results import analysis_metrics, write_risks
+from blanket_desktop.exports.study.development import diabetes_report_html
+from blanket_desktop.exports.study.metrics import analysis_metrics
+from blanket_desktop.exports.study.results import write_risks
 from blanket_desktop.storage.model import load_risk_model
 
 

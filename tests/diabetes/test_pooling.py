@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from blanket_desktop.data.variable import Variable
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.cohort.pooling import POOL, pool_levels, shared_range
-from blanket_desktop.diabetes.risk.scoring import patient_risk
-from blanket_desktop.exports.diabetes_report import diabetes_report_html
-from blanket_desktop.exports.diabetes_results import analysis_metrics
+from blanket_desktop.diabetes.risk.patient import patient_risk
+from blanket_desktop.exports.study.development import diabetes_report_html
+from blanket_desktop.exports.study.metrics import analysis_metrics
 from blanket_desktop.storage.analysis import open_diabetes_analysis
 from blanket_desktop.storage.model import model_state, restore_model
 

@@ -13,7 +13,7 @@ from blanket_desktop.diabetes.cohort.predictors import measured
 from blanket_desktop.diabetes.learners import logistic
 from blanket_desktop.diabetes.risk.blanks import fit_normal
 from blanket_desktop.diabetes.risk.fitting import fit_equation
-from blanket_desktop.diabetes.risk.scoring import patient_risk
+from blanket_desktop.diabetes.risk.patient import patient_risk
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.storage.model import load_risk_model, model_state, restore_model
 

@@ -10,8 +10,9 @@ from blanket_desktop.data.opening import open_table, understand
 from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.exports.diabetes_report import diabetes_report_html
-from blanket_desktop.exports.diabetes_results import analysis_metrics, write_patients
+from blanket_desktop.exports.study.development import diabetes_report_html
+from blanket_desktop.exports.study.metrics import analysis_metrics
+from blanket_desktop.exports.study.results import write_patients
 from blanket_desktop.readers.tables.read import grid_from
 from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabetes_analysis
 

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 import blanket_desktop as blanket
 from blanket_desktop.data.opening import open_table
-from blanket_desktop.exports.diabetes_results import write_patients, write_risks
 from blanket_desktop.exports.sheets import xlsx
 from blanket_desktop.exports.sheets.columns import Column
 from blanket_desktop.exports.sheets.own_columns import table_columns
 from blanket_desktop.exports.sheets.spreadsheets import write_csv, write_workbook
+from blanket_desktop.exports.study.results import write_patients, write_risks
 
 ROUNDED = Path(__file__).parents[1] / "data" / "shown_rounded.xlsx"
 FLOATS = st.floats(-1e12, 1e12) | st.sampled_from([0.1 + 0.2, 1.125, 1e-9, 1e300, 33.6, 33.64])

@@ -15,9 +15,9 @@ from blanket_desktop.diabetes.charts import calibration_chart, decision_chart, s
 from blanket_desktop.diabetes.risk.calibration import RiskCheck
 from blanket_desktop.diabetes.risk.points import chart_error, points_chart
 from blanket_desktop.documents.blocks import Heading, TextTable, plain
-from blanket_desktop.exports.diabetes_report import diabetes_document
 from blanket_desktop.exports.study.calculator import points_document
-from blanket_desktop.exports.validation_report import validation_document
+from blanket_desktop.exports.study.development import diabetes_document
+from blanket_desktop.exports.study.validation import validation_document
 
 DATA = Path(__file__).parents[1] / "data"
 BANDS = ["under 40", "40-59", "60-79", "over 79"]

@@ -9,7 +9,7 @@ import pytest
 
 import blanket_desktop as blanket
 from blanket_desktop.assets import text_model_folder
-from blanket_desktop.exports.diabetes_results import analysis_metrics
+from blanket_desktop.exports.study.metrics import analysis_metrics
 from blanket_desktop.storage.recovery import Abandoned
 from tests.projects import contents
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...messages import counted
 from ...numerics.intervals import Z_95, Estimate, wilson
 from ..cohort.pooling import FEWEST_PATIENTS, round_step
 from ..cohort.subgroups import Grouping
@@ -13,7 +14,7 @@ from ..learners import fit_logistic, logistic, logit
 from ..performance import Performance, area_difference, area_under_roc, confusion
 from .equation import cubes_of, restricted
 
-FEWEST_CASES = 10
+FEWEST_CASES, CASES_TO_VALIDATE = 10, 100
 THRESHOLDS = np.r_[1:10, 10:200:5, 200:1000:10] / 1000
 
 
@@ -76,6 +77,16 @@ class RiskCheck:
     @property
     def patients(self) -> int:
         return round(len(self.labels) * self.independent)
+
+    @property
+    def rarer(self) -> float:
+        """The patients with the less common outcome."""
+        return float(min(self.labels.sum(), (~self.labels).sum()) * self.independent)
+
+    @property
+    def size_text(self) -> str:
+        rows = len(self.labels)
+        return f"{rows:,} rows of " * (self.patients < rows) + counted(self.patients, "patient")
 
     @cached_property
     def auc(self) -> Estimate | None:
@@ -219,8 +230,7 @@ class RiskCheck:
         for grouping in self.groupings:
             for place, level in enumerate(grouping.levels):
                 part = self._part(grouping.codes == place)
-                rarer = min(part.labels.sum(), (~part.labels).sum()) * self.independent
-                check = part if rarer >= FEWEST_CASES else None
+                check = part if part.rarer >= FEWEST_CASES else None
                 found.append(Subgroup(grouping.name, level, len(part.labels), check))
         return found
 

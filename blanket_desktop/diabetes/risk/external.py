@@ -140,8 +140,7 @@ def tested(
 def recalibrated(model: RiskModel, found: Tested, source: str, population: str) -> RiskModel:
     """The slope changes too if there are cases enough to tell it, or it is clearly not 1."""
     check, slope = found.check, found.check.slope
-    rarer = min(check.labels.sum(), (~check.labels).sum()) * check.independent
-    if rarer < FEWEST_CASES or not (check.intercept and check.line and slope):
+    if check.rarer < FEWEST_CASES or not (check.intercept and check.line and slope):
         raise BlanketError(
             f"To recalibrate, {source} needs at least {FEWEST_CASES} patients with each outcome, "
             "whose risks overlap."
@@ -152,7 +151,7 @@ def recalibrated(model: RiskModel, found: Tested, source: str, population: str) 
             "cannot mend the model. Check the outcome's positive value, or develop a new model."
         )
     (shift, factor), covariance = check.line
-    if rarer < _CASES_FOR_A_SLOPE and slope.low <= 1 <= slope.high:
+    if check.rarer < _CASES_FOR_A_SLOPE and slope.low <= 1 <= slope.high:
         shift, factor = check.intercept.value, 1.0
         covariance = np.diag([1 / (check.risks @ (1 - check.risks) * check.independent), 0])
     # A mean over blanks does not move quite as the log odds do, so the rest is made up.

@@ -1,6 +1,6 @@
 """The sentences and tables that the window, the reports and the command line all show."""
 
-from .figures import UNDEFINED, decimal, percent
+from .figures import UNDEFINED, Headline, decimal, percent
 from .paper import (
     COMPARISON_NOTE,
     FATE_REASONS,
@@ -8,7 +8,6 @@ from .paper import (
     PIPELINE,
     RESULTS_NOTE,
     STAGE_NAMES,
-    Headline,
     approximations,
     cases,
     comparison_table,
@@ -21,6 +20,7 @@ from .paper import (
     verdict,
 )
 from .study import ODDS_NOTE, baseline_table, odds_ratio_table
+from .tiles import risk_headlines
 from .validation import (
     SUBGROUP_NOTE,
     at_threshold,
@@ -64,6 +64,7 @@ __all__ = [
     "overlap_verdict",
     "percent",
     "results_table",
+    "risk_headlines",
     "risk_summary",
     "rival_name",
     "scoring_summary",

@@ -1,10 +1,19 @@
-"""Estimates and tables as text."""
+"""Estimates as text."""
 
 import math
+from dataclasses import dataclass
 
 from ...numerics.intervals import Estimate
 
 UNDEFINED = "–"
+
+
+@dataclass(frozen=True)
+class Headline:
+    title: str
+    figure: str
+    detail: str
+    is_success: bool = False
 
 
 def percent(estimate: Estimate | None, interval: bool = True) -> str:

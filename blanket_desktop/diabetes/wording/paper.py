@@ -1,7 +1,5 @@
 """Sentences and tables on the paper's pipeline."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ...documents.blocks import TextTable
@@ -12,7 +10,7 @@ from ..cohort.outcome import Outcome
 from ..folds import TRAINING_ROWS
 from ..paper.pipeline import Fate
 from ..performance import RATES, Performance
-from .figures import UNDEFINED, decimal, percent
+from .figures import UNDEFINED, Headline, decimal, percent
 
 PIPELINE = "The pipeline (Teki et al., 2021) filters out hard patients, then trains Naive Bayes."
 METHOD_NAMES = {
@@ -40,14 +38,6 @@ COMPARISON_NOTE = (
     "A method with no filter scores everyone under both protocols. “Always no” is the accuracy of "
     "finding no case at all."
 )
-
-
-@dataclass(frozen=True)
-class Headline:
-    title: str
-    figure: str
-    detail: str
-    is_success: bool = False
 
 
 def too_few(result: Performance, outcome: Outcome) -> str:

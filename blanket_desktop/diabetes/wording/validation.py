@@ -4,7 +4,7 @@ from ...documents.blocks import TextTable
 from ...numerics.intervals import Estimate
 from ..cohort.outcome import Outcome
 from ..performance import Performance
-from ..risk.calibration import FEWEST_CASES, Comparison, RiskCheck
+from ..risk.calibration import CASES_TO_VALIDATE, FEWEST_CASES, Comparison, RiskCheck
 from ..risk.model import RiskModel
 from ..risk.scoring import Scoring
 from .figures import UNDEFINED, decimal, percent
@@ -47,8 +47,9 @@ def calibration_verdict(check: RiskCheck) -> str:
         return (
             f"The model is miscalibrated: its risks are {' and '.join(check.faults)} ({figures})."
         )
-    if min(check.labels.sum(), (~check.labels).sum()) * check.independent < 100:
-        return f"With under 100 patients of one outcome, its calibration is uncertain: {figures}."
+    if check.rarer < CASES_TO_VALIDATE:
+        few = f"With under {CASES_TO_VALIDATE} patients of one outcome"
+        return f"{few}, its calibration is uncertain: {figures}."
     return f"There is no clear sign of miscalibration: {figures}."
 
 
@@ -129,9 +130,8 @@ def scoring_summary(scoring: Scoring) -> list[str]:
     if scoring.is_training:
         lines.append(overlap_verdict(scoring))
     if check is not None:
-        rows = f"{len(check.labels):,} rows of " * (check.patients < len(check.labels))
         lines += [
-            f"External validation on {rows}{check.patients:,} patients with a risk and an outcome: "
+            f"External validation on {check.size_text} with a risk and an outcome: "
             f"{risk_summary(check)}. {overlap_verdict(scoring)}",
             *verdicts(check, model.threshold),
         ]

@@ -28,6 +28,7 @@ from ...diabetes.cohort.measures import (
 )
 from ...diabetes.cohort.pooling import POOL, is_withheld
 from ...diabetes.risk import equation as sums
+from ...diabetes.risk.inputs import WRONG_GLUCOSE
 from ...diabetes.risk.model import (
     DIAGNOSTIC,
     HIGHEST_SHOWN,
@@ -35,7 +36,6 @@ from ...diabetes.risk.model import (
     NO_ESTIMATE,
     RiskModel,
 )
-from ...diabetes.risk.scoring import WRONG_GLUCOSE
 from ...documents.blocks import Block, Bullets, Document, Heading, PageBreak, Paragraph
 from ...documents.html import html_page
 from ...numerics.intervals import Z_95

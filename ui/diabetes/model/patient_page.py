@@ -14,7 +14,7 @@ from blanket_desktop.diabetes.cohort.measures import is_two_hour_glucose
 from blanket_desktop.diabetes.cohort.pooling import POOL
 from blanket_desktop.diabetes.cohort.study import BMI
 from blanket_desktop.diabetes.risk.model import RiskModel, risk_text
-from blanket_desktop.diabetes.risk.scoring import PatientRisk, patient_risk
+from blanket_desktop.diabetes.risk.patient import PatientRisk, patient_risk
 from blanket_desktop.readers.tables.read import grid_from
 from blanket_desktop.spelling.numbers import plain_number, quantity
 

@@ -44,7 +44,8 @@ class PerformancePage(EvidencePage):
         self.column.addWidget(card)
 
     def show_evidence(self, evidence: Evidence) -> None:
-        check, threshold, headlines = evidence.check, evidence.model.threshold, evidence.headlines
+        check, threshold = evidence.check, evidence.model.threshold
+        headlines = wording.risk_headlines(check, evidence.model, evidence.size)
         self.source.setText(f"{evidence.source} Brier score {wording.decimal(check.brier)}.")
         for place, tile in enumerate(self.tiles):
             tile.setVisible(place < len(headlines))

@@ -5,22 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..diabetes import wording
-from ..diabetes.cohort.check import summarise
-from ..diabetes.cohort.predictors import measured, owners
-from ..diabetes.risk.calibration import RiskCheck
-from ..diabetes.risk.external import Tested
-from ..diabetes.risk.model import RiskModel
-from ..diabetes.risk.scoring import Scoring, recalibrate
-from ..documents.blocks import Block, Bullets, Document, Heading, Paragraph, TextTable
-from ..errors import BlanketError
-from ..messages import counted
-from ..storage.model import shareable
-from .study import sections
-from .study.sections import led
-from .study.tripod import checklist
-
-_CASES_WANTED = 100
+from ...diabetes import wording
+from ...diabetes.cohort.check import summarise
+from ...diabetes.cohort.predictors import measured, owners
+from ...diabetes.risk.calibration import CASES_TO_VALIDATE, RiskCheck
+from ...diabetes.risk.external import Tested
+from ...diabetes.risk.model import RiskModel
+from ...diabetes.risk.scoring import Scoring, recalibrate
+from ...documents.blocks import Block, Bullets, Document, Heading, Paragraph, TextTable
+from ...errors import BlanketError
+from ...messages import counted
+from ...storage.model import shareable
+from . import sections
+from .sections import led
+from .tripod import checklist
 
 
 def validation_document(scoring: Scoring, recalibrated: RiskModel | None = None) -> Document:
@@ -68,12 +66,11 @@ def _outcome(scoring: Scoring) -> str:
 
 
 def _summary(scoring: Scoring, check: RiskCheck) -> Iterator[Block]:
-    model, rows = scoring.model, len(check.labels)
-    size = f"{rows:,} rows of " * (check.patients < rows) + counted(check.patients, "patient")
+    model = scoring.model
     yield Heading("Summary")
     yield Paragraph(
         f"An existing risk model with {counted(len(model.predictors), 'predictor')} was tested, "
-        f"unchanged, on {size}, with {counted(int(check.labels.sum()), 'case')} "
+        f"unchanged, on {check.size_text}, with {counted(int(check.labels.sum()), 'case')} "
         f"({check.labels.mean():.1%}). {wording.overlap_verdict(scoring)}"
     )
     yield from sections.findings(check, model.threshold)
@@ -91,8 +88,9 @@ def _participants(scoring: Scoring, model: RiskModel, tested: Tested) -> Iterato
         "Rows used to validate": len(check.labels),
         "Of those, with the outcome": cases,
         "Of those, without it": len(check.labels) - cases,
-        "Distinct patients": check.patients,
     }
+    if check.patients < len(check.labels):
+        flow["Distinct patients"] = check.patients
     yield Heading("Participants")
     yield sections.flow_table(flow)
     yield _baseline(model, tested)
@@ -145,11 +143,11 @@ def _beside_development(model: RiskModel, tested: Tested) -> TextTable:
 def _sample_size(check: RiskCheck) -> Iterator[Block]:
     cases = round(check.patients * float(check.labels.mean()))
     others = check.patients - cases
-    verdict = "meets" if min(cases, others) >= _CASES_WANTED else "falls short of"
+    verdict = "meets" if check.rarer >= CASES_TO_VALIDATE else "falls short of"
     yield Heading("Sample size")
     yield Paragraph(
         f"With {cases:,} patients with the outcome and {others:,} without, the sample {verdict} "
-        f"the usual minimum of {_CASES_WANTED} of each (Collins, Ogundimu and Altman, 2016, "
+        f"the usual minimum of {CASES_TO_VALIDATE} of each (Collins, Ogundimu and Altman, 2016, "
         "doi:10.1002/sim.6787). The widths of the intervals show what it can tell."
     )
 

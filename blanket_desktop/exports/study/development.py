@@ -2,26 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress
-from typing import Any
 
-from ..data.roles import column_figures
-from ..data.variable import TICK_LEVELS
-from ..diabetes import wording
-from ..diabetes.analysis import Analysis
-from ..diabetes.cohort.build import Cohort
-from ..diabetes.cohort.check import DataCheck, check_data
-from ..diabetes.cohort.pooling import FEWEST_PATIENTS, patients_per_level
-from ..diabetes.cohort.sample_size import SampleSize
-from ..diabetes.risk.effects import effects
-from ..diabetes.settings import RISK_MODELS
-from ..documents.blocks import Block, Bullets, Document, Heading, Paragraph, TextTable
-from ..documents.html import html_page
-from ..messages import counted
-from .study import sections
-from .study.pipeline import pipeline_section
-from .study.sections import led
-from .study.tripod import checklist
+from ...diabetes import wording
+from ...diabetes.analysis import Analysis
+from ...diabetes.cohort.check import DataCheck, check_data
+from ...diabetes.cohort.pooling import FEWEST_PATIENTS
+from ...diabetes.cohort.sample_size import SampleSize
+from ...diabetes.risk.effects import effects
+from ...diabetes.settings import RISK_MODELS
+from ...documents.blocks import Block, Bullets, Document, Heading, Paragraph, TextTable
+from ...documents.html import html_page
+from ...messages import counted
+from . import sections
+from .metrics import shareable_columns
+from .pipeline import pipeline_section
+from .sections import led
+from .tripod import checklist
 
 _SHAPES = {
     "levels": "as categories",
@@ -62,23 +58,6 @@ def diabetes_document(analysis: Analysis) -> Document:
             *pipeline_section(analysis),
         ],
     )
-
-
-def shareable_columns(cohort: Cohort) -> list[dict[str, Any]]:
-    """Without any tick or level that so few patients have that it could identify them."""
-    table, shared = cohort.table, []
-    for figures in column_figures(table, cohort.roles, cohort.roles.inputs):
-        variable = table[figures["name"]]
-        is_tick = variable.kind == "ticks" and bool(variable.source)
-        if is_tick or "levels" in figures:
-            sizes = patients_per_level(variable, table.values(variable)[cohort.rows], cohort.groups)
-            common = list(compress(variable.levels, sizes >= FEWEST_PATIENTS))
-            if is_tick and TICK_LEVELS[1] not in common:
-                continue
-            if "levels" in figures:
-                figures["levels"] = common
-        shared.append(figures)
-    return shared
 
 
 def _summary(analysis: Analysis, check: DataCheck) -> Iterator[Block]:
