@@ -98,10 +98,9 @@ def calibration_chart(check: RiskCheck) -> Figure:
         [*marks, groups, Histogram(edges, counts, GREY, strip=True)],
         replace(axis, label=f"Predicted risk{scale}"),
         replace(axis, label=f"Observed share{scale}"),
-        caption="On the dashed line, the risks come true. The dots are equal groups by risk"
-        + "; one with no case lies on the floor" * bool(scale)
-        + ". Band and whiskers are 95% intervals. The strip is a histogram of the risks, with "
-        f"{counts.max():,} in its tallest bar.",
+        caption="Risks come true on the dashed line. Dots are equal groups"
+        + " (on the floor if they have no case)" * bool(scale)
+        + f", with 95% intervals. The histogram's tallest bar is {counts.max():,} risks.",
         square=True,
     )
 

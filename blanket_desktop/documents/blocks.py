@@ -73,6 +73,7 @@ class TextTable:
     the remaining columns: a row of one cell is a subheading, and any other stays with the row
     above. `over` is a header row above `header`, as texts with the number of columns under each.
     A table too wide for the page is cut into several, each with the `labels` columns.
+    `held` rows stay on the page of their subheading.
     """
 
     header: Sequence[str]
@@ -83,6 +84,7 @@ class TextTable:
     labels: int = 1
     align: str = ""
     over: Sequence[tuple[str, int]] = ()
+    held: int = 1
 
 
 @dataclass(frozen=True)

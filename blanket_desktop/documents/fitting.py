@@ -41,7 +41,9 @@ class FittedTable:
         """The rows that no page break may part."""
         groups: list[list[Sequence[Text]]] = []
         for row in self.table.rows:
-            if not groups or not (self.is_detail(row) or self.is_subheading(groups[-1][-1])):
+            is_held = groups and self.is_subheading(groups[-1][0]) and not self.is_subheading(row)
+            is_held = is_held and len(groups[-1]) <= self.table.held
+            if not groups or not (self.is_detail(row) or is_held):
                 groups.append([])
             groups[-1].append(row)
         return groups

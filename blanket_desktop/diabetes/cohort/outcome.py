@@ -45,6 +45,7 @@ class Outcome:
     cutoff: float | None = None
     merged: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     is_diabetes: bool = False
+    label: str = ""
 
     @property
     def definition(self) -> str:
@@ -53,9 +54,14 @@ class Outcome:
     @property
     def event(self) -> str:
         """Completes "the risk of"."""
+        name = self.label or self.column
         if self.names[1] == "Diabetic":
             return "diabetes"
-        return f"a positive outcome ({self.definition})"
+        if self.cutoff is not None:
+            return f"{name} of {self.values[1]}"
+        if meaning(self.values[1]) == YES and not self.merged and not names_an_outcome(name):
+            return name
+        return f"a positive outcome ({name} = {self.values[1]})"
 
 
 def two_valued(table: Table) -> list[str]:

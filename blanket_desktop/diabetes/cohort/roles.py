@@ -61,9 +61,8 @@ def find_roles(table: Table, choices: Choices) -> StudyRoles:
 def study_outcome(table: Table, roles: StudyRoles) -> tuple[Outcome, Ints]:
     """A test that is left out still shows that a bare "Outcome" is diabetes."""
     outcome, codes = read_outcome(table, roles)
-    if not predicts_diabetes(outcome, [table[n] for n in (*roles.inputs, *roles.giveaways)]):
-        return outcome, codes
-    return replace(outcome, is_diabetes=True), codes
+    is_diabetes = predicts_diabetes(outcome, [table[n] for n in (*roles.inputs, *roles.giveaways)])
+    return replace(outcome, is_diabetes=is_diabetes, label=table[outcome.column].label), codes
 
 
 def find_key(table: Table, study: Study) -> str | None:

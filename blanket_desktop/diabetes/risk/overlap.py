@@ -82,7 +82,9 @@ def overlap(known: Fingerprint, z: Floats, ids: Strings | None) -> Overlap | Non
     gap = max(1 - FLIPPED - stranger, 0.01) * known.recorded
     share = (float(bits[keys % np.uint64(len(bits))].mean()) - stranger) / gap
     error = math.sqrt(stranger * (1 - stranger) / len(keys)) / gap
-    value, low, high = np.clip([share, share - Z_95 * error, share + Z_95 * error], 0, 1).tolist()
+    # An estimate under 0 or over 1 is luck, and must not narrow the interval.
+    value = min(max(share, 0.0), 1.0)
+    low, high = max(value - Z_95 * error, 0.0), min(value + Z_95 * error, 1.0)
     # Another population may have more of the common answers.
     return Overlap(Estimate(value, low, high), share > _SURE * error + known.chance / 2)
 

@@ -67,8 +67,8 @@ class ChartError:
 def points_chart(model: RiskModel) -> PointsChart:
     """It follows from the model alone, so that a model file gives the same chart anywhere."""
     equation, owner = model.equation, owners(model.predictors)
-    terms = equation.terms(model.z_scores(_made_up(model)))
-    items, base = [], equation.intercept
+    patients, items = _made_up(model), []
+    terms = equation.terms(model.z_scores(patients))
     for place, predictor in enumerate(model.predictors):
         own, is_whole = np.flatnonzero(owner == place), False
         if count := len(predictor.levels):
@@ -83,11 +83,13 @@ def points_chart(model: RiskModel) -> PointsChart:
             others = equation.intercept + (terms.sum(axis=1) - terms[:, own[0]])[:200]
             edges, scores = _bands(equation, int(own[0]), others, is_whole)
         points = np.rint((scores - scores.min()) / POINT).astype(np.intp)
-        base += scores.min() + float(np.mean(scores - scores.min() - POINT * points))
         if not count:
             starts = np.r_[True, np.diff(points) != 0]
             edges, points = edges[np.r_[starts, True]], points[starts]
         items.append(Item(predictor, points, edges, is_whole))
+    # Rounding must not push the usual patient's risk up or down.
+    totals = PointsChart(tuple(items), 0).totals(patients)
+    base = equation.intercept + np.nanmean(terms.sum(axis=1) - POINT * totals)
     return PointsChart(tuple(items), float(base))
 
 

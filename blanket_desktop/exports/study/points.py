@@ -29,7 +29,7 @@ def points_blocks(model: RiskModel, patients: Floats | None) -> Iterator[Block]:
             rows += [[_title(model, place)], *_in_columns(_choices(item), 3)]
     idle = ", ".join(item.predictor.label for item in chart.items if not item.points.any())
     note = idle and f"These move the risk too little to earn a point: {idle}."
-    yield TextTable(["Value", "Points"] * 3, rows, labels=0, align="rl" * 3, note=note)
+    yield TextTable(["Value", "Points"] * 3, rows, labels=0, align="rl" * 3, note=note, held=14)
     totals = np.arange(sum(item.points.max() for item in chart.items) + 1.0)
     yield TextTable(
         ["Total", "Risk"] * 4,
