@@ -19,6 +19,7 @@ from .risk.model import RiskModel
 from .wording import SUBGROUP_NOTE, decimal, flow_table
 
 _WHOLE = (0.0, 1.0)
+_FARTHEST_RATIO = 100
 _DIAGONAL = Line(_WHOLE, _WHOLE, GREY, dashed=True)
 _ROC_AXES = (
     Axis("False alarms (1 − specificity)", "percent", _WHOLE),
@@ -83,7 +84,7 @@ def calibration_chart(check: RiskCheck) -> Figure:
         edges = np.geomspace(floor, top, 31)
         counts = np.histogram(check.risks.clip(edges[0], edges[-1]), edges)[0]
         bins, smooth, edges = 100 * np.maximum(bins, floor), 100 * smooth, 100 * edges
-        axis, scale = Axis(kind="log", range=(edges[0], edges[-1])), ", % (log scale)"
+        axis, scale = Axis(kind="log", range=(edges[0], edges[-1])), ", % (log)"
     predicted, observed, low, high = bins.T
     ends = edges[0], 100 if scale else 1
     marks: list[Mark] = [Line(ends, ends, GREY, dashed=True, name="Ideal")]
@@ -97,7 +98,7 @@ def calibration_chart(check: RiskCheck) -> Figure:
         "Calibration",
         [*marks, groups, Histogram(edges, counts, GREY, strip=True)],
         replace(axis, label=f"Predicted risk{scale}"),
-        replace(axis, label=f"Observed share{scale}"),
+        replace(axis, label=f"Observed{scale or ' share'}"),
         caption="Risks come true on the dashed line. Dots are equal groups"
         + " (on the floor if they have no case)" * bool(scale)
         + f", with 95% intervals. The histogram's tallest bar is {counts.max():,} risks.",
@@ -173,22 +174,23 @@ def odds_ratio_chart(model: RiskModel) -> Figure:
         for effect in effects(model)
         for contrast, ratio in effect.odds_ratios.items()
     ]
+    # One that all but decides the outcome must not squeeze the others together.
+    edge = 1 / _FARTHEST_RATIO, _FARTHEST_RATIO
+    drawn = [Estimate(*np.clip(ratio, *edge).tolist()) for _, ratio in ratios]
+    is_cut = any(not edge[0] <= end <= edge[1] for _, ratio in ratios for end in ratio if end > 0)
+    notes = [decimal(ratio, 2) for _, ratio in ratios]
     return Figure(
         "Odds ratios",
-        [Rule(1), _forest([ratio for _, ratio in ratios], 2)],
+        [Rule(1), replace(_forest(drawn, 2), notes=notes)],
         Axis("Odds ratio", "log"),
         Axis(names=[name for name, _ in ratios]),
-        caption="With 95% intervals. To the right of the dashed line, the risk is higher.",
+        caption="With 95% intervals. To the right of the dashed line, the risk is higher."
+        + f" Nothing is drawn further out than {_FARTHEST_RATIO} times." * is_cut,
     )
 
 
-def effect_chart(effect: Effect) -> Figure:
-    """A number's curve, or a category's levels."""
+def _curve_chart(effect: Effect) -> Figure:
     predictor, (ratio, low, high) = effect.predictor, effect.curve.T
-    if predictor.levels:
-        levels = _forest([Estimate(*row) for row in effect.curve.tolist()], 2)
-        axes = Axis("Odds ratio", "log"), Axis(names=predictor.levels)
-        return Figure(predictor.label, [Rule(1), levels], *axes)
     # A weak predictor must look flat, and a wild band must not flatten a strong one.
     span = np.clip(ratio.min() / 1.5, 1e-4, 0.4), np.clip(ratio.max() * 1.5, 2.5, 1e4)
     return Figure(
@@ -205,7 +207,7 @@ def effect_chart(effect: Effect) -> Figure:
 
 def curves_chart(model: RiskModel) -> Figure | None:
     """A panel for each number; None if every predictor is a category."""
-    panels = [effect_chart(each) for each in effects(model) if not each.predictor.levels]
+    panels = [_curve_chart(each) for each in effects(model) if not each.predictor.levels]
     caption = (
         "The odds against those at the dot, the other predictors being equal, with 95% bands. "
         "Each panel has its own scale."

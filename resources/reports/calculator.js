@@ -40,7 +40,9 @@ function addField(field, place) {
   const row = add(byId(isTest ? "tests" : "predictors"), "div", { className: "field" });
   if (isTest) byId("tests").hidden = false;
   const textContent = isHelper ? `${field.label}, in place of BMI` : field.label;
-  add(row, "label", { textContent, htmlFor: `field-${place}` });
+  const label = add(row, "label", { htmlFor: `field-${place}` });
+  // On a phone, a long column name breaks after an underscore.
+  textContent.match(/[^_]*_?/g).forEach((part) => label.append(part, document.createElement("wbr")));
   if (field.choices) {
     field.box = addChoice(row, ["Not known", ...field.choices.map(([text]) => text)], field.label, "wide");
   } else {

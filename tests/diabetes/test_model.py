@@ -46,7 +46,7 @@ def test_odds_ratios_of_a_large_sample_are_statsmodels_in_natural_units():
     peer = sm.Logit(labels, sm.add_constant(frame * [0.1, 1])).fit(disp=0)
     expected = np.exp(np.column_stack([peer.params, peer.conf_int()]))
     age, smoker = effects(model)
-    assert age.odds_ratios["per 10"] == pytest.approx(expected[1], rel=0.01)
+    assert age.odds_ratios["per 10 years"] == pytest.approx(expected[1], rel=0.01)
     assert next(iter(smoker.odds_ratios.values())) == pytest.approx(expected[2], rel=0.01)
 
 

@@ -112,7 +112,13 @@ def test_the_warning_of_a_column_put_back_is_in_every_file(frame, tmp_path):
     blanket.write_diabetes_results(analysis, tmp_path / "a")
     model = blanket.load_risk_model(tmp_path / "a" / "model.json")
     blanket.write_risk_results(blanket.score_patients(model, frame[400:]), tmp_path / "b")
-    for name in ["a/metrics.json", "a/report.html", "b/risks.csv", "b/validation.json"]:
+    own = "metrics.json", "report.html", "patients.csv", "model.json", "calculator.html"
+    for name in [
+        *(f"a/{each}" for each in own),
+        "b/risks.csv",
+        "b/validation.json",
+        "b/report.html",
+    ]:
         assert "gives the answer away" in (tmp_path / name).read_text(encoding="utf-8")
     assert "gives the answer away" in blanket.patient_risk(model, {"Age": 50}).notes[-1]
 

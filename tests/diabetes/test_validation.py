@@ -160,7 +160,10 @@ def test_training_patients_never_pass_as_external(model):
         assert scoring.is_training and scoring.validation is None
         assert scoring.overlap.share.value == pytest.approx(share, abs=0.2)
     assert blanket.score_patients(replace(model, fingerprints=()), own[1:]).is_training
-    assert not any(blanket.score_patients(model, patients(n)).is_training for n in range(1, 9))
+    for scoring in (blanket.score_patients(model, patients(n)) for n in range(1, 9)):
+        # Bits that are this noisy cannot rule out a few in a hundred.
+        assert not scoring.is_training
+        assert scoring.overlap.share.high > 1.5 / len(scoring.table) ** 0.5
 
 
 def test_strangers_with_the_same_few_answers_are_not_taken_for_training_patients(inputs):

@@ -21,7 +21,7 @@ class Exports:
         self.risks = Exporter(tab, "Scoring", lambda: session.risks, origins=self._new_files)
         self.validation = Exporter(tab, "Scoring", self._validation, origins=self._new_files)
         self._headings = [QAction(tab, enabled=False) for _ in range(3)]
-        self._lines = [QAction(tab) for _ in range(2)]
+        self._lines = [QAction(tab, enabled=False) for _ in range(2)]
         for line in self._lines:
             line.setSeparator(True)
 

@@ -74,7 +74,7 @@ class ChartCard(Card):
         self.title, self.caption = label(role="heading"), label(role="muted")
         self.view = FigureView(hugs=hugs)
         if not hugs:
-            self.view.setMinimumHeight(230)
+            self.view.setMinimumHeight(250)
         self.body.addWidget(self.title)
         self.body.addWidget(self.view, 100)
         self.body.addWidget(self.caption)

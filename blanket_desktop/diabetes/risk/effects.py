@@ -1,6 +1,6 @@
 """What each predictor does to the odds, the others being equal, in the predictor's own unit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,7 +36,9 @@ def effects(model: RiskModel) -> list[Effect]:
     """One for each predictor, in the model's order."""
     owner = owners(model.predictors)
     return [
-        (_of_levels if each.levels else _of_number)(model.equation, each, owner == place)
+        _of_levels(model.equation, each, owner == place)
+        if each.levels
+        else _of_number(model.equation, replace(each, unit=model.unit_of(place)), owner == place)
         for place, each in enumerate(model.predictors)
     ]
 

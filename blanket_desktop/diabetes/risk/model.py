@@ -99,6 +99,12 @@ class RiskModel:
         typical = self.equation.typical(column)
         return Limits.of(self.predictors[place], typical, *self.range_of(place))
 
+    def unit_of(self, place: int) -> str:
+        """The one that was stated, or else the one that a known measure's values suit."""
+        predictor = self.predictors[place]
+        unit = None if predictor.levels else self.limits_of(place).unit
+        return predictor.unit or (unit.name if unit else "")
+
     def range_of(self, place: int) -> tuple[float, float]:
         """The range of a numeric predictor that the model learnt from."""
         column = np.searchsorted(owners(self.predictors), place)

@@ -77,8 +77,7 @@ def points_chart(model: RiskModel) -> PointsChart:
                 _scores(equation, own, np.eye(count)[:, 1:]),
             )
         else:
-            (low, high), unit = model.range_of(place), model.limits_of(place).unit
-            is_counted = not (predictor.unit or (unit and unit.name))
+            (low, high), is_counted = model.range_of(place), not model.unit_of(place)
             is_whole = is_counted and low % 1 == high % 1 == 0 and 2 <= high - low <= 30
             others = equation.intercept + (terms.sum(axis=1) - terms[:, own[0]])[:200]
             edges, scores = _bands(equation, int(own[0]), others, is_whole)

@@ -43,10 +43,8 @@ def points_blocks(model: RiskModel, patients: Floats | None) -> Iterator[Block]:
 
 
 def _title(model: RiskModel, place: int) -> str:
-    predictor = model.predictors[place]
-    unit = None if predictor.levels else model.limits_of(place).unit
-    is_unsaid = unit and unit.name and not predictor.unit and unit.name not in predictor.label
-    title = f"{predictor.label} ({unit.name})" if unit and is_unsaid else predictor.title
+    predictor, unit = model.predictors[place], model.unit_of(place)
+    title = predictor.title if unit in predictor.title else f"{predictor.title} ({unit})"
     return f"{title}. {predictor.caution}" if predictor.caution else title
 
 

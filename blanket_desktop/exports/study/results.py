@@ -99,6 +99,8 @@ def write_patients(analysis: Analysis, path: Location) -> None:
         column("fold", analysis.folds + 1),
         column("risk", _rounded(analysis.risk_check.risks)),
     ]
+    if warnings := " ".join(analysis.model.warnings):
+        added.append(Column("warning", [warnings] * len(cohort.table)))
     used = [cohort.table[name] for name in cohort.roles.inputs]
     theirs = table_columns(cohort.table, cohort.roles.key, used)
     write_table(path, {"Patients": _after(theirs, added)}, cohort.table.origins)

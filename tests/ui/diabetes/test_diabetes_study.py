@@ -161,6 +161,10 @@ def test_levels_are_merged_by_one_answer_or_by_ticks(tab, settle, tmp_path):
     assert tab.source.result.cohort.roles.inputs == ("age",)
 
 
+def test_the_tab_fits_a_small_laptop(tab, window):
+    assert window.minimumSizeHint().width() < 1280
+
+
 def test_a_reopened_study_gets_back_what_its_bmi_took(project, settle):
     page = project.pages.open_page("study")
     page.predictors.bmi.click()

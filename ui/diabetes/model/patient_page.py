@@ -111,7 +111,7 @@ class PatientPage(ScrollingPage):
             field.setAccessibleDescription(predictor.caution)
             self._form.addWidget(label(predictor.label), 3 * place, 0)
             self._form.addWidget(Editor(field), 3 * place, 1)
-            self._form.addWidget(label(predictor.unit, "muted", wrap=False), 3 * place, 2)
+            self._form.addWidget(label(model.unit_of(place), "muted", wrap=False), 3 * place, 2)
             if predictor.caution:
                 self._form.addWidget(label(predictor.caution, "muted"), 3 * place + 2, 0, 1, 3)
             self.fields[predictor.name] = field
