@@ -111,7 +111,11 @@ def _keys(cells: Sequence[str]) -> dict[str, str]:
     for yes_or_no, pair in ((False, {"male", "female"}), (True, {YES, NO})):
         meanings = {text: meaning(text, yes_or_no) for text in cells if len(cells) < 50}
         others = set(meanings.values()) - pair
-        if pair <= set(meanings.values()) and not any(len(other) < 2 for other in others):
+        # Some rows may hold only "F" and "female".
+        is_whole = pair <= set(meanings.values()) or (
+            not others and any(text[1:] for text in cells)
+        )
+        if meanings and is_whole and not any(len(other) < 2 for other in others):
             return keys | {text: said for text, said in meanings.items() if said in pair}
     return keys
 

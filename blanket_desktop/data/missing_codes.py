@@ -90,7 +90,9 @@ def _negative_family(values: Floats, reach: Floats | None) -> list[float]:
     # A scale from -2 to 2 mirrors itself, and a change passes through zero.
     is_below_scale = rest.min() >= 1 and codes[0] < -rest.max() and -rest.max() not in codes
     is_unlike = np.median(rest) >= 100 or 2 * np.count_nonzero(own % 1) > len(own) > 0
-    is_apart = rest.min() >= 5 or is_below_scale or (is_unlike and is_negative.sum() >= 5)
+    count, spread = is_negative.sum(), np.ptp(np.percentile(rest, [10, 90]))
+    is_far = rest.min() >= 5 and (count >= 3 or rest.min() - codes[-1] > spread)
+    is_apart = is_far or is_below_scale or (is_unlike and count >= 5)
     return codes.tolist() if is_apart else []
 
 

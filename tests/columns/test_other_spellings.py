@@ -49,6 +49,7 @@ def test_scales_are_in_order(scale):
     ("cells", "values"),
     [
         (["+", "-"], [1, 0]),
+        (["F", "female"], [0, 0]),
         (["ja", "nein", "J", "Nein"], [1, 0, 1, 0]),
         (["DE", "DK", "FR", "NL", "NA"], [0, 1, 2, 4, 3]),
         (["1 - Not at all", "2", "3", "4", "5 (Very much)"], [1, 2, 3, 4, 5]),
@@ -63,6 +64,10 @@ def test_scales_are_in_order(scale):
 def test_values(cells, values):
     table, variable = column([str(cell) for cell in cells] * 5)
     np.testing.assert_array_equal(table.values(variable), values * 5)
+
+
+def test_a_value_just_below_zero_may_be_real():
+    assert column([-2, *range(5, 40, 2)])[1].missing == ()
 
 
 def test_a_lone_code_stands_with_its_fellows():

@@ -45,9 +45,11 @@ _UNKNOWN = Glance(0)
 
 
 def assumptions(reading: Reading, variable: Variable) -> list[str]:
-    texts = [notice.text for notice in reading.assumed.get(variable.name, ())]
+    notices = reading.assumed.get(variable.name, ())
+    texts = [notice.text for notice in notices]
     glance = reading.glances.get(variable.name, _UNKNOWN)
-    if glance.zeros and not reading.follows:
+    is_said = any(notice.option == "numbers" for notice in notices)
+    if glance.zeros and not (reading.follows or is_said):
         texts.append(f"0 is read as “not measured”, in {counted(glance.zeros, 'cell')}.")
     if glance.strays:
         texts.append(f"Not a number: {listed(glance.strays)}.")

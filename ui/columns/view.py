@@ -73,6 +73,7 @@ class ColumnsView(QWidget):
             box.row.setContentsMargins(0, 0, 12, 0)
             strip.addWidget(box.caption)
             strip.addWidget(box, 100)
+            box.show_offer(None)  # All of them together would widen the window beyond the screen.
             box.show_offer(None)  # All of them together would widen the window.
         strip.addStretch(1)
         self._note_lines = column()
