@@ -61,7 +61,7 @@ _ONLY_IN_CELLS = (
     r"|nao (sabe|informado)|nask|asku|navu|user missing \d+"
 )
 _ONLY_AMONG_NUMBERS = re.compile(
-    r"none|tnp|ni|n\. ?[bdr]|ka|[-_*]+|xx+|see (note|comment|below|report)s?|cancell?ed|clotted"
+    r"none|tnp|ni|n\. ?[bdr]|ka|[-_*]+|xx+|cancell?ed|clotted"
     r"|(test )?not (performed|collected|calculated|reported)|lipa?emic|invalid|rejected|error"
 )
 _STATAS_CODE = re.compile(r"\.[a-zA-Z]")
