@@ -1,6 +1,7 @@
 """`blanket-desktop [FILE]`. Qt is imported late, because every worker loads this module again."""
 
 import argparse
+import builtins
 import os
 import signal
 import sys
@@ -97,6 +98,9 @@ def create_application() -> "QApplication":
     if not isinstance(application, QApplication):
         _prepare_qt()
         application = QApplication(["blanket-desktop"])
+    # PySide's import hook, for its unused `__feature__`, probes every module that is imported.
+    # That can make pydantic import itself half-way, and a project then fails to open.
+    builtins.__import__ = vars(builtins)["__orig_import__"]
     # Each call from Qt into a model waits this long for the GIL while a task runs Python code.
     sys.setswitchinterval(0.0002)
     application.setApplicationName("Blanket Desktop")
