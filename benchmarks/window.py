@@ -1,6 +1,7 @@
 """How quickly the real window answers, and the memory of all its processes together.
 
 `python -m benchmarks.window ITEMS...` measures only those sizes; `--until-map` stops early.
+`--findings` times filters, colours, stars, breakdowns and Table 1 on generated patients instead.
 """
 
 import json
@@ -18,7 +19,7 @@ SIZES = (200, 17_553, 200_000, 1_000_000)
 
 def report(data: Path | None, sizes: tuple[int, ...] = SIZES, *options: str) -> None:
     measured = [_measure(size, options) for size in sizes]
-    print("\nThe window, with texts")
+    print("\nThe window")
     print(" " * 44 + "".join(f"{size:>12,}" for size in sizes))
     for name in dict.fromkeys(name for figures in measured for name in figures):
         cells = (f"{figures[name]:,.0f}" if name in figures else "–" for figures in measured)

@@ -132,6 +132,29 @@ class Visit:
         self.time("Turn the map", lambda key: QTest.keyClick(canvas, key), [Qt.Key.Key_Left] * 5)
         self.time("Show Quality", workspace.panels.setCurrentWidget, [workspace.quality])
 
+    def findings(self, size: int) -> None:
+        from blanket_desktop.storage.project import save_project
+        from ui.clustering.filtering import Condition, Filter, bands_named
+
+        from .findings import patients
+
+        tab, project = self.tab, data_folder() / "patients.blanket"
+        save_project(patients(size), project)
+        tab.open_file(project)
+        workspace, session = tab.workspace, tab.session
+        wait(lambda: workspace.treemap.view.is_ready)
+        sites = bands_named(session.result.dataset, "site")
+        assert sites is not None
+        filters = [Filter((Condition(sites, (band,)),)) for band in range(_REPEATS)]
+        self.time("Filter", session.set_filter, [*filters, Filter()])
+        self.time("Colour by a column", session.colour_by, ["site", "date", "age", None])
+        self.time("Star", workspace.items.star_clicked.emit, session.tree.order[:_REPEATS, None])
+        panel, table = workspace.breakdown, workspace.table_one
+        self.time("Show Breakdown", tab.pages.setCurrentWidget, [panel], lambda _: panel.counted)
+        choose = panel.controls.column.setCurrentText
+        self.time("Break down", choose, ["date", "sent", "age"], lambda _: panel.counted)
+        self.time("Show Table 1", tab.pages.setCurrentWidget, [table], lambda _: table.summary)
+
     def review(self) -> None:
         workspace = self.tab.workspace
         panels = workspace.panels
@@ -174,7 +197,7 @@ class Visit:
         self.time("Cancel", lambda _: tab.cancel(), done=lambda _: not tab.is_running())
 
 
-def main(size: int, until_map: bool) -> None:
+def main(size: int, until_map: bool, only_findings: bool) -> None:
     from ui.app import create_application
     from ui.shell.window import MainWindow
 
@@ -184,13 +207,14 @@ def main(size: int, until_map: bool) -> None:
     window.show()
     visit = Visit(window.show_tab("clustering"))
     memory: dict[str, float] = {}
-    for doing, step in (
+    steps: list[tuple[str, Callable[[], object]]] = [
         ("from file to map", lambda: visit.run(size)),
         ("exploring", visit.explore),
         ("reviewing", visit.review),
         ("correcting and reopening", visit.correct),
         ("running again", visit.run_again),
-    ):
+    ]
+    for doing, step in [("findings", lambda: visit.findings(size))] if only_findings else steps:
         with peak_memory(memory, doing):
             step()
         if until_map:
@@ -200,4 +224,4 @@ def main(size: int, until_map: bool) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), "--until-map" in sys.argv)
+    main(int(sys.argv[1]), "--until-map" in sys.argv, "--findings" in sys.argv)

@@ -16,7 +16,7 @@ from .scene import LINE, Box, Boxes, Dots, Scene, Stroke, Style, Words
 
 # Lengths are in ems.
 _MARGIN, _PANEL, _STRIP = 0.4, 15, 3
-_CELL, _OVERHANG = 4, 8
+_CELL, _WIDEST_CELL, _OVERHANG = 4, 9, 8
 _ROWS_ON_A_PAGE, _COLUMNS_ON_A_PAGE, _PANELS_ON_A_PAGE = 30, 10, 12
 _MOST_IN_LEGEND = 30
 
@@ -47,7 +47,8 @@ def lay_out(
 def natural_width(figure: Figure) -> float:
     """In ems: the width of a page's text, or what a heat map's numbers or a square plot need."""
     if figure.has(Cells):
-        return max(56, 34 + 3 * len(scale_of(figure, "x").places))
+        columns, names = len(scale_of(figure, "x").places), max(map(len, figure.y.names), default=0)
+        return max(min(56, 4 + 0.6 * names + _WIDEST_CELL * columns), 34 + 3 * columns)
     return 36 if figure.square and figure.x.kind != "hidden" else 56
 
 
@@ -145,7 +146,7 @@ def _plot(scene: Scene, figure: Figure, box: Box) -> float:
     left = box.left + 1.6 * em * bool(figure.y.label) + names + chips + 0.5 * em * bool(beside)
     width = max(box.right - left - (0 if is_map or figure.x.names else 1.2 * em), em)
     if is_grid:
-        width = min(width, 9 * em * len(x.places))
+        width = min(width, _WIDEST_CELL * em * len(x.places))
     columns, angle, depth, width = column_names(
         style, x, width, left - box.left, box.height, is_grid
     )

@@ -28,10 +28,10 @@ def difference_of_counts(counts: Ints) -> float:
 
 
 def p_of_numbers(sets: list[Floats], is_skewed: bool) -> float:
-    from scipy import special, stats
+    from scipy import special
 
     if is_skewed or not all(np.ptp(each) for each in sets):
-        return float(stats.kruskal(*sets).pvalue) if np.ptp(np.concatenate(sets)) else np.nan
+        return float(special.chdtrc(len(sets) - 1, _kruskal_wallis(sets)))
     # Welch's analysis of variance.
     count, sizes = len(sets), np.array([len(each) for each in sets])
     means, weights = np.array([(each.mean(), len(each) / each.var(ddof=1)) for each in sets]).T
@@ -43,9 +43,23 @@ def p_of_numbers(sets: list[Floats], is_skewed: bool) -> float:
 
 def p_of_counts(counts: Ints) -> float:
     """NaN where too many cells are small for the chi-squared test, by Cochran's rule."""
+    from scipy import special
+
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
+    if expected.min() >= 1 and (expected < _LEAST_EXPECTED).mean() <= 0.2:
+        freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+        return float(special.chdtrc(freedom, ((counts - expected) ** 2 / expected).sum()))
+    if counts.shape != (2, 2):
+        return np.nan
     from scipy import stats
 
-    test = stats.chi2_contingency(counts, correction=False)
-    if test.expected_freq.min() >= 1 and (test.expected_freq < _LEAST_EXPECTED).mean() <= 0.2:
-        return float(test.pvalue)
-    return float(stats.fisher_exact(counts).pvalue) if counts.shape == (2, 2) else np.nan
+    return float(stats.fisher_exact(counts).pvalue)
+
+
+def _kruskal_wallis(sets: list[Floats]) -> float:
+    """Its H, corrected for ties. Importing scipy.stats takes longer than all of Table 1."""
+    _, which, ties = np.unique(np.concatenate(sets), return_inverse=True, return_counts=True)
+    ranks = (ties.cumsum() - ties / 2 - len(which) / 2)[which]
+    parts = np.split(ranks, np.cumsum([len(each) for each in sets[:-1]]))
+    between = sum(part.sum() ** 2 / len(part) for part in parts)
+    return float(share(np.asarray(between), ranks.var(ddof=1)))

@@ -8,6 +8,7 @@ from statsmodels.stats.oneway import anova_oneway
 
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.findings.charts import profile_charts
+from blanket_desktop.findings.contrasts import p_of_counts, p_of_numbers
 from blanket_desktop.findings.table_one import summarise
 
 
@@ -105,3 +106,13 @@ def test_a_few_whole_numbers_are_counted_and_not_averaged(themes_of):
     assert [(row[0].strip(), row[1]) for row in rows[2:]] == [
         (str(value), f"{count} ({count:.1f}%)") for value, count in expected.items()
     ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_p_values_equal_scipys_with_ties(seed):
+    rng = np.random.default_rng(seed)
+    sets = [rng.poisson(2 + at / 3, rng.integers(5, 60)) * 1.0 for at in range(2 + seed)]
+    assert p_of_numbers(sets, True) == pytest.approx(stats.kruskal(*sets).pvalue)
+    counts = rng.integers(10, 40, (2 + seed, 3))
+    assert p_of_counts(counts) == pytest.approx(stats.chi2_contingency(counts).pvalue)
+    assert np.isnan(p_of_numbers([np.ones(4), np.ones(3)], True))

@@ -228,7 +228,7 @@ class ItemsPanel(Panel):
     def _ink(self, shown: TableColumn, item: int) -> str:
         if shown is not self._star:
             return ""
-        return _GOLD if item in self.session.result.starred else colours().disabled
+        return _GOLD if item in self.session.result.starred else colours().muted
 
     def _click(self, index: QModelIndex) -> None:
         if index.column() == 0:
