@@ -196,7 +196,8 @@ def _poor_fits(result: Clustering, graph: _Graph, progress: Progress) -> list[_F
 
 
 def _listed(result: Clustering, parts: list[_Findings], among: Ints | None = None) -> Review:
-    nothing = _Findings(*np.empty((4, 0), dtype=np.intp), np.empty(0))
+    none = np.empty(0, dtype=np.intp)
+    nothing = _Findings(none, none, none, none, np.empty(0))
     found = _Findings(*(np.concatenate(column) for column in zip(nothing, *parts, strict=True)))
     # An item that fits poorly at several levels is listed for the highest.
     rows = np.unique(found.items * 2 + (found.groups >= 0), return_index=True)[1]
