@@ -15,6 +15,7 @@ MODULES = (
     "quality",
     "titles",
     "subgroups",
+    "coding",
     "scale",
     "texts",
     "project",

@@ -6,6 +6,8 @@ It needs the data folder. For SetFit, name a Python that has it in BLANKET_SETFI
 import json
 import os
 import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,6 +25,7 @@ from blanket_desktop.coding.features import features_of, shuffled
 from blanket_desktop.coding.learn import Learnt, learn
 from blanket_desktop.coding.queue import next_rows
 from blanket_desktop.coding.result import Coding
+from blanket_desktop.storage.project import save_project
 
 from .data import CHAPTERS, ICD9, SCRATCH, vector_dataset
 
@@ -98,6 +101,7 @@ def report(data: Path | None) -> None:
     print_accuracies(tasks)
     print_honesty({name: tasks[name] for name in ("Procedures", "Injuries", "NHS")})
     print_speed(tasks["CLINC150"])
+    print_window(tasks["CLINC150"])
     if python := os.environ.get("BLANKET_SETFIT_PYTHON"):
         print_setfit(tasks["Procedures"], python)
 
@@ -145,6 +149,13 @@ def print_speed(task: Task) -> None:
             f"  {len(coding.dataset):>9,} rows: learning again {_seconds(learn, coding):.3f}, "
             f"the next row {_seconds(next_rows, coding, 0, learnt):.4f}"
         )
+
+
+def print_window(task: Task) -> None:
+    command = [sys.executable, "-m", "benchmarks.coding_window"]
+    with tempfile.TemporaryDirectory() as folder:
+        save_project(task.first(300, 0), project := Path(folder, "coding.blanket"))
+        subprocess.run([*command, project], check=True)
 
 
 def print_setfit(task: Task, python: str) -> None:

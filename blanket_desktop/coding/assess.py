@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..clustering.items.codes import NONE_OF_THESE
 from ..numerics.intervals import Z_95, Estimate, wilson
+from ..parallel import one_blas_thread
 from .learn import FEWEST_CHECKS, Learnt
 from .model import fit
 
@@ -94,6 +95,7 @@ class Assessment:
         return f"More coding should help: each doubling of the coded rows has added {gain}."
 
 
+@one_blas_thread
 def assess(learnt: Learnt) -> Assessment:
     book, checks = learnt.codebook, np.isin(learnt.coded, learnt.sample.rows) & learnt.is_checked
     said, confidence = learnt.calibration.decide(learnt.held_out)

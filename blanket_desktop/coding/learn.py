@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats, Ints, Strings
 from ..clustering.items.codes import Answer, Codebook
 from ..errors import BlanketError
 from ..messages import Notice, counted, listed, quoted
-from ..parallel import blocks
+from ..parallel import blocks, one_blas_thread
 from ..progress import Progress, silent
 from .calibration import Calibration, calibrate
 from .features import Features, features_of, typical
@@ -114,6 +114,7 @@ def learn(coding: Coding, book: int | str = 0, progress: Progress = silent) -> L
     return learn_from(features_of(coding, progress), coding, coding.codebook(book), progress)
 
 
+@one_blas_thread  # It also leaves a core to the window, while the user goes on coding.
 def learn_from(
     features: Features, coding: Coding, book: Codebook, progress: Progress = silent
 ) -> Learnt:
