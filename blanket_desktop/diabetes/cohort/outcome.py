@@ -166,6 +166,13 @@ def read_outcome(table: Table, roles: StudyRoles) -> tuple[Outcome, Ints]:
         rarest = int(strays.argmin())
         cell = table.grid.locate(int(np.argmax(codes == rarest)), variable.column)
         is_number = table[roles.outcome].kind == "number" and len(levels) > 6
+        if not (is_stray or is_number):
+            raise BlanketError(
+                f"{where} has {len(levels):,} values ({listed(levels)}) but needs exactly two. "
+                "To merge them, choose each value that means a patient has the condition.",
+                option="positive",
+                column=roles.outcome,
+            )
         raise BlanketError(
             f"{where} has {len(levels):,} values ({listed(levels)}) but needs exactly two. The "
             f"rarest is {quoted(levels[rarest])} at {cell}. Correct or blank the others, choose "

@@ -49,7 +49,7 @@ def _against(comparison: Comparison) -> Headline:
     if gain is None:
         return Headline(title, "Cannot tell", f"Too few patients have {comparison.rival.name}.")
     theirs = decimal(comparison.auc, interval=False)
-    detail = f"Its AUC differs by {decimal(gain)} from {rival_name(comparison)} ({theirs})."
+    detail = f"The gain in AUC is {decimal(gain)} over {rival_name(comparison)} ({theirs})."
     if gain.low > 0:
         return Headline(
             title, "Yes" if gain.value >= 0.01 else "Barely", detail, gain.value >= 0.01

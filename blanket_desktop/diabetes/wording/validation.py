@@ -44,9 +44,8 @@ def calibration_verdict(check: RiskCheck) -> str:
         f"{decimal(check.slope, 2)}, intercept {decimal(check.intercept, 2)}"
     )
     if check.faults:
-        return (
-            f"The model is miscalibrated: its risks are {' and '.join(check.faults)} ({figures})."
-        )
+        faults = " and ".join(check.faults)
+        return f"The model is miscalibrated, as its risks are {faults}: {figures}."
     if check.rarer < CASES_TO_VALIDATE:
         few = f"With under {CASES_TO_VALIDATE} patients of one outcome"
         return f"{few}, its calibration is uncertain: {figures}."

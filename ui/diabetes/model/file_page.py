@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from blanket_desktop.arrays import Floats
 from blanket_desktop.diabetes.risk.model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
 from blanket_desktop.diabetes.risk.scoring import Scoring
-from blanket_desktop.diabetes.wording import calibration_verdict, risk_summary, scoring_summary
+from blanket_desktop.diabetes.wording import calibration_verdict, decimal, scoring_summary
 
 from ...columns.view import ColumnsDialog
 from ...inputs.picker import Picker
@@ -65,10 +65,11 @@ class FilePage(QWidget):
         self._words.body.addLayout(self.description)
 
         patients, outcomes, self._answer = Card(), Card(), Card(leading=True)
-        self._outcomes = outcomes
+        self._hint = label("Without them, each row still gets a risk.", "muted")
         patients.body.addWidget(label("New patients", "heading"))
         patients.body.addWidget(self.picker)
         outcomes.body.addWidget(label("Their outcomes, if known, test the model", "heading"))
+        outcomes.body.addWidget(self._hint)
         outcomes.body.addLayout(choices)
         outcomes.body.addWidget(self._words)
         self._answer.body.addWidget(self.counts)
@@ -121,7 +122,8 @@ class FilePage(QWidget):
         problem = reading and reading.problem
         self.banner.show_notice(problem.message if problem else "", ("Columns…", self.dialog.show))
         self.columns_button.setEnabled(reading is not None)
-        self._outcomes.setVisible(reading is not None)
+        self._hint.setVisible(reading is None)
+        self._words.setVisible(reading is not None)
         self.export_button.setEnabled(self.scoring is not None)
         self.needs.setVisible(not (reading and reading.result))
         self._answer.setVisible(self.scoring is not None)
@@ -142,7 +144,7 @@ class FilePage(QWidget):
             lines.append("The model was recalibrated on these patients, so they cannot test it.")
         elif check := scoring.validation:
             lines.append(
-                f"External validation: {risk_summary(check)}. {calibration_verdict(check)}"
+                f"External validation: AUC {decimal(check.auc)}. {calibration_verdict(check)}"
             )
         lines += [each.text for each in scoring.notices if each.option in _ON_THE_OUTCOME]
         self.validation_button.setVisible(external is not None)
