@@ -16,7 +16,7 @@ from .performance import roc_curve
 from .risk.calibration import RiskCheck
 from .risk.effects import Effect, effects
 from .risk.model import RiskModel
-from .wording import SUBGROUP_NOTE, decimal, flow_table
+from .wording import SUBGROUP_NOTE, decimal, flow_table, odds_ratio
 
 _WHOLE = (0.0, 1.0)
 _FARTHEST_RATIO = 100
@@ -178,7 +178,7 @@ def odds_ratio_chart(model: RiskModel) -> Figure:
     edge = 1 / _FARTHEST_RATIO, _FARTHEST_RATIO
     drawn = [Estimate(*np.clip(ratio, *edge).tolist()) for _, ratio in ratios]
     is_cut = any(not edge[0] <= end <= edge[1] for _, ratio in ratios for end in ratio if end > 0)
-    notes = [decimal(ratio, 2) for _, ratio in ratios]
+    notes = [odds_ratio(ratio) for _, ratio in ratios]
     return Figure(
         "Odds ratios",
         [Rule(1), replace(_forest(drawn, 2), notes=notes)],

@@ -14,10 +14,12 @@ from blanket_desktop.data.opening import open_table
 from blanket_desktop.diabetes.charts import calibration_chart, decision_chart, subgroup_charts
 from blanket_desktop.diabetes.risk.calibration import RiskCheck
 from blanket_desktop.diabetes.risk.points import chart_error, points_chart
+from blanket_desktop.diabetes.wording import odds_ratio
 from blanket_desktop.documents.blocks import Heading, TextTable, plain
 from blanket_desktop.exports.study.calculator import points_document
 from blanket_desktop.exports.study.development import diabetes_document
 from blanket_desktop.exports.study.validation import validation_document
+from blanket_desktop.numerics.intervals import Estimate
 
 DATA = Path(__file__).parents[1] / "data"
 BANDS = ["under 40", "40-59", "60-79", "over 79"]
@@ -173,3 +175,9 @@ def test_age_bands_are_in_order(analysis):
     assert subgroup_charts(analysis.risk_check)[0].y.names[1:] == [f"Age: {b}" for b in BANDS]
     bands = ["<=39", "40-59", ">=60"]
     assert list(open_table({"age": bands[::-1] * 20})["age"].levels) == bands
+
+
+def test_an_extreme_odds_ratio_is_not_given_to_the_last_digit():
+    assert odds_ratio(Estimate(2.5e13, 2e10, 3e16)) == "over 1,000"
+    assert odds_ratio(Estimate(0.02, 0.003, 0.12)) == "0.02 (under 0.01 to 0.12)"
+    assert odds_ratio(Estimate(1.444, 1.13, 1.83)) == "1.44 (1.13–1.83)"

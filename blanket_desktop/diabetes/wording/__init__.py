@@ -1,6 +1,6 @@
 """The sentences and tables that the window, the reports and the command line all show."""
 
-from .figures import UNDEFINED, Headline, decimal, percent
+from .figures import UNDEFINED, Headline, decimal, odds_ratio, percent
 from .paper import (
     COMPARISON_NOTE,
     FATE_REASONS,
@@ -54,6 +54,7 @@ __all__ = [
     "flow_table",
     "fold_table",
     "headlines",
+    "odds_ratio",
     "odds_ratio_table",
     "overlap_verdict",
     "percent",

@@ -5,7 +5,7 @@ from ..cohort.check import DataCheck
 from ..cohort.outcome import Outcome
 from ..risk.effects import effects
 from ..risk.model import RiskModel
-from .figures import decimal
+from .figures import odds_ratio
 
 ODDS_NOTE = (
     "Each odds ratio holds the other predictors equal, and is shrunk towards 1 as the model's own "
@@ -31,8 +31,8 @@ def baseline_table(check: DataCheck, outcome: Outcome, sizes: tuple[int, int]) -
 
 def odds_ratio_table(model: RiskModel) -> TextTable:
     rows = [
-        ["" if place else effect.predictor.label, contrast, decimal(ratio, 2)]
+        [effect.predictor.label, contrast, odds_ratio(ratio)]
         for effect in effects(model)
-        for place, (contrast, ratio) in enumerate(effect.odds_ratios.items())
+        for contrast, ratio in effect.odds_ratios.items()
     ]
     return TextTable(["Predictor", "Contrast", "Odds ratio (95% interval)"], rows)
