@@ -154,6 +154,7 @@ class Visit:
         choose = panel.controls.column.setCurrentText
         self.time("Break down", choose, ["date", "sent", "age"], lambda _: panel.counted)
         self.time("Show Table 1", tab.pages.setCurrentWidget, [table], lambda _: table.summary)
+        tab.save_to(project)
 
     def review(self) -> None:
         workspace = self.tab.workspace
