@@ -20,6 +20,7 @@ class Exports:
         self.other = Exporter(tab, "RiskModel", lambda: session.model)
         self.risks = Exporter(tab, "Scoring", lambda: session.risks, origins=self._new_files)
         self.validation = Exporter(tab, "Scoring", self._validation, origins=self._new_files)
+        self.other.written.connect(lambda name: name == "model" and session.mark_exported())
         self._headings = [QAction(tab, enabled=False) for _ in range(3)]
         self._lines = [QAction(tab, enabled=False) for _ in range(2)]
         for line in self._lines:

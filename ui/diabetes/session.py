@@ -40,6 +40,7 @@ class OtherModel:
     path: Path | None = None
     parent: str = ""
     scoring: "Scoring | None" = None
+    is_exported: bool = False
 
 
 class External(NamedTuple):
@@ -143,6 +144,15 @@ class Session:
     @property
     def is_modified(self) -> bool:
         return self.reading is not None and self.work != self._saved
+
+    @property
+    def unsaved_model(self) -> OtherModel | None:
+        """A recalibrated model is no part of the analysis, so only an export keeps it."""
+        other = self.others.get(RECALIBRATED)
+        return other if other and not other.is_exported else None
+
+    def mark_exported(self) -> None:
+        self.others[self.in_use] = replace(self.others[self.in_use], is_exported=True)
 
     def mark_saved(self, work: tuple[object, ...]) -> None:
         """`work` is from when the save began: more results may have arrived since."""

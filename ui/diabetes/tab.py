@@ -24,7 +24,7 @@ from ..widgets.empty_state import EmptyState
 from ..workers.task import Task
 from .exports import Exports
 from .pages import Pages
-from .session import OWN, Basis, Session
+from .session import OPENED, OWN, RECALIBRATED, Basis, Session
 
 if TYPE_CHECKING:
     from blanket_desktop.diabetes.analysis import Analysis
@@ -105,6 +105,8 @@ class DiabetesTab(DataTab):
                     on_failed=self.banner.show_error,
                 )
         elif path.suffix.lower() == ".json":
+            if not self._may_drop_recalibration(OPENED):
+                return
             self._model_task.start(
                 "blanket_desktop.storage.model:load_risk_model",
                 path,
@@ -125,6 +127,7 @@ class DiabetesTab(DataTab):
             (reading := self.source.reading)
             and self.can_run()
             and self.confirm_inputs(self.origins())
+            and self._may_drop_recalibration(OWN)
         ):
             self.banner.clear()
             basis = Basis(reading, self.session.settings)
@@ -141,10 +144,12 @@ class DiabetesTab(DataTab):
         return self.session.current is not None
 
     def is_modified(self) -> bool:
-        return self.session.is_modified
+        return self.session.is_modified or self.session.unsaved_model is not None
 
     def confirm_discard(self) -> bool:
-        if not self.is_modified():
+        if not self._may_drop_recalibration(OWN, OPENED):
+            return False
+        if not self.session.is_modified:
             return True
         if self.can_save():
             question, buttons = "Save this analysis first?", ["Save", "Discard", "Cancel"]
@@ -192,6 +197,20 @@ class DiabetesTab(DataTab):
         form.fields["plas"].setText("150")
         yield lambda: form.figure.text().endswith("%")
         yield f"Pima: a two-hour glucose of 150 mg/dL gives a risk of {form.figure.text()}"
+
+    def _may_drop_recalibration(self, *parents: str) -> bool:
+        if (other := self.session.unsaved_model) is None or other.parent not in parents:
+            return True
+        answer = dialogs.ask(
+            self,
+            "Export the recalibrated model first?",
+            "It is no part of the saved analysis, and will be lost otherwise.",
+            ["Export", "Discard", "Cancel"],
+        )
+        if answer == "Export":
+            self.session.use(RECALIBRATED)
+            self.exports.other.actions["model"].trigger()
+        return answer == "Discard" or self.session.unsaved_model is None
 
     def _connect_page(self, name: str) -> None:
         page = self.pages.built[name]

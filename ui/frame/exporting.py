@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QBuffer, QObject
+from PySide6.QtCore import QBuffer, QObject, Signal
 from PySide6.QtGui import QAction, QImage
 
 from blanket_desktop.exports.registry import FILE_TYPES, Export, Subject, exports_of
@@ -25,6 +25,8 @@ class Exporter(QObject):
     `wants_texts` asks the user, and may raise `Declined`. `picture` draws the view of that name.
     `origins` are as for `Tab.export`.
     """
+
+    written = Signal(str)
 
     def __init__(
         self,
@@ -70,6 +72,7 @@ class Exporter(QObject):
         def write(path: Path) -> None:
             export = by_suffix.get(path.suffix.lower(), exports[0])
             self._write(export, subject, path, export.asks_texts and self._wants_texts())
+            self.written.emit(export.name)
 
         self._tab.export(exports[0].stem + exports[0].suffixes[0], filters, write, origins)
 

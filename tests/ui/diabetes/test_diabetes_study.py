@@ -229,6 +229,12 @@ def test_other_patients_validate_and_recalibrate(project, developed, settle, ans
 
     enter(pages.open_page("file").description.fields["setting"], "A clinic in York")
     settle()
+    answers.append("Cancel")
+    project.run()
+    assert project.is_modified() and not project.is_running()
+    answers.extend(["Export", tmp_path / "first.json", "Discard"])
+    assert project.confirm_discard() and not answers and project.session.unsaved_model is None
+    assert load_risk_model(tmp_path / "first.json").updates[-1].population == "adults in York"
     names = {"Risk Model": "m.json", "Calculator": "c.html", "Validation Report as HTML": "v.html"}
     for label, name in names.items():
         answers.append(tmp_path / name)
