@@ -14,8 +14,23 @@ from typing import Any
 from .job import Event, Job
 
 
+class _Snapshot(pickle.Pickler):
+    """The window's other threads go on filling a result's caches while it is being sent."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if not dataclasses.is_dataclass(value) or isinstance(value, type):
+            return NotImplemented
+        match value.__reduce_ex__(5):
+            case (make, arguments, dict(state), *rest):
+                held = state.copy().items()
+                copies = {name: each.copy() if type(each) is dict else each for name, each in held}
+                return (make, arguments, copies, *rest)
+            case reduced:
+                return reduced
+
+
 def send_job(stream: BufferedIOBase, job: Job) -> None:
-    pickle.dump(job, stream, protocol=5)
+    _Snapshot(stream, protocol=5).dump(job)
     stream.flush()
 
 
