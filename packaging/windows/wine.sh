@@ -79,6 +79,9 @@ install_libraries() {
 # Their stand-ins go in Wine's system folder, from which a bundle takes nothing.
 make_prefix() {
   local system=$WINEPREFIX/drive_c/windows/system32 tools=x86_64-w64-mingw32 name
+  # It makes the system folder, and then fails for want of zlib there.
+  win wineboot --init >"$work/wineboot.log" || true
+  cp "$wine_root/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$system"
   win wineboot --init >"$work/wineboot.log"
   {
     printf 'LIBRARY icuuc.dll\nEXPORTS\n'
@@ -95,7 +98,7 @@ make_prefix() {
   $tools-ld --shared -e 0 --export-all-symbols -o "$system/mscms.dll" "$work/mscms.o"
   rm "$system"/{concrt,msvcp,vcomp,vcruntime}140*.dll
   cp --remove-destination "$work"/icu/Library/bin/icu{uc,dt}78.dll "$work/python/ucrtbase.dll" \
-    "$wine_root/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$system"
+    "$system"
   cp "$wine_root"/usr/share/fonts/truetype/liberation/*.ttf "$WINEPREFIX/drive_c/windows/Fonts/"
 }
 
