@@ -94,7 +94,7 @@ class Disclosure:
         return title.origin in ("phrases", "mixed", "measurements") and all(
             self._is_common_term(part, members)
             if isinstance(part, Term)
-            else self._is_common_phrase(part, members)
+            else self._is_common_phrase(part, members) or self._is_stock_answer(part, members)
             for part in title.parts
         )
 

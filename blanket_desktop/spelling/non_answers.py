@@ -15,7 +15,7 @@ _LONGEST = 160
 _APOSTROPHES = re.compile("['’`´]")
 # Without accents, apostrophes and punctuation. A reason may follow these.
 _DECLINING = (
-    r"(i )?((did ?no?t|do ?no?t|can ?no?t|unable to|declined? to|refused? to|chose not to"
+    r"(i )?((did ?no?t|do ?no?t|cant|can ?not|unable to|declined? to|refused? to|chose not to"
     r"|do ?no?t (wish|want) to|(d |id |would )?(prefer|rather) not( to)?) (answer|comment|say)"
     r"|did ?no?t respond)( (this|the) question)?",
     r"(i have )?(no (further |other |more |additional )?comments?"
@@ -81,7 +81,7 @@ def is_non_answer(text: str) -> bool:
     """Such as "refused" or "Don't know", among categories or numbers."""
     if len(text) >= 40 or text[:1].isdigit():
         return False
-    return bool(_STATAS_CODE.fullmatch(text) or _IN_CELLS.fullmatch(_said(text)))
+    return bool(_STATAS_CODE.fullmatch(text) or _IN_CELLS.fullmatch(bare_words(text)))
 
 
 def lacks_number(text: str) -> bool:
@@ -101,9 +101,10 @@ def _declines(text: str) -> bool:
     """Such as "N/A", "No comment", "-" or "Did not answer because…". An empty text is not one."""
     if len(text) > _LONGEST or not text.strip():
         return False
-    said = _said(text)
+    said = bare_words(text)
     return not said or is_blank(text) or _IN_PROSE.fullmatch(said) is not None
 
 
-def _said(text: str) -> str:
+def bare_words(text: str) -> str:
+    """In lower case, without accents, apostrophes and punctuation."""
     return _PUNCTUATION.sub(" ", _bare(text.casefold())).strip()

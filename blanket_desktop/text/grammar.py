@@ -10,11 +10,11 @@ from .scripts import is_unspaced
 from .tokens import Tokens, function_words, word_list
 
 
-def _sets(**listings: str) -> dict[str, frozenset[str]]:
+def word_sets(**listings: str) -> dict[str, frozenset[str]]:
     return {code: frozenset(listing.split()) for code, listing in listings.items()}
 
 
-_NEGATIONS = _sets(
+_NEGATIONS = word_sets(
     en="""no not never without nor neither none non cannot denies denied deny denying except
     excluding isn't wasn't weren't aren't don't doesn't didn't can't couldn't won't wouldn't hasn't
     haven't hadn't shouldn't isnt wasnt werent arent dont doesnt didnt cant couldnt wont wouldnt
@@ -43,9 +43,13 @@ _NEGATIONS = _sets(
     zh="不 没 没有 无 未",
 )
 # These deny what follows them, yet are an answer in themselves.
-_NOTHING = _sets(en="nothing", pt="nada", es="nada", fr="rien", de="nichts", ru="ничего")
+_NOTHING = word_sets(en="nothing", pt="nada", es="nada", fr="rien", de="nichts", ru="ничего")
+_FINDINGS = word_sets(
+    en="present detected noted observed",
+    ru="предъявляет отмечает выявлено обнаружено было беспокоит беспокоят",
+)
 # After these, a sentence asserts again. "Did not like the food" does not deny the food.
-_TURNS = _sets(
+_TURNS = word_sets(
     en="""but with however although though because as so just only more enough very apart which
     when until reports has is was were i they he she we the my our your this about""",
     pt="mas com porém porque e o os as do da dos das ao meu minha",
@@ -64,6 +68,7 @@ _AND = dict(
     sk:a hr:i sl:in ca:i ro:și hu:és ru:и bg:и sr:и uk:і el:και tr:ve id:dan lt:ir lv:un ar:و fa:و
     hi:और zh:和 ja:と""".split()  # noqa: SIM905
 )
+_SUPPOSING = "could couldn't couldnt would wouldn't wouldnt i'd cannot can't"
 _DENIED_WORDS = 7
 _LISTED_WORDS = 10
 _ENOUGH_WORDS, _ENOUGH_TOKENS = 4, 0.004
@@ -71,7 +76,13 @@ _ENDING = re.compile(
     r"(?<=\w{3})(?:(?<![su])s|ами|ями|ого|его|ому|ыми|ими|[аеиоуыюя][йемхяю]|[аеиоуыьюяй])$"
     r"|^(?:[وب]?ال|لل)(?=\w{3})"
 )
-_DERIVED = re.compile(r"(?<=\w{3})(?:ing|ed|ly|er|en|ness|al|ic|e|a|o)$")
+_DERIVED = re.compile(r"(?<=\w{3})(?:(?:en)?(?:ing|ed)|ly|er|en|ness|al|ic|e|a|o)$")
+_DOUBLED = re.compile(r"([bdgmnpt])\1$")
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """fell:fall fallen:fall bitten:bite stung:sting slept:sleep feet:foot teeth:tooth
+    children:child women:woman men:man""".split()  # noqa: SIM905
+)
 _ROOT_LETTERS = 6
 
 
@@ -95,13 +106,16 @@ class Grammar:
         return np.asarray(table[self.language_of[tokens.text_of], tokens.word_of])
 
     def english(self, listing: str) -> Bools:
-        return self.marks(_sets(en=listing))
+        return self.marks(word_sets(en=listing))
 
     def _denied(self) -> Bools:
         place, is_break = np.arange(len(self.is_break)), self.is_break
         ends_text = np.roll(self.opens_text, -1)
         is_last = np.roll(is_break, -1) | ends_text
         denies = (self.is_negation | self.marks(_NOTHING)) & ~is_last & ~self.english("non absent")
+        # "Without transport I could not come" is said by someone who had it.
+        supposes = np.bincount(self._tokens.text_of, self.english(_SUPPOSING))[self._tokens.text_of]
+        denies &= ~(self.english("without") & (supposes > 0))
         cue = _latest(denies)
         # "No fever, cough or chills" runs on past its commas; "No fever, feels well" does not.
         is_comma = self.english(",")
@@ -121,7 +135,9 @@ class Grammar:
         denied &= self._tokens.text_of[cue] == self._tokens.text_of
         # "Fever absent" and "жалоб нет" deny what comes before.
         trailing = self.is_negation & is_last & ~self.english("not")
-        for step in (1, 2, 3):
+        # So do "Fever not present" and "жалоб не предъявляет".
+        trailing |= self.is_negation & np.roll(self.marks(_FINDINGS) & is_last, -1)
+        for step in (1, 2, 3, 4):
             denied |= np.roll(trailing, -step) & (np.roll(clause, -step) == clause)
         return np.asarray(denied & ~self.is_negation)
 
@@ -136,13 +152,13 @@ def conjunction(language: str) -> str:
 
 def stem(word: str) -> str:
     """The same for a word's plural, and for most of its cases."""
-    word = word.removesuffix("'s").replace("ё", "е")
+    word = _IRREGULAR.get(word, word).removesuffix("'s").replace("ё", "е")
     return word[:-3] + "y" if word.endswith("ies") and len(word) > 5 else _ENDING.sub("", word)
 
 
 def root(word: str, letters: int | None = _ROOT_LETTERS) -> str:
     """The same for most words that would repeat each other in a title: "wait" and "waiting"."""
-    return _DERIVED.sub("", stem(word))[:letters]
+    return _DOUBLED.sub(r"\1", _DERIVED.sub("", stem(word)))[:letters]
 
 
 def _latest(marks: Bools) -> Ints:

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..arrays import Array, Bools, Ints
 from .counting import count_table
-from .grammar import Grammar, root
+from .grammar import Grammar, root, word_sets
 from .people import name_tokens
 from .scripts import is_unspaced
-from .tokens import Tokens
+from .tokens import Tokens, function_words
 from .word_kinds import WordKinds
 
 _LONGEST = 5
@@ -26,13 +26,26 @@ _NOT_PROSE = re.compile(
     r"\[[^\]]{1,30}\]|<[^<>\d]{1,40}>|\{[^{}]{1,40}\}|\*[A-ZА-Я_]{2,20}\*|(?:https?://|www\.)\S+"
 )
 _ADDRESS = re.compile(r"(?<!\S)\S+@\S+")
-# The only English function words that a heading has inside it.
-_LINKS = "of and or in on to for from with at by a an the due during after"
+# The only function words that a heading has inside it, in these languages.
+_LINKS = word_sets(
+    en="of and or in on to for from with at by a an the due during after",
+    pt="de do da dos das e ou em no na nos nas para com por ao à a o",
+    es="de del la el los las y o en para con por a al",
+    fr="de du des d l la le les et ou en à au aux pour avec sur dans",
+    it="di del della dei delle dell e o in a al alla per con da nel nella",
+    de="der des und oder in im am an auf für mit von vom zu zum zur bei beim",
+    ru="в во на и или по при с со у к от из за для после под над",
+)
+_COPULAS = "is was are were"
+_NOT_LISTED = frozenset(["everything", "everything's", "nothing", *_COPULAS.split()])
 _AUXILIARIES = "could would did do does can will should"
 
 
 class Wording(NamedTuple):
-    """`roots` are those of the telling words. A quality is such as "friendly and helpful"."""
+    """`roots` are those of the telling words. A quality is such as "friendly and helpful".
+
+    What is no thing, such as "arrived quickly" or "everything", cannot be one of a list.
+    """
 
     text: str
     roots: frozenset[str]
@@ -40,6 +53,11 @@ class Wording(NamedTuple):
     is_quality: bool
     is_noun: bool
     is_denial: bool
+    is_listable: bool = True
+
+    @property
+    def is_list(self) -> bool:
+        return " and " in self.text
 
     @property
     def is_plural(self) -> bool:
@@ -106,14 +124,18 @@ class Phrases:
         if all(map(is_unspaced, parts)):
             text = "".join(parts)
             return Wording(text, frozenset(telling), (len(text) + 1) // 2, False, False, is_denial)
-        shown = [
-            part.upper() if tokens.is_acronym[word] or part == "i" else part
-            for part, word in zip(parts, numbers, strict=True)
-        ]
+        shown = ["I" if tokens.words[word] == "i" else tokens.spellings[word] for word in numbers]
         is_quality = not is_denial and self._kinds.is_adjective[span].sum() == len(telling)
         is_noun = all(is_telling) and not self._kinds.is_no_noun[span].any()
         roots = frozenset(self._root(word) for word in telling)
-        return Wording(" ".join(shown), roots, len(parts), is_quality, is_noun, is_denial)
+        # An English participle may go before a noun, as in "closed fracture".
+        is_attribute = parts[0].endswith(("ed", "en")) and all(is_telling)
+        is_clause = self._kinds.is_verb[last if is_attribute else span].any()
+        is_listable = is_denial or (not is_clause and _NOT_LISTED.isdisjoint(parts))
+        if is_quality:
+            is_listable = not self._kinds.is_feeling[last]
+        text = " ".join(shown)
+        return Wording(text, roots, len(parts), is_quality, is_noun, is_denial, is_listable)
 
     def best_spelling(self, numbers: list[int]) -> int:
         """The commonest that can open a heading; a plural makes the better one."""
@@ -123,7 +145,8 @@ class Phrases:
         def merit(counted: tuple[int, int]) -> tuple[float, int]:
             number, count = counted
             is_plural = count >= _ENOUGH_PLURALS and self.wording(number).is_plural
-            return count * self.standing[number] ** 2 * (8 if is_plural else 1), -number
+            form = (8 if is_plural else 1) * (1 if self.wording(number).is_listable else 0.05)
+            return count * self.standing[number] ** 2 * form, -number
 
         return max(Counter(numbers).items(), key=merit)[0]
 
@@ -154,15 +177,20 @@ class Phrases:
         # A number or a letter can end a phrase, as in "hepatitis a", but cannot be one.
         is_mark = self._kinds.is_slight & np.roll(is_telling, 1) & (~grammar.is_function | is_last)
         is_counted = ~grammar.is_function | is_mark
-        is_gap = grammar.is_function & self._kinds.is_english
-        is_gap &= ~grammar.english(_LINKS) & ~is_mark
+        is_gap = grammar.marks({code: function_words()[code] - _LINKS[code] for code in _LINKS})
+        # "Everything was good" makes a heading too.
+        is_gap &= ~is_mark & ~(grammar.english(_COPULAS) & np.roll(self._kinds.is_adjective, -1))
         # "Could not fault", rather than "not fault".
         leads = grammar.english(_AUXILIARIES) & np.roll(grammar.english("not"), -1)
         # "Nothing could be better".
         opens = is_negation | leads | grammar.english("nothing")
         symbols = np.where(is_negation | leads, 1, self._kinds.stem_of + 2).astype(np.uint64)
 
-        first = np.flatnonzero(is_telling | is_negation & ~np.roll(leads, 1) | leads)
+        # "More staff" is what a comment asks for; "more helpful" is only a degree.
+        asks = grammar.english("more less fewer") & ~np.roll(self._kinds.is_no_noun, -1)
+        asks &= np.roll(is_telling, -1)
+
+        first = np.flatnonzero(is_telling | asks | is_negation & ~np.roll(leads, 1) | leads)
         keys, spelled = symbols[first], (word_of[first] + 1).astype(np.uint64)
         denies = opens[first]
         whole = is_telling[first] & ~self._kinds.is_unspaced[first]

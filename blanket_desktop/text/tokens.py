@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cache
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, filterfalse
 
 import numpy as np
 
@@ -48,6 +48,19 @@ class Tokens:
     def among(self, words: Collection[str]) -> Bools:
         """Per word of the vocabulary, whether it is one of these."""
         return np.fromiter(map(words.__contains__, self.words), bool, len(self.words))
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Per word, as it is mostly written inside a sentence: "HIV", "HbA1c", "Wartezeit"."""
+        found = Counter(_CAPITALISED.findall("\n".join(filterfalse(str.istitle, self._texts))))
+        spellings = list(self.words)
+        for written, count in found.items():
+            word = self._numbers.get(written.lower())
+            if word is not None and 2 * count > self.counts[word] > 1:
+                spellings[word] = written
+        for word in np.flatnonzero(self.is_acronym).tolist():
+            spellings[word] = self.words[word].upper()
+        return spellings
 
     def capitalised(self) -> Bools:
         """Per token, whether its text gives the word a capital in the middle of a sentence."""

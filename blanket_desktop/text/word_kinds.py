@@ -15,8 +15,15 @@ from .tokens import Tokens, word_list
 
 _OBLIQUE = re.compile(r"\w{3}(?:ых|их|ую|ого|ому|ах|ях|ами|ями|ыми|ым|[нвк]ом|[нвк]ой)$")
 _RUSSIAN_NON_NOUN = re.compile(
-    r"\w{3}(?:ые|ая|ый|ое|ых|ым|ую|ся|сь|ает|яет|ют|ьно|дко|ен|[аяиш]ла)$"
+    r"\w{3}(?:ые|[дн]ние|[кшщ]ие|ая|ый|ое|ых|ым|ую|ся|сь|ает|яет|ют|ьно|дко|ен|[аяиш]ла)$"
 )
+_VERB_ENDINGS = {
+    "ru": r"[аяеиую]т?ь?ся|[аеиоюя]сь|[аяеу]ет|[аяую]ют|[аеия]ть|[аяиш]ла|[еи]л|[рч]ена?|ьно",
+    "pt": r"[aei]ram|[aeiu]am|ou|[^lr]ei|mente",
+    "es": r"[ae]ron|aban?|ó|é|mente",
+    "it": r"[ae]v[ao]|[ae]vano|mente",
+    "fr": r"aient|ez",
+}
 _ADJECTIVE_ENDING = re.compile(r"\w{3}(?:al|ic|ous|ar|ary|ive|oid|ile)$")
 
 
@@ -36,20 +43,32 @@ class WordKinds:
         self.is_telling = ~(self.is_break | grammar.is_function | self.is_slight)
         self.is_adjective, self._is_verb, self._is_plain_verb = self._classes()
         self.is_no_noun = self.is_adjective | self._is_verb | self._is_plain_verb
+        self.is_verb = self._is_verb & ~self.where([word.endswith("ing") for word in tokens.words])
+        """Such as "spoke" and "quickly", which cannot stand in a list of things."""
+        acts = np.roll(grammar.english("to not can could will would please i you we they"), 1)
+        acts |= np.roll(grammar.english("the a an my me your us"), -1)
+        self.is_verb |= self._is_plain_verb & self.where(self._shares(acts) > 0.5)
+        leads_on = np.roll(grammar.english("with about for"), -1)
+        self.is_feeling = self.where(self._shares(leads_on) > 0.2)
+        """Of an adjective: people are happy with a service, which is then no "happy service"."""
+        for code in _VERB_ENDINGS.keys() & grammar.languages:
+            ending = re.compile(rf"\w{{3}}(?:{_VERB_ENDINGS[code]})$")
+            self.is_verb |= grammar.marks({code: frozenset(filter(ending.search, tokens.words))})
 
     def where(self, by_word: Sequence[bool] | Bools) -> Bools:
         return np.array(by_word, dtype=bool)[self._tokens.word_of]
+
+    def _shares(self, marks: Bools) -> Floats:
+        """Per word, the share of its uses that are marked."""
+        counts = self._tokens.counts
+        return np.asarray(np.bincount(self._tokens.word_of, marks, len(counts)) / counts)
 
     def _classes(self) -> tuple[Bools, Bools, Bools]:
         """English adjectives, verbs and adverbs, and verbs that may be nouns too, such as "call".
 
         The lists give each word's commonest use; its use in these texts overrules them.
         """
-        tokens, grammar = self._tokens, self.grammar
-
-        def shares(marks: Bools) -> Floats:
-            return np.asarray(np.bincount(tokens.word_of, marks, len(tokens.words)) / tokens.counts)
-
+        tokens, grammar, shares = self._tokens, self.grammar, self._shares
         is_last = ~np.roll(self.is_telling, -1)
         is_noun = shares(np.roll(grammar.english("the a an my your our of"), 1) & is_last) > 0.12
         self._graded = is_graded = shares(np.roll(grammar.english("very extremely"), 1)) > 0.08
@@ -59,6 +78,9 @@ class WordKinds:
         ]
         adjectives = (tokens.among(word_list("adjectives")) | np.array(coined, bool)) & ~is_noun
         verbs = tokens.among(word_list("verbs")) & ~is_noun
+        # Notes have no articles to tell "lower back pain" from "call back".
+        is_inside = np.roll(self.is_telling, 1) & ~is_last
+        verbs &= ~(tokens.among({"back"}) & (shares(is_inside) > 0.4))
         telling = self.is_telling & self.is_english
         return (
             telling & self.where(adjectives | is_graded & ~verbs),
@@ -101,7 +123,7 @@ class WordKinds:
         is_no_noun = self.where([bool(_RUSSIAN_NON_NOUN.search(w)) for w in self._tokens.words])
         ending = np.select(
             [
-                self._is_verb | is_no_noun,
+                self._is_verb | self.is_verb | is_no_noun,
                 is_graded,
                 self.is_adjective,
                 self._is_plain_verb,
@@ -110,7 +132,11 @@ class WordKinds:
             [0.35, 0.95, 0.5, 0.85, 0.6],
             1.0,
         )
-        opening = np.where(self._is_verb[first] & (first < last), 0.8, 1)
+        is_attribute = self.where([w.endswith(("ed", "en", "ing")) for w in self._tokens.words])
+        opening = np.where(is_attribute, 0.8, 0.3)[first] ** (self._is_verb[first] & (first < last))
+        # In "back pain lifting", the last word begins something else.
+        runs_on = (is_participle & follows)[last] & (last > first + 1)
+        ending = ending[last] * np.where(runs_on, 0.4, 1)
         # Such as "dx" and "ст".
         is_short = self.where(self._abbreviations())
         is_short &= self.is_telling & ~self.where(self._tokens.is_acronym) & ~self.is_unspaced
@@ -118,7 +144,7 @@ class WordKinds:
         # "Hours" in "waited 3 hours" is a unit, and says little without what it measures.
         is_number = self.where([word[0].isdigit() for word in self._tokens.words])
         fitness *= 1 - 0.7 * mean((np.roll(is_number, 1) & ~grammar.opens_text)[first])
-        return np.asarray(fitness * mean(ending[last] * opening * shortened))
+        return np.asarray(fitness * mean(ending * opening * shortened))
 
     def _abbreviations(self) -> Bools:
         """Per word: very short, or the start of a commoner word, as "lac" is of "laceration"."""

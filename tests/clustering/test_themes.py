@@ -12,6 +12,7 @@ from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.exports.methods import methods_paragraph
 from blanket_desktop.exports.report import report_html
 from blanket_desktop.spelling.non_answers import declining
+from blanket_desktop.spelling.nothing import saying_nothing
 from blanket_desktop.text.phrases import Phrases
 from tests.projects import clustered, vector_dataset
 
@@ -81,6 +82,8 @@ def test_a_cluster_with_no_common_theme_is_called_mixed():
         ("The staff were not helpful but the food was hot", ["helpful"], ["staff", "food"]),
         ("They could not have been more helpful", [], ["helpful"]),
         ("Rash absent. Itch is mild", ["rash"], ["itch"]),
+        ("Rash not present. Itch is mild", ["rash"], ["itch"]),
+        ("Without transport I could not come", [], ["transport"]),
         ("У него жалоб нет, но есть кашель", ["жалоб"], ["кашель"]),
         ("Eu fiquei no hospital e não tive dor", ["dor"], ["hospital"]),
     ],
@@ -152,3 +155,51 @@ def test_many_texts_are_named_from_a_sample(monkeypatch):
     monkeypatch.setattr(reading, "Phrases", lambda texts: read.extend(texts) or Phrases(texts))
     sets = [[f"{topic}, q{case}" for case in range(400)] for topic in ("parking", "cold food")]
     assert titles_of(*sets) == ["Parking", "Cold food"] and len(read) < 100
+
+
+def test_what_counts_as_saying_nothing():
+    nothing = [
+        "None.",
+        "Nothing, all fine",
+        "Can't think of anything",
+        "Could not be better",
+        "Nada",
+    ]
+    something = [
+        "No parking",
+        "No good",
+        "Nothing was good",
+        "Nothing was done about my pain",
+        "Nothing, except the food",
+        "No, the food was cold",
+        "I am not getting better",
+        "Everything",
+    ]
+    assert saying_nothing(np.array(nothing)).all() and not saying_nothing(np.array(something)).any()
+
+
+def test_nothing_is_a_theme_that_holds_no_other_short_answer():
+    nothing = ["Nothing", "None", "Nothing at all", "I cannot think of anything"] * 5
+    others = [*COMMENTS, *(f"{each} again" for each in COMMENTS), "Everything", "Noise", "Yes"]
+    result = blanket.cluster(nothing + others, clusters=4)
+    node = result.tree.labels(1)[0]
+    assert result.tree.members(node).tolist() == list(range(len(nothing)))
+    assert result.titles[node] == "Nothing" and result.tree.is_leaf[node]
+
+
+@pytest.mark.parametrize(
+    ("texts", "title"),
+    [
+        (["More staff", "We need more staff", "More staff please", "More staff!"], "More staff"),
+        (["The loss of sight", "A loss of sight", "Her loss of sight", "Sight"], "Loss of sight"),
+        (["I fell", "He fell", "She fell", "A fall", "The fall"], "Fall"),
+        (["My HbA1c", "The HbA1c", "Her HbA1c"], "HbA1c"),
+    ],
+)
+def test_a_title_is_a_whole_thing(texts, title):
+    assert titles_of(texts, ["parking 1", "parking 2"])[0] == title
+
+
+def test_a_verb_is_not_listed_among_things():
+    texts = ["The nurse", "A nurse", "My nurse", "She spoke", "He spoke", "They spoke"]
+    assert " and " not in titles_of(texts, ["parking 1", "parking 2"])[0]

@@ -26,7 +26,7 @@ from ..settings import ClusterSettings
 from .count import choose_count, choose_themes
 from .denials import part_denials
 from .grow import among_all, grow_tree
-from .non_answers import find_non_answers, with_non_answers
+from .non_answers import find_non_answers, with_non_answers, with_nothing_apart
 from .resampling import resample
 from .space import Prepared, prepare
 from .structure import TESTED_ROWS, find_structure
@@ -75,6 +75,8 @@ class Run:
         texts = dataset.texts if dataset.kind == "texts" else None
         with _timed(self._seconds, "cluster"):
             self.prepared: Prepared = prepare(self.embedding, self._items, settings, texts)
+            if texts is not None:
+                self.prepared = with_nothing_apart(self.prepared, texts[self._items])
         with _timed(self._seconds, "score"):
             self._structure = self._test_structure(settings.seed)
         progress("Choosing the number of clusters", 0.0)

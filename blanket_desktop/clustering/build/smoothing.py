@@ -18,7 +18,8 @@ FEWEST_ROWS = 30
 _DIMENSIONS = 128
 _NEIGHBOURS = 14
 _MOST_ROUNDS = 7
-_WORD_SHARE = 0.65
+_WORD_SHARE = 0.9
+_LENGTH_SPREADS, _LENGTH_SHARE = (0.6, 0.8), 0.7
 _ANCHORS, _CANDIDATES = 4, 2_000
 
 
@@ -75,10 +76,12 @@ def smooth(points: Matrix, cosine: bool, texts: Sequence[str] | None) -> Smoothe
 def _add_word_contexts(points: Matrix, texts: Sequence[str]) -> None:
     """Each text is drawn to where the texts that share its words lie; rare words count for more."""
     has_word = word_counts(texts, lambda text: words(plain(text)))[0]
+    lengths = np.log1p(has_word.sum(axis=1), dtype=np.float32)
     has_word.data[:] = 1
     text_counts = has_word.sum(axis=0)
     weights = (np.log(len(texts) / text_counts) / (text_counts + 1)).astype(np.float32)
     points -= points.mean(axis=0, dtype=np.float64).astype(np.float32)
+    _discount_length(points, lengths - lengths.mean())
     places = (has_word.T @ _to_unit_length(points)) * weights[:, None]
     centre = (text_counts / len(texts)).astype(np.float32) @ places
 
@@ -86,6 +89,17 @@ def _add_word_contexts(points: Matrix, texts: Sequence[str]) -> None:
         points[rows] += _WORD_SHARE * unit_rows(has_word[rows] @ places - centre)
 
     map_threads(draw, row_blocks(points))
+
+
+def _discount_length(points: Matrix, lengths: Matrix) -> None:
+    """Where texts run from a word to a story, a model finds the short ones alike, and the long.
+
+    Where they vary less, as in a list of terms, length goes with the subject and is left alone.
+    """
+    if share := float(np.interp(lengths.std(), _LENGTH_SPREADS, (0, _LENGTH_SHARE))):
+        trend = share * (lengths @ points) / (lengths @ lengths)
+        for rows in row_blocks(points):
+            points[rows] -= np.outer(lengths[rows], trend)
 
 
 def _to_unit_length(points: Matrix) -> Matrix:

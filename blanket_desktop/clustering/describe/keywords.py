@@ -1,6 +1,6 @@
 """The phrases that tell a cluster from its siblings, by their counts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,8 @@ DISPUTED_WORDS = 3
 
 _FEWEST_IN_LANGUAGE = 3
 _CHANCE = 10
-_LARGE = 25
+_SMALL, _LARGE = 15, 25
+_WHOLE = 0.7
 
 
 class Offer(NamedTuple):
@@ -36,6 +37,7 @@ class Offer(NamedTuple):
     fitness: float
     lift: float
     is_disputed: bool
+    is_rare: bool
 
 
 class Family(NamedTuple):
@@ -113,15 +115,33 @@ def telling_phrases(
         wording, standing = phrases.wording(spelling), phrases.standing[spelling]
         if disputed and wording.words > DISPUTED_WORDS:
             continue
-        if lengths[at] >= _LARGE:
+        is_rare = False
+        if family.sizes[at] >= _SMALL:
             own = (place for place, each in zip(places, spellings, strict=True) if each == spelling)
             # A report without texts withholds a title that few different texts have word for word.
-            standing *= 1 if len(set(family.samples[at][list(own)].tolist())) >= FEWEST else 0.2
+            is_rare = len(set(family.samples[at][list(own)].tolist())) < FEWEST
+            standing *= 0.2 if is_rare and lengths[at] >= _LARGE else 1
         holders = frozenset(places + others if disputed or wording.is_denial else places)
-        offers[at].append(
-            Offer(number, wording, holders, value * standing, fit * standing, lifted, disputed)
+        merits = value * standing, fit * standing, lifted
+        offers[at].append(Offer(number, wording, holders, *merits, disputed, is_rare))
+    return [sorted(_demoting_pieces(own), key=lambda offer: -offer.worth) for own in offers]
+
+
+def _demoting_pieces(offers: list[Offer]) -> Iterator[Offer]:
+    """Where nearly all say "loss of consciousness", "consciousness" is only a piece of that."""
+    wholes = [each for each in offers if each.wording.words > 1 and not each.wording.is_denial]
+    for offer in offers:
+        is_piece = any(
+            offer.wording.roots <= whole.wording.roots
+            and offer.wording.words < whole.wording.words
+            and len(whole.holders) >= max(_WHOLE * len(offer.holders), 2)
+            and whole.fitness > offer.fitness / 2
+            for whole in wholes
         )
-    return [sorted(own, key=lambda offer: -offer.worth) for own in offers]
+        if is_piece and not offer.wording.is_quality:
+            yield offer._replace(worth=offer.worth / 3, fitness=offer.fitness / 3)
+        else:
+            yield offer
 
 
 def _are_disputed(reports: Floats, denials: Floats) -> Bools:

@@ -53,7 +53,10 @@ def score_tree(dataset: Dataset, embedding: Embedding, tree: Tree) -> Scores:
         here = (tree.depth == level) & (counts > 0)
         nodes[here] = np.bincount(labels, values[measured], len(tree))[here] / counts[here]
     # Copies of "No comment" fit each other perfectly, which says nothing of the themes.
-    answered = tree.leaf_of != (non_answer_node(dataset, tree) or -1)
+    declined = non_answer_node(dataset, tree)
+    answered = tree.leaf_of != (declined or -1)
+    if declined:
+        nodes[declined] = np.nan
     return Scores(
         levels=tuple(float(np.nanmean(values[answered], dtype=np.float64)) for values in items),
         cluster_counts=tuple(map(len, clusters)),

@@ -3,7 +3,7 @@
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtCore import QEvent, Qt, QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
 from blanket_desktop.clustering.tree import ROOT
@@ -53,6 +53,7 @@ class DetailsPanel(Panel):
         super().__init__(session, Change.SELECTION | Change.SCORES | Change.REMARKS)
         self.page = TextPane("About the selection")
         self.page.anchorClicked.connect(self._follow_link)
+        self.page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.page))
         self._task = Task(self)
 

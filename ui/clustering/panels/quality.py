@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from blanket_desktop.clustering.charts import count_chart, groups_chart, silhouette_chart
 from blanket_desktop.clustering.describe import quality
+from blanket_desktop.clustering.describe.names import non_answer_node
 from blanket_desktop.clustering.describe.scores import describe_silhouette
 from blanket_desktop.clustering.result import Clustering, Scores
 from blanket_desktop.clustering.tree import ROOT
@@ -21,6 +22,10 @@ from .panel import Panel
 _SILHOUETTE = (
     "A silhouette runs from −1 to 1: how much nearer an item is to its own cluster than to the "
     "next. It compares runs on the same data{}."
+)
+_OF_TEXTS = (
+    "Texts mention several things at once, so good themes too score under 0.2. Go by stability, "
+    "and by reading."
 )
 _AGREEMENT = (
     "Agreement is 0 for chance and 1 for a perfect match. The groups played no part in making "
@@ -47,9 +52,11 @@ def trust(result: Clustering) -> str:
     )
 
 
-def summary(scores: Scores, of_texts: bool) -> str:
+def summary(result: Clustering, scores: Scores) -> str:
+    of_texts = result.dataset.kind == "texts"
+    apart = non_answer_node(result.dataset, result.tree) is not None
     rows = "".join(
-        f"<tr><td>{level}</td><td>{count:,}</td>"
+        f"<tr><td>{level}</td><td>{count - apart:,}</td>"
         f"<td><b>{score:z.2f}</b> {escape(describe_silhouette(score))}</td></tr>"
         for level, (count, score) in enumerate(
             zip(scores.cluster_counts, scores.levels, strict=True), 1
@@ -63,6 +70,7 @@ def summary(scores: Scores, of_texts: bool) -> str:
         else "<h3>All items are in one cluster</h3><p>So there is no separation to measure.</p>"
     )
     notes = [_SILHOUETTE.format(", but not different text models" if of_texts else "")]
+    notes += [_OF_TEXTS] * of_texts
     if agreement := scores.agreement:
         page = (
             f"<h3>Agreement with your groups: {agreement.ami:z.2f}</h3>"
@@ -124,7 +132,7 @@ class QualityPanel(Panel):
         )
         if change == Change.SELECTION:
             return
-        self.words.show_html(trust(result) + summary(scores, result.dataset.kind == "texts"))
+        self.words.show_html(trust(result) + summary(result, scores))
         self.pictures.setTabVisible(1, scores.agreement is not None)
         if scores.agreement is not None:
             chart = groups_chart(

@@ -1,5 +1,6 @@
 """What there is to say about the selection, as rich text in which every name is escaped."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
@@ -74,7 +75,9 @@ def _overview(result: Clustering, shown: Tree) -> Iterator[str]:
         page += _paragraph(f"Left out of titles: {', '.join(result.ignored_words)}.")
     if aside:
         words = counted(aside, "item") + " set aside" + " in all" * (shown is not tree)
-        page += f"<p>{_link('aside', 0, words)}</p>"
+        reasons = Counter(result.embedding.set_aside.values())
+        why = "; ".join(f"{count:,}: " * (count < aside) + each for each, count in reasons.items())
+        page += f"<p>{_link('aside', 0, words)} ({escape(why)})</p>"
     noted = {node: result.titles[node] for node in result.notes if node != ROOT}
     page += _section("Clusters with a note", _lines("node", noted))
     yield page + "".join(
@@ -122,15 +125,15 @@ def _wording(result: Clustering, node: int) -> str:
     rows, size = "", int(result.tree.sizes[node])
     for each in phrase_support(result, node, _LISTED):
         about, share = "about " * each.is_estimate, escape(percent(each.items / size))
-        notes = {"more in part": each.in_part, "denying": each.denying}
+        notes = {"more have a part": each.in_part, "negated": each.denying}
         said = ", ".join(f"{count:,} {what}" for what, count in notes.items() if count)
         note = said and f' <span class="quiet">({said})</span>'
         rows += (
-            f"<tr><td>{escape(each.phrase)}{note}</td>"
-            f'<td align="right" style="white-space:nowrap">{about}{each.items:,}</td>'
-            f'<td width="40" align="right" class="quiet">{share}</td></tr>'
+            f'<tr><td align="right" style="white-space:nowrap">{about}{each.items:,}</td>'
+            f'<td width="40" align="right" class="quiet">{share}</td>'
+            f'<td style="padding-left:8px">{escape(each.phrase)}{note}</td></tr>'
         )
-    table = rows and f'<table width="100%" cellspacing="0">{rows}</table>'
+    table = rows and f'<table cellspacing="0">{rows}</table>'
     others = "".join(
         f'<p><a href="title:{node}#{title.text.encode().hex()}">{escape(title.text)}</a></p>'
         for title in offered_titles(result, node, _OTHER_TITLES)
