@@ -4,12 +4,16 @@ Besides ICD-9, it scores every CSV file in the data folder that has the columns 
 It fetches the multilingual and thorough text models if they are missing.
 """
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from blanket_desktop.arrays import Ints
+from blanket_desktop.arrays import Ints, Matrix
 from blanket_desktop.clustering.build.run import run_clustering
 from blanket_desktop.clustering.embedding import embed_dataset
 from blanket_desktop.clustering.items.dataset import Dataset
@@ -27,7 +31,7 @@ def report(data: Path | None) -> None:
     print("\nTop-level AMI, with as many clusters as groups unless auto")
     print(
         f"  {'':<28}{'defaults':>9}{'auto (N)':>13}{'Word2Vec':>10}{'model + K-Means':>18}"
-        f"{'thorough':>10}"
+        f"{'BERTopic':>10}{'thorough':>10}"
     )
     _print_row(
         load_dataset(samples.ICD9, groups=samples.CHAPTERS),
@@ -68,12 +72,22 @@ def _print_row(dataset: Dataset, sections: Ints | None = None) -> None:
         thorough = f"{mean(levels(replace(given, embedding='thorough'))):>10.3f}"
     print(
         f"  {dataset.source:<28}{mean(ours):>9.3f}{mean(auto):>8.3f} "
-        f"({len(np.unique(auto[0][0])):>2}){mean(trained):>10.3f}{mean(theirs):>18.3f}{thorough}",
+        f"({len(np.unique(auto[0][0])):>2}){mean(trained):>10.3f}{mean(theirs):>18.3f}"
+        f"{bertopic_agreement(dataset, embedding.vectors):>10.3f}{thorough}",
         flush=True,
     )
     if sections is not None:
         first, second, third = (mean(runs, sections, 1) for runs in (ours, trained, theirs))
         print(f"  {'  level 2 against sections':<28}{first:>9.3f}{second:>23.3f}{third:>18.3f}")
+
+
+def bertopic_agreement(dataset: Dataset, vectors: Matrix) -> float:
+    """PEER_PYTHON may name the Python of another environment, which has BERTopic."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "given.npz"
+        np.savez(path, texts=dataset.texts.astype(str), vectors=vectors, groups=dataset.groups)
+        python = os.environ.get("PEER_PYTHON", sys.executable)
+        return float(subprocess.check_output([python, "-m", "benchmarks.bertopic_peer", path]))
 
 
 def _print_paper(dataset: Dataset) -> None:

@@ -17,8 +17,9 @@ _OBLIQUE = re.compile(r"\w{3}(?:ых|их|ую|ого|ому|ах|ях|ами|я
 _RUSSIAN_NON_NOUN = re.compile(
     r"\w{3}(?:ые|[дн]ние|[кшщ]ие|ая|ый|ое|ых|ым|ую|ся|сь|ает|яет|ют|ьно|дко|ен|[аяиш]ла)$"
 )
+_CONTRACTED = re.compile(r"[а-я]{1,4}-[а-я]{1,3}")
 _VERB_ENDINGS = {
-    "ru": r"[аяеиую]т?ь?ся|[аеиоюя]сь|[аяеу]ет|[аяую]ют|[аеия]ть|[аяиш]ла|[еи]л|[рч]ена?|ьно",
+    "ru": r"[аяеиую]т?ь?ся|[аеиоюя]сь|[аяеу]ет|[аяую]ют|[аеия]ть|[аяиш]ла|[еи]л|[рч]ена?|ьно|ески",
     "pt": r"[aei]ram|[aeiu]am|ou|[^lr]ei|mente",
     "es": r"[ae]ron|aban?|ó|é|mente",
     "it": r"[ae]v[ao]|[ae]vano|mente",
@@ -155,6 +156,7 @@ class WordKinds:
         )
         suspects = 2 * np.bincount(tokens.word_of, is_odd, len(tokens.words)) > tokens.counts
         found = np.array([len(word) < 3 or word[-1].isdigit() for word in tokens.words], dtype=bool)
+        found |= np.array([bool(_CONTRACTED.fullmatch(word)) for word in tokens.words], dtype=bool)
         for at in np.flatnonzero(suspects).tolist():
             word = tokens.words[at]
             longer = range(at + 1, bisect(tokens.words, word + "\uffff"))

@@ -115,12 +115,11 @@ def telling_phrases(
         wording, standing = phrases.wording(spelling), phrases.standing[spelling]
         if disputed and wording.words > DISPUTED_WORDS:
             continue
-        is_rare = False
-        if family.sizes[at] >= _SMALL:
+        # A report without texts withholds a title that few different texts have word for word.
+        is_rare = bool(family.sizes[at] >= _SMALL and spellings.count(spelling) < FEWEST)
+        if lengths[at] >= _LARGE:
             own = (place for place, each in zip(places, spellings, strict=True) if each == spelling)
-            # A report without texts withholds a title that few different texts have word for word.
-            is_rare = len(set(family.samples[at][list(own)].tolist())) < FEWEST
-            standing *= 0.2 if is_rare and lengths[at] >= _LARGE else 1
+            standing *= 1 if len(set(family.samples[at][list(own)].tolist())) >= FEWEST else 0.2
         holders = frozenset(places + others if disputed or wording.is_denial else places)
         merits = value * standing, fit * standing, lifted
         offers[at].append(Offer(number, wording, holders, *merits, disputed, is_rare))

@@ -193,7 +193,7 @@ def test_details_counts_each_phrase_and_offers_titles(workspace, hand, answers):
     session, page = workspace.session, workspace.details.page
     node = top_of(session, 40)
     hand.click_row(node)
-    hand.until(lambda: "infection\n30\n100%" in page.toPlainText())
+    hand.until(lambda: "30\n100%\ninfection" in page.toPlainText())
     link = re.search(r'href="(title:[^"]+)"', page.toHtml())[1]
     page.anchorClicked.emit(QUrl(link))
     assert session.result.names[node].chosen and session.result.titles[node] != "Infection"
