@@ -10,6 +10,8 @@ make_environment test
 fetch_assets
 
 cd "$root"
+# Otherwise every worker that a test starts compiles the source again.
+unset PYTHONDONTWRITEBYTECODE
 "$venv/bin/ruff" check
 "$venv/bin/ruff" format --check
 "$venv/bin/mypy"
