@@ -109,3 +109,12 @@ def test_every_item_is_placed_or_has_a_reason_whatever_the_edits(data):
     result = blanket.bring_back(result)
     assert contents(result.embedding) == contents(topics().embedding) and not result.shelved
     assert result.tree.is_leaf[result.tree.leaf_of[:-1]].all() and result.tree.sizes[ROOT] == 96
+
+
+def test_a_note_comes_back_even_if_its_cluster_came_back_item_by_item():
+    result = topics()
+    leaf = leaf_of(result, 0, 0)
+    items = result.tree.members(leaf)
+    away = blanket.set_clusters_aside(blanket.write_note(result, leaf, "Ask"), [top_of(result, 0)])
+    back = blanket.bring_back(blanket.bring_back(away, items))
+    assert list(back.notes.values()) == [f"On “{result.titles[leaf]}”: Ask"]

@@ -83,6 +83,13 @@ class Draft:
         result, now = self._result, {was: node for node, was in enumerate(old.tolist())}
         gathered: dict[int, list[str]] = {}
         for was, note in self.notes.items():
+            if was >= len(result.tree):  # It is coming back, perhaps without some of its parts.
+                home = was
+                while home not in now:
+                    home = int(self.parent[home])
+                about = f"On “{self.titles[was].text}”: " * (home != was)
+                gathered.setdefault(now[home], []).append(about + note)
+                continue
             node = now.get(self.heirs.get(was, was))
             node = likest(result.tree, was, tree) if node is None else node
             is_same = (old[node] == was and was not in self.heirs) or np.array_equal(
