@@ -83,6 +83,7 @@ def code(
             {c.name: c.description for b in (known, typed) if b for c in b.codes}
         )
     if isinstance(project, Coding):
+        _refuse_options(project, options)
         choices = choices_for(project.dataset, as_texts(by or ()))
         if code_column or known or not project.codebooks:
             new = _new_codebook(project.dataset, code_column, known, several, project.clustering)
@@ -114,6 +115,16 @@ def apply_codebook(
     dataset = _dataset(data, {"like": learnt.coding.dataset, **options}, progress)
     only = replace(learnt.coding, codebooks=(learnt.codebook,))
     return apply_codebooks(only, dataset, progress)[0]
+
+
+def _refuse_options(project: Coding, options: dict[str, Any]) -> None:
+    declared, own = ClusterSettings.declared(), project.settings.values()
+    for name, value in options.items():
+        if name not in own or value not in (own[name], declared[name].default):
+            raise BlanketError(
+                "A project's rows are read already. Leave this out, or start from the table.",
+                option=name,
+            )
 
 
 def _rows_to_code(

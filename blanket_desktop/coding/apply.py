@@ -64,7 +64,7 @@ def apply_codebooks(coding: Coding, dataset: Dataset, progress: Progress = silen
     for book in coding.codebooks:
         if not book.codes:
             continue
-        learnt = learn_from(features, coding, _with_new_rows(book, dataset, start), progress)
+        learnt = learn_from(features, coding, _with_new_rows(coding, book, dataset), progress)
         codes, unsure = learnt.codes[start:], strange & ~learnt.by_user[start:]
         notes = np.where(unsure, UNSURE, "").astype(object)
         notes[list(new.set_aside)] = np.array(list(new.set_aside.values()), dtype=object)
@@ -84,7 +84,10 @@ def apply_codebooks(coding: Coding, dataset: Dataset, progress: Progress = silen
     return found
 
 
-def _with_new_rows(book: Codebook, dataset: Dataset, start: int) -> Codebook:
+def _with_new_rows(coding: Coding, book: Codebook, dataset: Dataset) -> Codebook:
+    old, start = coding.dataset.table, len(coding.dataset)
+    if not book.column and old and old.find(book.name):
+        return book  # The user passed that column over, so it holds something else.
     column = dataset.table and dataset.table.find(book.column or book.name)
     if not column or column in (dataset.roles.text, dataset.roles.key):
         return book

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Matrix, Strings
 from ..clustering.build.space import prepare
-from ..clustering.embedding import NO_TEXT, Embedding
+from ..clustering.embedding import BY_HAND, NO_TEXT, Embedding
 from ..clustering.settings import ClusterSettings
 from ..numerics.kmeans import kmeans
 from ..numerics.neighbours import nearest
@@ -86,6 +86,7 @@ def features_of(coding: Coding, progress: Progress = silent) -> Features:
 
 
 def make_features(embedding: Embedding, texts: Strings | None, seed: int) -> Features:
+    embedding = _with_all_readable(embedding)
     placed = embedding.placed
     prepared = prepare(embedding, placed, ClusterSettings(), texts)
     point_of = np.full(len(embedding.vectors), -1)
@@ -106,10 +107,16 @@ def shuffled(embedding: Embedding, seed: int) -> Ints:
     rows = (
         np.delete(np.arange(len(embedding.vectors)), blank)
         if embedding.embedder
-        else embedding.placed
+        else _with_all_readable(embedding).placed
     )
     # A stream of its own, since the user may have drawn the coded rows with the same seed.
     return np.random.default_rng([seed, *b"coding"]).permutation(rows)
+
+
+def _with_all_readable(embedding: Embedding) -> Embedding:
+    """Setting a row aside corrects the tree. It must not change the codes or the random sample."""
+    reasons = embedding.set_aside.items()
+    return embedding.setting_aside({row: why for row, why in reasons if why != BY_HAND})
 
 
 def typical(points: Matrix, count: int, weights: Floats | None = None) -> Ints:

@@ -31,7 +31,8 @@ class Sample:
 def random_rows(order: Ints, book: Codebook, more: int = 0) -> tuple[Ints, Ints]:
     """The coded rows at the start of the order, and `more` of the uncoded ones that follow."""
     start = order[: len(book.rows) + len(book.skipped) + more + 1]
-    start = start[~np.isin(start, list(book.skipped))]
+    # A skipped second look stays in: leaving out the rows that the model doubts would flatter it.
+    start = start[np.isin(start, book.rows) | ~np.isin(start, list(book.skipped))]
     is_coded = np.isin(start, book.rows)
     return start[np.logical_and.accumulate(is_coded)], start[~is_coded][:more]
 

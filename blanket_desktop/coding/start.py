@@ -18,6 +18,7 @@ from ..clustering.tree import ROOT
 from ..data.opening import open_table
 from ..data.table import Table
 from ..errors import BlanketError
+from ..findings.small_counts import FEWEST
 from ..messages import Notice, counted, listed, quoted
 from ..progress import Progress, silent
 from ..spelling.answers import answer_key, is_blank
@@ -91,11 +92,15 @@ def from_tree(tree: Clustering, nodes: Iterable[int] | None = None, name: str = 
     for node in nodes:
         rows = random.permutation(tree.tree.members(node))
         rows = rows[np.argsort(~np.isin(rows, list(tree.reviewed)), kind="stable")]
-        title = tree.titles[node]
+        title, description = tree.titles[node], ""
+        # Code names are in every shared report, so none may be made of a few items' own words.
+        origin = tree.names[node].origin
+        if origin in ("item", "examples") or (len(rows) < FEWEST and origin != "typed"):
+            title, description = f"Cluster {tree.tree.paths[node]}", title
         if code_key(title) in ("", _NONE, *codes):
             title = f"{title} ({tree.tree.paths[node]})"
         examples = tuple(rows[: max(3, _EXAMPLES // len(nodes))].tolist())
-        codes[code_key(title)] = Code(code_name(title), examples=examples)
+        codes[code_key(title)] = Code(code_name(title), description, examples)
     return Codebook(name, tuple(codes.values()))
 
 

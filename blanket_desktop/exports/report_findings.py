@@ -14,14 +14,12 @@ from ..clustering.tree import ROOT
 from ..documents.blocks import Block, Bullets, Heading, Paragraph, Quotation, Span, Text
 from ..findings.breakdown import Breakdown, BreakdownChoice
 from ..findings.charts import MOST_ROWS, size_chart
-from ..findings.sections import breakdown_blocks, table_one_blocks
+from ..findings.sections import breakdown_blocks, report_breakdowns, table_one_blocks
 from ..findings.sentences import findings, outcomes, sentences
-from ..findings.small_counts import shareable
-from ..findings.subtraction import gives_away
-from ..findings.table_one import MOST_VALUES, TableOne, summarise
+from ..findings.table_one import TableOne, summarise
 from ..findings.tables import breakdown_title
 from ..findings.themes import Themes
-from ..messages import counted, percent, quoted
+from ..messages import counted, percent
 from .disclosure import Disclosure
 
 _QUOTATIONS, _NAMED_PARTS, _LEADING = 3, 4, 3
@@ -105,26 +103,19 @@ class Findings:
     @cached_property
     def _breakdowns(self) -> list[tuple[BreakdownChoice, Breakdown | Paragraph]]:
         """Each, or why it is left out."""
-        dataset, protect = self._result.dataset, self._disclosure is not None
-        made: list[tuple[BreakdownChoice, Breakdown | Paragraph]] = []
+        dataset, choices = self._result.dataset, self._result.breakdowns
         summaries = self._table_one.summaries if self._table_one else ()
-        earlier = [each.counts for each in summaries if each.counts]
-        for choice in self._result.breakdowns:
-            themes, bands = self._themes_at(choice.level), bands_for(dataset, choice)
-            found = shareable(themes.first(MOST_ROWS), bands, MOST_VALUES, protect)
-            is_own = protect and choice.column in (dataset.roles.key, dataset.roles.text)
-            if found is None or is_own:
-                reason = "its values could identify someone"
-            elif protect and (other := next((e for e in earlier if gives_away(e, found)), None)):
-                label = quoted(other.bands.variable.label)
-                reason = f"with the table by {label}, it could give a small count away"
-            else:
-                earlier.append(found)
-                made.append((choice, replace(found, table=table_of(dataset))))
-                continue
-            text = f"The breakdown by {quoted(bands.variable.label)} is left out, since {reason}."
-            made.append((choice, Paragraph(text, "note")))
-        return made
+        made = report_breakdowns(
+            [(self._themes_at(each.level), bands_for(dataset, each)) for each in choices],
+            self._disclosure is not None,
+            (dataset.roles.key, dataset.roles.text),
+            [each.counts for each in summaries if each.counts],
+        )
+        table = table_of(dataset)
+        return [
+            (choice, replace(found, table=table) if isinstance(found, Breakdown) else found)
+            for choice, found in zip(choices, made, strict=True)
+        ]
 
     def _overall(self) -> Iterator[Block]:
         """What belongs to no theme."""

@@ -120,3 +120,33 @@ def test_next_months_file(rows):
         ["Cancer", "user", "no"],
         ["", "", "no"],
     ]
+
+
+def test_a_shared_report_has_no_breakdown_by_the_texts(rows):
+    rows.assign(text=rows.text.where(rows.index >= 30, "Seen in bay nine")).to_csv(
+        "data.csv", index=False
+    )
+    assert main(["code", "data.csv", "--code-column", "code", "--out", "run", "--by", "text"]) == 0
+    assert "bay nine" not in Path("run/report.html").read_text(encoding="utf-8")
+
+
+def test_a_shared_report_names_no_code_after_an_item(tmp_path):
+    points = np.eye(3).repeat(10, axis=0) + np.random.default_rng(0).normal(0, 0.05, (30, 3))
+    tree = blanket.cluster(points, keys=[f"MRN{row:04}" for row in range(30)], clusters=3)
+    assert "MRN" in tree.titles[1]
+    blanket.export(blanket.code(tree), tmp_path / "report.html")
+    assert "MRN0" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_column_that_was_not_chosen_gives_new_rows_no_codes(rows):
+    table = rows.assign(code=rows.ward)
+    learnt = blanket.code(table, codes=list(KINDS.values()), text_column="text")
+    applied = blanket.apply_codebook(learnt, table[:40])
+    assert set(applied.codes) <= {"", *KINDS.values()} and "user" not in applied.sources
+
+
+def test_options_that_a_project_cannot_follow_are_refused(rows, capsys):
+    assert main(["code", "data.csv", "--out", "run", "--seed", "3"]) == 0
+    assert main(["code", "run/project.blanket", "--out", "again"]) == 0
+    assert main(["code", "run/project.blanket", "--out", "north", "--where", "ward=North"]) == 2
+    assert "--where" in capsys.readouterr().err

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from blanket_desktop import assess, learn, next_rows, reach, second_looks
+from blanket_desktop import assess, learn, next_rows, reach, second_looks, set_aside
 from blanket_desktop.coding import edits, start
 from blanket_desktop.errors import BlanketError
 from tests.coded import NAMES, arrived_coded, blobs, coded_by_hand
-from tests.projects import vector_dataset
+from tests.projects import clustered, vector_dataset
 
 
 def drawn(seed, size=120):
@@ -154,3 +154,21 @@ def test_five_hundred_codes():
     learnt = learn(arrived_coded(coding, truth, rows))
     right, figures = (learnt.given == truth)[~learnt.by_user].mean(), assess(learnt)
     assert right > 0.8 and figures.accuracy.low < right < figures.accuracy.high
+
+
+def test_skipping_a_second_look_leaves_the_row_in_the_figures():
+    coding, truth = blobs()
+    coding = coded_by_hand(coding, truth, next_rows(coding, 0, None, 120))
+    doubts, before = second_looks(coding, 0, learn(coding), None), assess(learn(coding))
+    for doubt in doubts:
+        coding = edits.skip(coding, doubt.row)
+    assert doubts and assess(learn(coding)) == before
+
+
+def test_rows_that_were_set_aside_from_the_tree_are_coded_like_any_other():
+    coding, truth = blobs()
+    coding = coded_by_hand(coding, truth, next_rows(coding, 0, None, 60))
+    tree = set_aside(clustered(coding.dataset, algorithm="kmeans", max_depth=1), range(100))
+    other = start.coding_of(replace(tree, codebooks=coding.codebooks))
+    assert next_rows(other, 0, None, 5) == next_rows(coding, 0, None, 5)
+    assert assess(learn(other)) == assess(learn(coding))

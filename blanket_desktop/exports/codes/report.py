@@ -18,7 +18,6 @@ from ...coding.findings import (
 from ...coding.learn import Learnt
 from ...documents.blocks import (
     Block,
-    Bullets,
     Document,
     Heading,
     Highlight,
@@ -27,15 +26,10 @@ from ...documents.blocks import (
     Quotation,
     TextTable,
 )
-from ...findings.breakdown import Breakdown
-from ...findings.charts import breakdown_chart
-from ...findings.sentences import sentences
-from ...findings.small_counts import shareable
-from ...findings.subtraction import gives_away
-from ...findings.tables import breakdown_table, breakdown_title
-from ...messages import counted, percent, quoted
+from ...findings.sections import breakdown_blocks, report_breakdowns
+from ...messages import counted, percent
 
-_MOST_VALUES, _MOST_CONFUSIONS = 12, 8
+_MOST_CONFUSIONS = 8
 _EXAMPLES, _QUOTED_CODES = 2, 40
 
 
@@ -123,24 +117,15 @@ def _codes(figures: Assessment) -> TextTable:
 
 
 def _breakdowns(learnt: Learnt, include_texts: bool) -> Iterator[Block]:
-    earlier: list[Breakdown] = []
-    for choice in learnt.codebook.breakdowns:
-        bands = bands_for(learnt.coding.dataset, choice)
-        breakdown = shareable(themes_of(learnt), bands, _MOST_VALUES, not include_texts)
-        if breakdown is None:
-            yield Paragraph(f"The groups of {quoted(choice.column)} are too small to show.", "note")
-            continue
-        if not include_texts and any(gives_away(each, breakdown) for each in earlier):
-            yield Paragraph(
-                f"{quoted(choice.column)} is left out, to protect small counts.", "note"
-            )
-            continue
-        earlier.append(breakdown)
-        yield Heading(breakdown_title(breakdown))
-        yield Paragraph(AS_CODED, "note")
-        yield Bullets(sentences(breakdown))
-        yield breakdown_chart(breakdown, choice.shown)
-        yield breakdown_table(breakdown, choice.shown)
+    dataset, choices = learnt.coding.dataset, learnt.codebook.breakdowns
+    wanted = [(themes_of(learnt), bands_for(dataset, choice)) for choice in choices]
+    made = report_breakdowns(wanted, not include_texts, (dataset.roles.key, dataset.roles.text))
+    for choice, found in zip(choices, made, strict=True):
+        if isinstance(found, Paragraph):
+            yield found
+        else:
+            heading, *rest = breakdown_blocks(found, choice.shown)
+            yield from (heading, Paragraph(AS_CODED, "note"), *rest)
 
 
 def _errors(learnt: Learnt, figures: Assessment) -> Iterator[Block]:
