@@ -34,6 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "docs" / "images")
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
+    parser.add_argument("--only", nargs="+", choices=_EXAMPLES, default=list(_EXAMPLES))
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as data:
@@ -46,14 +47,14 @@ def main() -> None:
         window = MainWindow(remembers=False)
         window.resize(*_SIZE)
         window.show()
-        for scenes in (clustering_scenes, diabetes_scenes):
-            for name in scenes(window):
+        for example in arguments.only:
+            for name in _EXAMPLES[example](window):
                 pause(_SETTLE_SECONDS)
                 _save_small(window.grab().toImage(), arguments.out / f"{name}.png")
         window.close()
 
 
-def clustering_scenes(window: MainWindow) -> Iterator[str]:
+def icd9_scenes(window: MainWindow) -> Iterator[str]:
     tab = run_example(window, "clustering")
     workspace = tab.workspace
     wait(lambda: workspace.treemap.view.is_ready and workspace.treemap.view.cells())
@@ -68,17 +69,31 @@ def clustering_scenes(window: MainWindow) -> Iterator[str]:
     tab.compare()
     wait(lambda: not tab.is_running())
     yield "clustering-compare"
-    tab.open_file(resource("samples", "made_up_comments.csv"))
-    wait(tab.can_run)
-    tab.run()
-    wait(lambda: tab.session.shows(tab.source.result) and not tab.is_running())
+
+
+def comments_scenes(window: MainWindow) -> Iterator[str]:
+    tab = open_sample(window, "made_up_comments.csv")
+    workspace = run_clustering(tab)
+    workspace.panels.setCurrentWidget(workspace.explore)
+    workspace.tree.setCurrentIndex(workspace.tree.indexBelow(workspace.tree.model().index(0, 0)))
+    yield "clustering-comments"
     tab.pages.setCurrentWidget(workspace.breakdown)
     workspace.breakdown.controls.column.setCurrentText("site")
     yield "breakdown"
-    tab.open_file(resource("samples", "pima_diabetes.arff"))
-    wait(tab.can_run)
+
+
+def subgroups_scenes(window: MainWindow) -> Iterator[str]:
+    tab = open_sample(window, "pima_diabetes.arff")
     tab.columns.list.select("pres")
     yield "columns"
+    tab.pages.setCurrentWidget(run_clustering(tab).table_one)
+    yield "table-one"
+
+
+def coding_scenes(window: MainWindow) -> Iterator[str]:
+    tab = run_example(window, "coding")
+    wait(lambda: tab.session.card and tab.workspace.learner.is_idle)
+    yield "coding"
 
 
 def diabetes_scenes(window: MainWindow) -> Iterator[str]:
@@ -91,6 +106,29 @@ def diabetes_scenes(window: MainWindow) -> Iterator[str]:
     for name, value in _PATIENT.items():
         form.fields[name].setText(str(value))
     yield "diabetes-patient"
+
+
+_EXAMPLES = {
+    "icd9": icd9_scenes,
+    "comments": comments_scenes,
+    "subgroups": subgroups_scenes,
+    "coding": coding_scenes,
+    "diabetes": diabetes_scenes,
+}
+
+
+def open_sample(window: MainWindow, file: str):
+    tab = window.show_tab("clustering")
+    tab.open_file(resource("samples", file))
+    wait(tab.can_run)
+    return tab
+
+
+def run_clustering(tab):
+    tab.run()
+    wait(lambda: tab.session.shows(tab.source.result) and not tab.is_running())
+    wait(lambda: tab.workspace.treemap.view.is_ready and tab.workspace.treemap.view.cells())
+    return tab.workspace
 
 
 def run_example(window: MainWindow, name: str):

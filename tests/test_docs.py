@@ -1,10 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import argparse
 import re
 import shlex
 import shutil
 import sys
 import types
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,11 @@ import pytest
 from scipy.io import arff
 
 import blanket_desktop
-from blanket_desktop.cli import main
+from blanket_desktop.cli import COMMANDS, main
 from blanket_desktop.clustering import algorithms
 from blanket_desktop.clustering.settings import ClusterSettings
+from ui.shell.manual import manual_pages
+from ui.shell.tabs import PAGES as TABS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,8 +54,6 @@ def readers_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_commands_run(page, readers_folder):
-    if page.name == "projects.md":
-        assert main(["cluster", "diagnoses.csv", "--out", "results"]) == 0
     for arguments in commands(page):
         assert main(arguments) == 0
         assert Path(arguments[arguments.index("--out") + 1]).exists()
@@ -78,16 +80,49 @@ def test_the_example_algorithm_plugs_in(monkeypatch):
     assert halves.sizes.tolist() == [40, 10, 10, 10, 10]
 
 
-def test_every_setting_and_api_name_is_documented():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    options = [f"--{name.replace('_', '-')}" for name in ClusterSettings.declared()]
-    names = [name for name in blanket_desktop.__all__ if getattr(blanket_desktop, name)]
-    assert [name for name in options + names if name not in manual] == []
+def links(page):
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+
+
+def words_of(name):
+    return set(re.findall(r"[\w-]+", (ROOT / "docs" / name).read_text("utf-8")))
+
+
+def test_the_command_line_page_has_every_command_and_option_and_no_others():
+    options = set()
+    for command in COMMANDS:
+        parser = argparse.ArgumentParser()
+        import_module(f"blanket_desktop.cli.{command}").add_arguments(parser)
+        options |= {option for action in parser._actions for option in action.option_strings}
+    words = words_of("command-line.md")
+    documented = {word for word in words if re.match(r"--\w", word)}
+    assert documented - {"--version", "--self-check"} == options - {"-h"}
+    assert set(COMMANDS) <= words
+
+
+def test_the_python_page_has_every_name():
+    names = {name for name in blanket_desktop.__all__ if getattr(blanket_desktop, name)}
+    assert names - words_of("python-api.md") == set()
+
+
+def test_help_has_the_users_pages_and_they_link_only_to_each_other():
+    shown = {page.name for page in manual_pages()}
+    hidden = {page.name for page in PAGES} - shown
+    assert hidden == {"README.md", "architecture.md", "performance.md"}
+    linked = {file for page in manual_pages() for file, _ in links(page) if file.endswith(".md")}
+    assert linked <= shown
+    assert {f"{tab.name}.md" for tab in TABS} <= shown
+
+
+def test_the_readme_lists_every_page_and_every_picture_is_shown():
+    assert {f"docs/{page.name}" for page in PAGES[1:]} <= {file for file, _ in links(PAGES[0])}
+    shown = {Path(file).name for page in PAGES for file, _ in links(page)}
+    assert {picture.name for picture in (ROOT / "docs" / "images").iterdir()} <= shown
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for file, anchor in links(page):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:

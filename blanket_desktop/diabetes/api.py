@@ -1,4 +1,4 @@
-"""The diabetes analysis for Python scripts; see docs/diabetes-method.md."""
+"""The diabetes analysis for Python scripts; see docs/python-api.md."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""Everything that is saved to be opened again; docs/projects.md describes the formats."""
+"""Everything that is saved to be opened again; docs/saved-files.md describes the formats."""

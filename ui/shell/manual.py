@@ -1,4 +1,4 @@
-"""Help that works offline: the pages under docs/, shown as they are."""
+"""Help that works offline: the users' pages under docs/, shown as they are."""
 
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QListWidget,
+    QListWidgetItem,
     QTextBrowser,
     QVBoxLayout,
     QWidget,
@@ -27,14 +28,32 @@ from blanket_desktop.locations import resource
 
 from ..widgets.theme import colours
 
-_FIRST_PAGES = ("clustering", "findings", "coding", "diabetes", "formats", "projects")
+_SECTIONS = {
+    "How to": (
+        "start",
+        "clustering",
+        "subgroups",
+        "coding",
+        "findings",
+        "diabetes",
+        "opening",
+        "projects",
+    ),
+    "Reference": ("packaging", "formats", "columns", "command-line", "python-api", "saved-files"),
+    "Methods": ("clustering-method", "coding-method", "findings-method", "diabetes-method"),
+}
+_FOLDER = resource().parent / "docs"
 _IMAGE_WIDTH = 740
 
 
 def manual_pages() -> list[Path]:
-    """The walk-throughs first, then the reference."""
-    pages = sorted((resource().parent / "docs").glob("*.md"))
-    return sorted(pages, key=lambda page: (*_FIRST_PAGES, page.stem).index(page.stem))
+    """In the order of the contents. The other pages are for those who work on the app."""
+    pages = (_page(name) for names in _SECTIONS.values() for name in names)
+    return [page for page in pages if page.exists()]
+
+
+def _page(name: str) -> Path:
+    return _FOLDER / f"{name}.md"
 
 
 def show_manual(window: QWidget, page_name: str) -> None:
@@ -49,20 +68,23 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Blanket Desktop Manual")
         self.resize(1080, 680)
-        self._texts = {page: page.read_text(encoding="utf-8") for page in manual_pages()}
-        self._pages = list(self._texts)
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.contents = QListWidget()
         self.contents.setWordWrap(True)
-        self.contents.setSpacing(3)
-        self.contents.addItems(
-            [text.partition("\n")[0].strip("# ") for text in self._texts.values()]
-        )
-        self.reader = _Reader(openLinks=False)
+        self.contents.setStyleSheet("QListWidget::item { padding: 3px; }")
+        self._rows: dict[str, int] = {}
+        self._texts: dict[int, str] = {}
+        for section, names in _SECTIONS.items():
+            self.contents.addItem(_heading(section))
+            for name in names:
+                row = self._rows[name] = self.contents.count()
+                self._texts[row] = _page(name).read_text(encoding="utf-8")
+                self.contents.addItem(self._texts[row].partition("\n")[0].strip("# "))
+        self.reader = _Reader(openLinks=False, searchPaths=[str(_FOLDER)])
 
         side = QVBoxLayout()
         for widget in (self.search, self.contents):
-            widget.setFixedWidth(230)
+            widget.setFixedWidth(250)
             side.addWidget(widget)
         layout = QHBoxLayout(self)
         layout.addLayout(side)
@@ -74,12 +96,13 @@ class Manual(QDialog):
         self.search.returnPressed.connect(self._find_next)
 
     def open_page(self, name: str) -> None:
-        for row, page in enumerate(self._pages):
-            if page.stem == name:
-                self.contents.setCurrentRow(row)
+        if (row := self._rows.get(name)) is not None:
+            if self.contents.isRowHidden(row):
+                self.search.clear()
+            self.contents.setCurrentRow(row)
 
     def _show_row(self, row: int) -> None:
-        self.reader.show_page(self._pages[row])
+        self.reader.show_page(self._texts[row])
         self._find_next()
 
     def _follow_link(self, link: QUrl) -> None:
@@ -89,11 +112,11 @@ class Manual(QDialog):
             self.reader.scrollToAnchor(link.fragment())
 
     def _filter(self, query: str) -> None:
-        found = [query.casefold() in text.casefold() for text in self._texts.values()]
-        for row, is_found in enumerate(found):
-            self.contents.setRowHidden(row, not is_found)
-        if any(found) and not found[self.contents.currentRow()]:
-            self.contents.setCurrentRow(found.index(True))
+        found = [row for row, text in self._texts.items() if query.casefold() in text.casefold()]
+        for row in range(self.contents.count()):
+            self.contents.setRowHidden(row, bool(query) and row not in found)
+        if found and self.contents.currentRow() not in found:
+            self.contents.setCurrentRow(found[0])
         else:
             self.reader.moveCursor(QTextCursor.MoveOperation.Start)
             self._find_next()
@@ -105,10 +128,9 @@ class Manual(QDialog):
 
 
 class _Reader(QTextBrowser):
-    def show_page(self, page: Path) -> None:
-        self.setSearchPaths([str(page.parent)])
+    def show_page(self, text: str) -> None:
         document = self.document()
-        document.setMarkdown(page.read_text(encoding="utf-8"))
+        document.setMarkdown(text)
         document.setDocumentMargin(20)
         block = document.begin()
         while block.isValid():
@@ -129,6 +151,15 @@ class _Reader(QTextBrowser):
         image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(scale)
         return image
+
+
+def _heading(text: str) -> QListWidgetItem:
+    item = QListWidgetItem(text)
+    item.setFlags(Qt.ItemFlag.NoItemFlags)
+    font = item.font()
+    font.setBold(True)
+    item.setFont(font)
+    return item
 
 
 def _lay_out(block: QTextBlock) -> None:

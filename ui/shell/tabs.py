@@ -47,7 +47,10 @@ PAGES = (
         "Clustering",
         "ICD-9 Diagnoses",
         _clustering_tab,
-        (("Made-up Patient Comments", "made_up_comments.csv"),),
+        (
+            ("Made-up Patient Comments", "made_up_comments.csv"),
+            ("Pima Measurements", "pima_diabetes.arff"),
+        ),
     ),
     Page("coding", "Coding", "Comments to Code", _coding_tab),
     Page("diabetes", "Diabetes", "Pima Diabetes", _diabetes_tab),

@@ -244,13 +244,17 @@ def test_an_unexpected_error_is_shown_and_logged_without_its_text(frame, monkeyp
 def test_help_shows_every_page_and_follows_only_its_own_links(frame):
     frame.menus.actions["Manual"].trigger()
     manual = frame.findChild(Manual)
-    for row in range(len(manual_pages())):
-        manual.contents.setCurrentRow(row)
-        assert manual.reader.toPlainText().startswith(manual.contents.item(row).text())
-    manual.reader.anchorClicked.emit(QUrl("packaging.md"))
+    assert manual.reader.toPlainText().startswith("Find themes")
+    for page in manual_pages():
+        manual.open_page(page.stem)
+        title = manual.contents.currentItem().text()
+        assert page.read_text("utf-8").startswith(f"# {title}")
+        assert manual.reader.toPlainText().startswith(title)
+    manual.search.setText("Bloom filter")
+    manual.reader.anchorClicked.emit(QUrl("formats.md"))
     page = manual.reader.toPlainText()
-    assert "--without-foamtree" in page
-    manual.reader.anchorClicked.emit(QUrl("https://example.invalid/formats.md"))
+    assert page.startswith("File formats") and not manual.contents.currentItem().isHidden()
+    manual.reader.anchorClicked.emit(QUrl("https://example.invalid/columns.md"))
     assert manual.reader.toPlainText() == page
 
 
