@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import (
@@ -159,6 +160,7 @@ def _heading(text: str) -> QListWidgetItem:
     font = item.font()
     font.setBold(True)
     item.setFont(font)
+    item.setForeground(QColor(colours().muted))
     return item
 
 
@@ -184,6 +186,9 @@ def _lay_out(block: QTextBlock) -> None:
 def _rule(table: QTextTable) -> None:
     layout = table.format()
     layout.setCellPadding(5)
+    layout.setBorder(1)
+    layout.setBorderCollapse(True)
+    layout.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
     layout.setBorderBrush(QColor(colours().border))
     layout.setTopMargin(6)
     layout.setBottomMargin(10)
