@@ -8,7 +8,7 @@ from time import process_time
 import numpy as np
 import pandas as pd
 
-from blanket_desktop.api import cluster
+from blanket_desktop import cluster
 from blanket_desktop.clustering.charts import map_chart
 from blanket_desktop.clustering.describe.findings import breakdown, table_one
 from blanket_desktop.clustering.result import Clustering

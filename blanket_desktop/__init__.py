@@ -8,7 +8,8 @@ __version__ = "1.0.0"
 # Names load on first use, so that `blanket --help` and the window start without NumPy.
 _NAMES_BY_MODULE = {
     "errors": ("BlanketError",),
-    "api": ("cluster", "compare", "assign", "code", "apply_codebook"),
+    "api.clusters": ("cluster", "compare", "assign"),
+    "api.codes": ("code", "apply_codebook"),
     "coding.edits": ("give", "add_code", "rename_code", "merge_codes"),
     "coding.learn": ("learn",),
     "coding.queue": ("next_rows", "second_looks"),

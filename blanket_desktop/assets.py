@@ -21,6 +21,7 @@ from .errors import BlanketError
 from .locations import data_folder, resource
 from .models.own import own_files, own_model
 from .models.registry import GRAPH_FILE, MINILM, MODELS, TOKENIZER_FILE, TextModel
+from .origin import digest_of
 from .progress import Progress, silent
 
 FOAMTREE_PACKAGE = "@carrotsearch/foamtree@3.6.1"
@@ -119,11 +120,6 @@ def write_whole(target: Path, content: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def text_model_folder() -> Path | None:
-    """MiniLM's folder; never fetches."""
-    return TEXT_MODEL.folder()
 
 
 def model_asset(model: TextModel) -> Asset:
@@ -270,12 +266,11 @@ def _read_model(model: TextModel, copy: Path) -> Files:
             return _read_model(model, _unpacked(model, copy, Path(scratch)))
     copy = copy.parent if copy.is_file() else copy
     for name, checksum in model.files.items():
-        with _find(copy, name).open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
-                raise BlanketError(
-                    f"“{PurePosixPath(name).name}” is damaged, or is not from {model.repository} "
-                    f"at revision {model.revision[:7]}."
-                )
+        if digest_of(_find(copy, name)) != checksum:
+            raise BlanketError(
+                f"“{PurePosixPath(name).name}” is damaged, or is not from {model.repository} "
+                f"at revision {model.revision[:7]}."
+            )
     kept = [name for name in _kept_files(model) if name != GRAPH_FILE]
     files = {name: _find(copy, name).read_bytes() for name in kept}
     return {GRAPH_FILE: model_graph(model, copy)} | files

@@ -55,6 +55,11 @@ def listed(texts: Sequence[object], most: int = 5) -> str:
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 
 
+def series(phrases: Sequence[str], last_joint: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f" {last_joint} ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
+
 def shown(value: float | None, form: str = ".2f") -> str:
     """A number in a format, or a dash if it is undefined."""
     return "–" if value is None or value != value else f"{value:z{form}}"

@@ -61,7 +61,7 @@ def tarball():
 
 def test_the_model_is_fetched_visibly_once_at_its_revision_and_without_a_token(downloads):
     stages = []
-    assert assets.text_model_folder() is None
+    assert TEXT_MODEL.folder() is None
     for _ in range(2):
         folder = TEXT_MODEL.obtain(lambda stage, done: stages.append(done))
     assert (folder / "onnx/model_quantized.onnx").read_bytes() == b"weights"
@@ -112,7 +112,7 @@ def test_a_different_model_is_refused_whole(tmp_path):
         TEXT_MODEL.adopt(tmp_path)
     assert not (tmp_path / "data").exists()
     (tmp_path / "model_quantized.onnx").write_bytes(b"weights")
-    assert TEXT_MODEL.adopt(tmp_path) == assets.text_model_folder()
+    assert TEXT_MODEL.adopt(tmp_path) == TEXT_MODEL.folder()
 
 
 def test_a_model_is_taken_from_an_add_on_file_or_from_one_of_its_files(tmp_path, capsys, downloads):
@@ -124,7 +124,7 @@ def test_a_model_is_taken_from_an_add_on_file_or_from_one_of_its_files(tmp_path,
     with zipfile.ZipFile(add_on, "a") as archive:
         archive.writestr("model/onnx/model_quantized.onnx", b"weights")
     assert cli.main(["setup", "--text-model", str(add_on)]) == 0
-    moved = assets.text_model_folder().rename(tmp_path / "copy")
+    moved = TEXT_MODEL.folder().rename(tmp_path / "copy")
     folder = TEXT_MODEL.adopt(moved / "tokenizer.json")
     assert (folder / "onnx/model_quantized.onnx").read_bytes() == b"weights"
     assert downloads == []
@@ -139,7 +139,7 @@ def test_foamtrees_terms_come_before_its_download(monkeypatch, capsys, typed, fe
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: shown.append(capsys.readouterr().out))
     cli.main(["setup"])
     assert [assets.FOAMTREE_AGREEMENT in each for each in shown] == [True] * fetches
-    assert assets.text_model_folder() is not None
+    assert TEXT_MODEL.folder() is not None
 
 
 def test_foamtree_from_npm_must_match_its_checksum(monkeypatch):
@@ -182,4 +182,4 @@ def test_anything_else_is_refused_by_name(tmp_path, name, content):
 def test_setup_fetches_what_it_can_and_names_what_is_missing(capsys):
     assert cli.main(["setup"]) == 2
     assert "npm" in capsys.readouterr().err
-    assert assets.text_model_folder() is not None
+    assert TEXT_MODEL.folder() is not None

@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 
-from ..clustering.settings import ClusterSettings
+from ..clustering.settings import FOR_CODING, ClusterSettings
 from ..errors import BlanketError
 from ..messages import counted, percent, printable
 from . import options
 
-_SETTINGS = ("embedding", "word_vectors", "seed")
 _SHOWN_CODES = 25
 
 
@@ -27,11 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--workbook", action=flag, help="write codes.xlsx; by default, for up to 100,000 rows")
     options.add_breakdowns(parser)
     options.add_input_options(parser)
-    options.add_settings(parser, ClusterSettings, ClusterSettings.declared().keys() - _SETTINGS)
+    options.add_settings(parser, ClusterSettings, ClusterSettings.declared().keys() - FOR_CODING)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..api import code
+    from ..api.codes import code
     from ..coding.assess import assess, reach
     from ..coding.findings import accuracy_sentence, with_interval
     from ..exports.code_results import check_codes_folder, write_codes
@@ -48,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     if earlier.resolve() != arguments.input.resolve():
         inputs.append(arguments.input)
         check_codes_folder(arguments.out, inputs)
-    given = ("code_column", "codebook", "codes", "book", "several", "by", *_SETTINGS)
+    given = ("code_column", "codebook", "codes", "book", "several", "by", *FOR_CODING)
     with options.progress_bar() as progress:
         learnt = code(
             arguments.input,

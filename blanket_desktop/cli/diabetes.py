@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from ..diabetes.settings import DiabetesSettings
 from ..messages import flag, printable
 from . import options
+from .options import SEVERAL
 
 if TYPE_CHECKING:
     from ..diabetes.analysis import Analysis
 
-_COLUMNS: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "C"}
 _DESCRIPTION = {
     "setting": "where the patients were seen",
     "eligibility": "who could take part",
@@ -26,8 +26,8 @@ _STUDY = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     study = add_patient_arguments(parser)
     options.add_option(study, "ignore")
-    study.add_argument("--predictors", **_COLUMNS, help="use only these columns to predict")
-    study.add_argument("--keep", **_COLUMNS, help="put back columns that were left out")
+    study.add_argument("--predictors", **SEVERAL, help="use only these columns to predict")
+    study.add_argument("--keep", **SEVERAL, help="put back columns that were left out")
     study.add_argument("--bmi-from", nargs=2, metavar=("HEIGHT", "WEIGHT"), help="compute BMI")
     study.add_argument("--site-column", metavar="C", help="test each site on the others' model")
     options.add_settings(parser, DiabetesSettings)
@@ -45,8 +45,8 @@ def add_patient_arguments(parser: argparse.ArgumentParser) -> argparse._Argument
     )
     add("--outcome-cutoff", type=float, metavar="X", help="a case has X or more in that column")
     add("--id-column", metavar="C", help="the column that identifies a patient")
-    add("--subgroups", **_COLUMNS, help="check the model by these; default: sex, age and site")
-    add("--against", **_COLUMNS, help="an existing score, or a smaller model's predictors")
+    add("--subgroups", **SEVERAL, help="check the model by these; default: sex, age and site")
+    add("--against", **SEVERAL, help="an existing score, or a smaller model's predictors")
     for name, words in _DESCRIPTION.items():
         add(flag(name), metavar="TEXT", help=f"for the report: {words}")
     return study

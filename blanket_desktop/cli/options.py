@@ -13,7 +13,7 @@ from ..settings import AUTO, Setting, Settings
 
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
-_SEVERAL = {"nargs": "+", "action": "extend", "metavar": "C"}
+SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "C"}
 _TABLE_OPTIONS: dict[str, dict[str, Any]] = {
     "sheet": {"metavar": "NAME", "help": "the workbook's sheet"},
     "separator": {"metavar": "CHARACTER", "help": "what stands between cells, such as ; or tab"},
@@ -22,18 +22,18 @@ _TABLE_OPTIONS: dict[str, dict[str, Any]] = {
     "encoding": {"metavar": "NAME", "help": "the file's encoding, such as mac_roman or cp850"},
     "hidden_rows": {"choices": ["keep", "skip"], "help": "what to do with a sheet's hidden rows"},
     "repeats": {"choices": ["merge", "keep"], "help": "what to do with a REDCap record's rows"},
-    "skip_lines": {**_SEVERAL, "metavar": "N", "type": int, "help": "lines that hold no data"},
+    "skip_lines": {**SEVERAL, "metavar": "N", "type": int, "help": "lines that hold no data"},
     "date_order": {"choices": ["dmy", "mdy"], "help": "whether 01/02/2024 has its day first"},
-    "missing": {**_SEVERAL, "metavar": "VALUE", "help": "further cells that mean not measured"},
-    "not_missing": {**_SEVERAL, "metavar": "VALUE", "help": "values such as 999 that are real"},
+    "missing": {**SEVERAL, "metavar": "VALUE", "help": "further cells that mean not measured"},
+    "not_missing": {**SEVERAL, "metavar": "VALUE", "help": "values such as 999 that are real"},
     "where": {
         "action": "append",
         "metavar": "COLUMN=VALUE",
         "help": "use only these rows; may be repeated, and also takes != < <= > >=",
     },
-    "categories": {**_SEVERAL, "help": "columns whose numbers are codes, not amounts"},
-    "numbers": {**_SEVERAL, "help": "columns of plain numbers, in which 0 is a real value"},
-    "zero_is_blank": {**_SEVERAL, "help": "columns in which 0 means not measured"},
+    "categories": {**SEVERAL, "help": "columns whose numbers are codes, not amounts"},
+    "numbers": {**SEVERAL, "help": "columns of plain numbers, in which 0 is a real value"},
+    "zero_is_blank": {**SEVERAL, "help": "columns in which 0 means not measured"},
 }
 _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
     "names": {"metavar": "FILE", "type": Path, "help": "a key,value file of the items' names"},
@@ -46,8 +46,8 @@ _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
     "text_column": {"metavar": "C", "help": "the column of texts"},
     "group_column": {"metavar": "C", "help": "the column of known groups"},
     "kind": {"choices": ["texts", "measurements", "vectors"], "help": "what the table holds"},
-    "measurements": {**_SEVERAL, "help": "the columns to cluster by"},
-    "ignore": {**_SEVERAL, "help": "columns to leave out"},
+    "measurements": {**SEVERAL, "help": "the columns to cluster by"},
+    "ignore": {**SEVERAL, "help": "columns to leave out"},
 }
 
 

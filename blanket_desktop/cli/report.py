@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..api import code
+    from ..api.codes import code
     from ..clustering.edit.breakdowns import choices_for, with_breakdowns
     from ..clustering.result import Clustering
     from ..exports.registry import export_for

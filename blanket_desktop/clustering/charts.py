@@ -11,6 +11,7 @@ from ..figures.palette import BLUE, GREY, INK
 from ..findings.charts import size_chart
 from ..findings.themes import Themes
 from ..messages import counted, shown
+from ..numerics.rows import evenly_spaced
 from .build.compare import Comparison
 from .build.layout import flat_positions
 from .describe.findings import themes_at
@@ -109,9 +110,8 @@ def silhouette_chart(result: Clustering, parent: int, colour: Callable[[int], st
         values = scores.items[tree.depth[parent]][tree.members(node)]
         values = values[~np.isnan(values)]
         values = np.sort(values[:: len(values) // _MOST_MEASURED + 1])[::-1]
-        steps = min(len(values), max(2, round(width * _STEPS)))
-        heights = values[(2 * np.arange(steps) + 1) * len(values) // (2 * steps)]
-        edges, name = np.linspace(left, left + width, steps + 1), result.titles[node]
+        heights = values[evenly_spaced(len(values), max(2, round(width * _STEPS)))]
+        edges, name = np.linspace(left, left + width, len(heights) + 1), result.titles[node]
         note = f"{name}\nSilhouette {scores.nodes[node]:z.2f}"
         marks.append(Histogram(edges, heights, colour(node), name=name, key=node, note=note))
         left += width + 0.1 / max(len(children), 10)

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -148,6 +149,10 @@ class Clustering:
     def lineage(self) -> tuple[str, ...]:
         """The states whose corrections this one includes."""
         return (*self.earlier, self.fingerprint)
+
+    def edited(self, edit: Edit, **changes: Any) -> "Clustering":
+        """With these fields changed, as one more step of its history."""
+        return replace(self, **changes, edits=(*self.edits, edit), earlier=self.lineage)
 
     @property
     def all_notices(self) -> tuple[Notice, ...]:

@@ -8,6 +8,8 @@ from .algorithms import ALGORITHMS
 
 DEEPER_CLUSTERS = 19
 """How many parts a large cluster gets when the top level's count is automatic."""
+FOR_CODING = ("embedding", "word_vectors", "seed")
+"""The settings that also bear on coding."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ..numerics.neighbours import nearest
 from ..numerics.rows import label_sums, unit_rows
 from ..progress import Progress, silent
 from .result import Coding
-from .wording import Wording, wording_of
+from .wording import WordPieces, wording_of
 
 _POOL = 30_000
 _CENTRES = 50
@@ -52,7 +52,7 @@ class Features:
         return np.hstack([part * share**0.5 for part, share in zip(parts, _SHARES, strict=True)])
 
     @cached_property
-    def wording(self) -> Wording:
+    def wording(self) -> WordPieces:
         return wording_of([""] * len(self.point_of) if self.texts is None else self.texts.tolist())
 
     @cached_property

@@ -20,7 +20,7 @@ _BLOCK_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Wording:
+class WordPieces:
     """Two sparse tables, rows by words and words by pieces, whose product has rows of length 1."""
 
     words: Any
@@ -40,12 +40,14 @@ class Wording:
         return np.asarray(own[:, used] @ (self.pieces[used][:, pieces] @ weights))
 
 
-def wording_of(texts: Sequence[str]) -> Wording:
+def wording_of(texts: Sequence[str]) -> WordPieces:
     from scipy.sparse import csr_array, diags_array
 
     counts, vocabulary = word_counts(texts, lambda text: words(plain(text)))
     if not counts.nnz:
-        return Wording(csr_array((len(texts), 1), dtype=np.float32), csr_array((1, 1), dtype="f4"))
+        return WordPieces(
+            csr_array((len(texts), 1), dtype=np.float32), csr_array((1, 1), dtype="f4")
+        )
     counts.data[:] = 1
     pieces = word_counts(list(vocabulary), _pieces)[0]
     rarity = np.log(len(texts) / np.minimum(counts.sum(axis=0) @ pieces, len(texts))) + 1
@@ -54,7 +56,7 @@ def wording_of(texts: Sequence[str]) -> Wording:
         ((counts[part] @ pieces) ** 2).sum(axis=1) for part in blocks(len(texts), _BLOCK_ROWS)
     ]
     scale = np.maximum(np.concatenate(squares), 1e-12).astype(np.float32) ** -0.5
-    return Wording(csr_array(diags_array(scale) @ counts), pieces)
+    return WordPieces(csr_array(diags_array(scale) @ counts), pieces)
 
 
 def _pieces(word: str) -> list[str]:

@@ -101,9 +101,6 @@ class Analysis:
         cut = float(logit(np.array(self.model.threshold))) if method == "risk_model" else 0.0
         return assess_folds(self.predictions[method], self.cohort.groups, cut)
 
-    def with_threshold(self, threshold: float) -> "Analysis":
-        return self.with_choices(threshold, self.settings.population)
-
     def with_description(self, setting: str, eligibility: str, dates: str) -> "Analysis":
         roles = self.cohort.roles
         study = replace(roles.study, setting=setting, eligibility=eligibility, dates=dates)

@@ -18,7 +18,7 @@ from ..writing.files import Inputs, Location, write_json
 from ..writing.folders import check_folder, output_folder
 from .codes.tables import code_columns, code_sheets
 from .registry import export
-from .results import BREAKDOWN, CODES, CODES_WORKBOOK, METRICS, PROJECT, WORKBOOK_ROWS
+from .results import BREAKDOWN, CODES, CODES_WORKBOOK, METRICS, PROJECT, wants_workbook
 from .sheets.columns import Column
 from .sheets.findings import breakdown_rows
 from .sheets.spreadsheets import write_csv, write_workbook
@@ -53,7 +53,7 @@ def write_codes(
         names = [CODES, NEXT, METRICS, REPORT, PROJECT]
         write_csv(folder / CODES, [*items, *code_columns(learnt)])
         write_csv(folder / NEXT, _next_columns(learnt, items, wanted))
-        if workbook or (workbook is None and len(coding.dataset) <= WORKBOOK_ROWS):
+        if wants_workbook(workbook, len(coding.dataset)):
             write_workbook(folder / CODES_WORKBOOK, code_sheets(learnt, figures))
             names.insert(1, CODES_WORKBOOK)
         if book.breakdowns:

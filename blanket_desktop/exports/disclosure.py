@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Ints
 from ..clustering.describe.explore import namer_for
 from ..clustering.describe.names import personal_groups
-from ..clustering.describe.terms import Wording
+from ..clustering.describe.terms import ColumnWording
 from ..clustering.result import Clustering
 from ..clustering.titles import Term, Title
 from ..findings.small_counts import FEWEST
@@ -135,11 +135,11 @@ class Disclosure:
         ]
         return bool(min([(~np.isnan(own)).sum(), *holders]) >= FEWEST)
 
-    def _read_column(self, name: str) -> Wording:
+    def _read_column(self, name: str) -> ColumnWording:
         dataset = self._result.dataset
         assert dataset.table is not None
         variable = next(scale.variable for scale in dataset.scales if scale.column == name)
-        return Wording(dataset.table, variable)
+        return ColumnWording(dataset.table, variable)
 
 
 def _spaced(text: str) -> str:

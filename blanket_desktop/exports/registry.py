@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from ..errors import BlanketError
+from ..messages import series
 from ..writing.files import Inputs, Location, write_bytes
 
 Subject = Literal[
@@ -187,10 +188,10 @@ def export_for(subject: Any, path: Location) -> Export:
             if end not in by_suffix or Path(path).stem.lower().endswith(each.stem):
                 by_suffix[end] = each
     if (found := by_suffix.get(Path(path).suffix.lower())) is None:
-        *others, last = (suffix for suffix in by_suffix if suffix != ".htm")
+        endings = series([suffix for suffix in by_suffix if suffix != ".htm"], "or")
         advice = " For a PDF, export from the window, or print the HTML report from a browser."
         raise BlanketError(
-            f"End the name “{Path(path).name}” in {', '.join(others)} or {last}."
+            f"End the name “{Path(path).name}” in {endings}."
             + advice * any(each.makes == "pdf" for each in fitting)
         )
     return found

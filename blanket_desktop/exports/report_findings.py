@@ -19,7 +19,7 @@ from ..findings.sentences import findings, outcomes, sentences
 from ..findings.table_one import TableOne, summarise
 from ..findings.tables import breakdown_title
 from ..findings.themes import Themes
-from ..messages import counted, percent
+from ..messages import counted, percent, series
 from .disclosure import Disclosure
 
 _QUOTATIONS, _NAMED_PARTS, _LEADING = 3, 4, 3
@@ -76,7 +76,7 @@ class Findings:
         ]
         if len(largest) > 1:
             lead = "The largest" if count > _LEADING else "They"
-            yield f"{lead} are {', '.join(largest[:-1])} and {largest[-1]}."
+            yield f"{lead} are {series(largest)}."
         shaky = sum(describe_stability(each) != "stable" for each in result.stability.values())
         if 0 < shaky < len(result.stability):
             yield (

@@ -45,6 +45,10 @@ METRICS, FOAMTREE, PROJECT = "metrics.json", "foamtree.json", "project.blanket"
 _STAGE = "Writing the results"
 
 
+def wants_workbook(asked: bool | None, rows: int) -> bool:
+    return rows <= WORKBOOK_ROWS if asked is None else asked
+
+
 def check_results_folder(folder: Location, inputs: Inputs = ()) -> None:
     """Raise now what `write_results` would raise after the run."""
     rules = {PROJECT: partial(loses_no_corrections, None)}
@@ -106,7 +110,7 @@ def write_assignment(
             columns = applied_columns(applied)
             write_csv(staging / CODES, beside(item_columns(dataset)[:2], columns))
             names.append(CODES)
-            if workbook or (workbook is None and len(dataset) <= WORKBOOK_ROWS):
+            if wants_workbook(workbook, len(dataset)):
                 rows = after_own_columns(dataset, columns)
                 write_workbook(staging / CODES_WORKBOOK, {"Rows": rows})
                 names.append(CODES_WORKBOOK)

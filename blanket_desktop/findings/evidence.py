@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from ..arrays import Array, Bools, Floats
+from ..numerics.intervals import wilson_ends
 
 FALSE_ALARMS = 0.01
 """At most this share of breakdowns by an unrelated column mark anything at all."""
 LEAST_ODDS_RATIO = 1.4
 """Such as 10% against 13.5%, or 50% against 58%. In a large table, any difference is sure."""
 
-_Z = 1.959963984540054
 _TERMS = 64
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
@@ -24,9 +24,7 @@ def share(count: Array, base: Array | int) -> Floats:
 
 def interval(count: Array, base: Array | int) -> tuple[Floats, Floats]:
     """Wilson's 95% interval of a share."""
-    half = _Z * np.sqrt(count * (1 - share(count, base)) + _Z**2 / 4)
-    middle, width = count + _Z**2 / 2, base + _Z**2
-    return np.clip((middle - half) / width, 0, 1), np.clip((middle + half) / width, 0, 1)
+    return wilson_ends(share(count, base), np.maximum(base, 1))
 
 
 def differences(count: Array, base: Array, other: Array, other_base: Array) -> Floats:

@@ -1,7 +1,10 @@
 """Estimates with their 95% intervals."""
 
-import math
 from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Floats
 
 Z_95 = 1.959963984540054
 
@@ -13,7 +16,13 @@ class Estimate(NamedTuple):
 
 
 def wilson(share: float, total: float) -> Estimate:
+    low, high = wilson_ends(share, total)
+    return Estimate(share, float(low), float(high))
+
+
+def wilson_ends(share: Floats | float, total: Array | float) -> tuple[Floats, Floats]:
+    """Wilson's interval of each share. Rounding never leaves a share outside its own."""
     pull = Z_95**2 / total
     centre = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)

@@ -44,6 +44,12 @@ def sample_rows(points: Array, size: int, seed: int) -> Array:
     return points[np.sort(np.random.default_rng(seed).choice(len(points), size, replace=False))]
 
 
+def evenly_spaced(count: int, most: int) -> Ints:
+    """At most `most` places among `count`, each in the middle of an equal stretch."""
+    size = min(count, most)
+    return (2 * np.arange(size) + 1) * count // (2 * size)
+
+
 def distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
     """One row number per distinct row, and each row's place in that list.
 

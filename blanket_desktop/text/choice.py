@@ -14,7 +14,7 @@ from ..settings import AUTO
 from .base import Embedder
 from .embedder import ByScript, Joined
 from .languages import Languages
-from .learnt import Learnt, read_within_budget
+from .learnt import Estimated, read_within_budget
 from .scripts import is_latin
 from .sentences import SentenceModel
 from .token_vectors import fit_pieces, train_word2vec
@@ -92,7 +92,7 @@ def _fit(
         )
     embedder, vectors = read_within_budget(SentenceModel(model), texts, progress)
     choice = Choice(embedder, vectors=vectors)
-    if isinstance(embedder, Learnt):
+    if isinstance(embedder, Estimated):
         choice = choice.noting(
             f"The text model read a random {embedder.read_count:,} of the {len(texts):,} different "
             "texts, and the meaning of each text was estimated from those. Broad themes hardly "

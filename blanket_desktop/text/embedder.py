@@ -11,7 +11,7 @@ from ..models.registry import Likeness
 from ..numerics.rows import unit_rows
 from ..progress import Progress, silent
 from .base import Embedder
-from .learnt import Guided, Learnt
+from .learnt import Estimated, Guided
 from .scripts import is_latin
 from .sentences import SentenceModel
 from .token_vectors import TokenVectors
@@ -114,7 +114,7 @@ def restore_embedder(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> E
         case "joined":
             return Joined(part("meaning"), part("pieces"))
         case "learnt":
-            return Learnt.restore(facts, arrays)
+            return Estimated.restore(facts, arrays)
         case "guided":
             return Guided.restore(facts, arrays)
         case "token_vectors":

@@ -5,13 +5,14 @@ import re
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..spelling.names import word_set
 from .counting import count_table, numbering
 from .scripts import is_unspaced
 from .tokens import Tokens, function_words, word_list
 
 
 def word_sets(**listings: str) -> dict[str, frozenset[str]]:
-    return {code: frozenset(listing.split()) for code, listing in listings.items()}
+    return {code: word_set(listing) for code, listing in listings.items()}
 
 
 _NEGATIONS = word_sets(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..locations import resource
 from .scripts import is_latin, words
+from .tokens import word_list
 
 ENGLISH = "en"
 
@@ -113,13 +113,8 @@ def _commonest(codes: Counter[str]) -> str:
 def _has_english_words(text: str) -> bool:
     """Whether they make up a third of it. Short words are alike in many languages."""
     found = [word for word in words(text) if word.isalpha()]
-    english = [word for word in found if len(word) > 3 and word in _english_words()]
+    english = [word for word in found if len(word) > 3 and word in word_list("ordinary_words")]
     return is_latin(text) and 3 * sum(map(len, english)) >= sum(map(len, found))
-
-
-@cache
-def _english_words() -> frozenset[str]:
-    return frozenset(resource("words", "ordinary_words.txt").read_text(encoding="utf-8").split())
 
 
 @cache

@@ -39,7 +39,7 @@ def _sample_to_read(reader: SentenceModel, texts: Sequence[str]) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt(Embedder):
+class Estimated(Embedder):
     """`known` has the sample's tokens in order, each with its `weights` and its row of `table`.
 
     `mapping` takes a rough vector into this space, and `axes` one of the teacher's.
@@ -166,7 +166,7 @@ def read_within_budget(
 
 
 @one_blas_thread
-def _learn(teacher: SentenceModel, sample: list[str], progress: Progress) -> Learnt:
+def _learn(teacher: SentenceModel, sample: list[str], progress: Progress) -> Estimated:
     wanted = teacher.embed(sample, progress)
     axes = np.linalg.eigh(wanted.T @ wanted)[1][:, : -DIMENSIONS - 1 : -1].copy()
     wanted = wanted @ axes
@@ -181,7 +181,7 @@ def _learn(teacher: SentenceModel, sample: list[str], progress: Progress) -> Lea
         rough = counts @ alone
     mapping, offset = _ridge(rough, wanted, _ROUGH_PENALTY)
     table = alone @ mapping + _token_ridge(counts, wanted - rough @ mapping - offset)
-    return Learnt(teacher, len(sample), known, weights, table, mapping, offset, axes)
+    return Estimated(teacher, len(sample), known, weights, table, mapping, offset, axes)
 
 
 def _guide(teacher: SentenceModel) -> SentenceModel | None:

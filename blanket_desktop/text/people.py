@@ -11,46 +11,42 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..spelling.names import word_set
 from .scripts import words
 from .tokens import Tokens, word_list
 
-
-def _set(listing: str) -> frozenset[str]:
-    return frozenset(listing.split())
-
-
-_HONORIFICS = _set("dr drs mr mrs mx prof professor sra dra dott herr frau mme")
+_HONORIFICS = word_set("dr drs mr mrs mx prof professor sra dra dott herr frau mme")
 # These are often followed by other words too: "MS symptoms", "nurse came".
-_ROLES = _set(
+_ROLES = word_set(
     """ms miss sir nurse doctor doc sister matron midwife consultant surgeon gp physio dentist hca
     physiotherapist therapist paramedic paramedics receptionist pharmacist counsellor psychiatrist
     psychologist cpn carer worker driver practitioner student manager coordinator colleague friend
     husband wife son daughter brother partner named dear sr doutor doutora доктор врач"""
 )
-_THANKS = _set("thank thanks thankyou grateful praise")
-_CONTACT = _set("spoke speak spoken talked talk seen saw met ask asked greeted")
-_LINKS = _set("to you by with for")
-_IS = _set("was is were are has been")
-_VERY = _set("very so really extremely always such a an the absolutely most incredibly")
-_MANNERS = _set(
+_THANKS = word_set("thank thanks thankyou grateful praise")
+_CONTACT = word_set("spoke speak spoken talked talk seen saw met ask asked greeted")
+_LINKS = word_set("to you by with for")
+_IS = word_set("was is were are has been")
+_VERY = word_set("very so really extremely always such a an the absolutely most incredibly")
+_MANNERS = word_set(
     """kind lovely rude caring friendly polite helpful attentive professional compassionate gentle
     supportive understanding reassuring dismissive knowledgeable patient thorough empathetic
     amazing wonderful brilliant fantastic star angel unhelpful respectful cheerful"""
 )
-_DEEDS = _set(
+_DEEDS = word_set(
     "said says told listened listens explained explains spoke answered phoned rang reassured "
     "greeted ignored shouted smiled apologised apologized who"
 )
-_ACTS = _set("took gave came made went did helped looked called visited arrived")
-_BEFORE_ILLS = _set("have has had having with from for diagnosed")
-_BEFORE_THINGS = _set("the a an my your our this on in of take takes taking took prescribed mg")
-_AFTER_EPONYMS = _set(
+_ACTS = word_set("took gave came made went did helped looked called visited arrived")
+_BEFORE_ILLS = word_set("have has had having with from for diagnosed")
+_BEFORE_THINGS = word_set("the a an my your our this on in of take takes taking took prescribed mg")
+_AFTER_EPONYMS = word_set(
     """disease diseases syndrome syndromes palsy lymphoma sarcoma tumor tumour esophagus oesophagus
     cyst virus fever ataxia chorea thyroiditis encephalitis angina diverticulum contracture neuroma
     dystrophy phenomenon anomaly pupil reflex sign score scale catheter tendon gland procedure"""
 )
-_NARRATIVE = _set("i my me was were we she he thank thanks")
-_PERSON_HEADERS = (_ROLES - {"ms", "miss"}) | _set(
+_NARRATIVE = word_set("i my me was were we she he thank thanks")
+_PERSON_HEADERS = (_ROLES - {"ms", "miss"}) | word_set(
     "surname forename first last full dr clinician physician provider patient author staff by"
 )
 _PARTS = re.compile(r"'s\b|[.-]")
@@ -194,7 +190,7 @@ def _personal(row: _Row) -> Bools:
 
 def _is_spoken(row: _Row) -> Bools:
     """Surnames that so often follow a name as plain words that only a capital makes them one."""
-    common = _set("good best may love long short little small read ward case day weeks strong")
+    common = word_set("good best may love long short little small read ward case day weeks strong")
     return row.tokens.among(common)[row.word_of]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from blanket_desktop.assets import text_model_folder
+from blanket_desktop.assets import TEXT_MODEL
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.edit.assign import assign
 from blanket_desktop.clustering.items.load import load_dataset
@@ -98,7 +98,7 @@ def test_word_vectors_are_unsure_of_a_text_whose_words_they_mostly_lack():
     assert assignment.unsure.tolist() == [False, False, True, True, False]
 
 
-@pytest.mark.skipif(text_model_folder() is None, reason="needs the text model")
+@pytest.mark.skipif(TEXT_MODEL.folder() is None, reason="needs the text model")
 def test_everyday_sentences_are_unsure_against_a_small_tree_of_diagnoses():
     with resource("samples", "icd9_diagnoses.csv").open(encoding="utf-8") as file:
         texts = [row["value"] for row in csv.DictReader(file)]

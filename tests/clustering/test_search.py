@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from blanket_desktop.assets import text_model_folder
+from blanket_desktop.assets import TEXT_MODEL
 from blanket_desktop.clustering.describe.search import Search, clusters_named
 from blanket_desktop.clustering.items.load import load_dataset
 from tests.projects import clustered, top_of, topic_dataset, topics, vector_dataset
@@ -32,7 +32,7 @@ def test_meaning_ranks_the_items_and_finds_none_for_an_unknown_word():
     assert len(search.by_meaning("zebra").items) == 0
 
 
-@pytest.mark.skipif(text_model_folder() is None, reason="needs the text model")
+@pytest.mark.skipif(TEXT_MODEL.folder() is None, reason="needs the text model")
 def test_meaning_says_how_near_each_hit_is_and_stops_at_unrelated_texts():
     bones = ["fractured femur", "fracture of the tibia", "my leg is broken"]
     others = ["asthma", "the food was cold", "rude receptionist", "ear wax", "no parking", ""]

@@ -33,10 +33,10 @@ def analysis():
 
 
 def test_saving_and_reopening_changes_nothing(analysis, tmp_path):
-    save_diabetes_analysis(analysis.with_threshold(0.42), tmp_path / "saved.blanket")
+    save_diabetes_analysis(analysis.with_choices(0.42, ""), tmp_path / "saved.blanket")
     reopened = open_diabetes_analysis(tmp_path / "saved.blanket")
-    assert analysis_metrics(reopened) == analysis_metrics(analysis.with_threshold(0.42))
-    assert diabetes_report_html(reopened) == diabetes_report_html(analysis.with_threshold(0.42))
+    assert analysis_metrics(reopened) == analysis_metrics(analysis.with_choices(0.42, ""))
+    assert diabetes_report_html(reopened) == diabetes_report_html(analysis.with_choices(0.42, ""))
     write_patients(analysis, tmp_path / "before.csv")
     write_patients(reopened, tmp_path / "after.csv")
     assert (tmp_path / "before.csv").read_bytes() == (tmp_path / "after.csv").read_bytes()

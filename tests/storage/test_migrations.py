@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import blanket_desktop as blanket
-from blanket_desktop.assets import text_model_folder
+from blanket_desktop.assets import TEXT_MODEL
 from blanket_desktop.exports.study.metrics import analysis_metrics
 from blanket_desktop.storage.recovery import Abandoned
 from tests.projects import contents
@@ -53,7 +53,7 @@ def test_a_project_opens_whole_and_can_be_edited_and_exported(opened, name, tmp_
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_project_assigns_as_release_1_did(opened, name):
-    if name == "texts" and text_model_folder() is None:
+    if name == "texts" and TEXT_MODEL.folder() is None:
         pytest.skip("The text model is not installed.")
     expected = EXPECTED[name]
     found = blanket.assign(opened(name), FOLDER / expected["new"])

@@ -85,7 +85,7 @@ def test_the_graph_computes_what_bert_does(made_up_model, pools_first):
     assert found @ expected / np.linalg.norm(expected) > 0.999
 
 
-@pytest.mark.skipif(assets.text_model_folder() is None, reason="needs the text model")
+@pytest.mark.skipif(assets.TEXT_MODEL.folder() is None, reason="needs the text model")
 def test_a_text_has_the_same_vector_alone_as_among_others():
     texts, model = corpus(BONES, LUNGS)[0], SentenceModel(MINILM)
     alone = np.vstack([model.embed([text]) for text in texts[::9]])

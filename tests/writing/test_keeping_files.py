@@ -149,7 +149,7 @@ def test_a_project_is_replaced_only_by_one_that_has_its_corrections():
 def test_analyses_and_models_are_saved_again_but_replace_nothing_else():
     analysis = blanket.open_diabetes_analysis("diabetes/analysis.blanket")
     for threshold in (0.2, 0.3):
-        changed = analysis.with_threshold(threshold)
+        changed = analysis.with_choices(threshold, "")
         blanket.save_diabetes_analysis(changed, "diabetes/analysis.blanket")
         blanket.save_risk_model(changed.model, "mine.json")
     assert blanket.load_risk_model("mine.json").threshold == 0.3

@@ -11,14 +11,12 @@ from blanket_desktop.errors import BlanketError
 from blanket_desktop.figures.figure import Figure
 from blanket_desktop.findings.small_counts import FEWEST
 
-from ..frame.exporting import Exporter
-from ..frame.tab import Declined, Tab
+from ..frame.exporting import Exporter, ask_to_include
+from ..frame.tab import Tab
 from ..frame.waiting import wait_for
 from ..views.treemap import OUT_OF_SIGHT
-from ..widgets import dialogs
 from .workspace import Workspace
 
-_WITHOUT, _WITH = "Leave the items out", "Include the items"
 _IMAGE_WIDTH = 3_000
 
 
@@ -52,16 +50,13 @@ def _wants_texts(tab: Tab, result: Clustering) -> bool:
     stars = f", not even the {len(result.starred):,} that you starred" * bool(result.starred)
     own = "texts" if kind == "texts" else "names"
     rest = "" if kind == "measurements" else f" The clusters’ names are still made from the {own}."
-    answer = dialogs.ask(
+    return ask_to_include(
         tab,
+        "items",
         f"Should the report include the items’ own {own} and IDs?",
         f"They may be patient data. Without them it has no quotations{stars}, and hides counts "
         f"under {FEWEST}.{rest}",
-        [_WITHOUT, _WITH, "Cancel"],
     )
-    if answer not in (_WITHOUT, _WITH):
-        raise Declined
-    return answer == _WITH
 
 
 def _picture(workspace: Workspace, view: str) -> QImage | Figure:

@@ -13,6 +13,7 @@ from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.tree import ROOT, Tree
 
+from ..frame.announcer import Announcer
 from ..inputs.items import same_items
 from .colouring import Colouring
 from .filtering import Filter, bands_named
@@ -35,7 +36,7 @@ class Change(Flag):
     NEWS = auto()
 
 
-class Session:
+class Session(Announcer[Change]):
     """Views subscribe, and change the selection only through `select`, so they never disagree.
 
     The selection holds no item that the filter hides, so no edit of items reaches one unseen.
@@ -47,6 +48,7 @@ class Session:
     """Where the items stand until the map is ready."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.has_result = False
         self.selection = self.unfiltered = Selection()
         self.filter = Filter()
@@ -55,10 +57,6 @@ class Session:
         self.known: Known | None = None
         self._being_saved: History | None = None
         self._before: Clustering | None = None
-        self._subscribers: list[tuple[Change, Callable[[Change], object]]] = []
-
-    def subscribe(self, interests: Change, callback: Callable[[Change], object]) -> None:
-        self._subscribers.append((interests, callback))
 
     @property
     def result(self) -> Clustering:
@@ -242,11 +240,6 @@ class Session:
 
     def _recolour(self, column: str | None, tree: Tree) -> None:
         self.colouring = Colouring(self.result, bands_named(self.result.dataset, column), tree)
-
-    def _announce(self, change: Change) -> None:
-        for interests, callback in self._subscribers:
-            if change & interests:
-                callback(change)
 
 
 def _differ_only_in_remarks(one: Clustering, other: Clustering) -> bool:

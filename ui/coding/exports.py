@@ -5,13 +5,10 @@ from functools import partial
 from blanket_desktop.coding.learn import Learnt, learn
 from blanket_desktop.errors import BlanketError
 
-from ..frame.exporting import Exporter
-from ..frame.tab import Declined, Tab
+from ..frame.exporting import Exporter, ask_to_include
+from ..frame.tab import Tab
 from ..frame.waiting import wait_for
-from ..widgets import dialogs
 from .workspace import Workspace
-
-_WITHOUT, _WITH = "Leave the texts out", "Include the texts"
 
 
 def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
@@ -39,12 +36,9 @@ def connect_exports(tab: Tab, workspace: Workspace) -> Exporter:
 
 
 def _wants_texts(tab: Tab) -> bool:
-    answer = dialogs.ask(
+    return ask_to_include(
         tab,
+        "texts",
         "Should the report quote examples?",
         "They may be patient data. Without them it has the codes, their shares and the accuracy.",
-        [_WITHOUT, _WITH, "Cancel"],
     )
-    if answer not in (_WITHOUT, _WITH):
-        raise Declined
-    return answer == _WITH

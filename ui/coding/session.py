@@ -1,6 +1,6 @@
 """What the tab is showing: the user's work with its history, the model, and one row. No Qt."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 from math import nan
@@ -17,6 +17,7 @@ from blanket_desktop.coding.result import Coding
 from blanket_desktop.coding.sample import random_rows
 from blanket_desktop.history import Steps
 
+from ..frame.announcer import Announcer
 from .jobs import Judged
 
 Queue = Literal["best", "random", "doubted", "left"]
@@ -48,7 +49,7 @@ class Card:
     own: Answer | None
 
 
-class Session:
+class Session(Announcer[Change]):
     """`learnt` may lag behind the work, but its codes always have their present places.
 
     `is_waiting` until the model has had its first go at these codes; `problem` says why it failed.
@@ -57,6 +58,7 @@ class Session:
     steps: Steps[Coding]
 
     def __init__(self) -> None:
+        super().__init__()
         self.has_work = self.is_waiting = False
         self.book, self.level = 0, 0.9
         self.queue: Queue = "best"
@@ -65,10 +67,6 @@ class Session:
         self.card: Card | None = None
         self.problem = self.news = ""
         self._row: int | None = None
-        self._subscribers: list[tuple[Change, Callable[[Change], object]]] = []
-
-    def subscribe(self, interests: Change, callback: Callable[[Change], object]) -> None:
-        self._subscribers.append((interests, callback))
 
     @property
     def coding(self) -> Coding:
@@ -217,11 +215,6 @@ class Session:
         if self.queue == "random" and self.learnt:
             return map(int, random_rows(self.learnt.features.order, self.codebook, 1)[1])
         return queue.next_rows(self.coding, self.book, self.learnt)
-
-    def _announce(self, change: Change) -> None:
-        for interests, callback in self._subscribers:
-            if change & interests:
-                callback(change)
 
 
 def _only_gained_codes(old: Codebook, new: Codebook) -> bool:

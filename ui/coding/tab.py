@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy, QTabWidget
 from blanket_desktop.clustering.items.codes import Codebook
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
-from blanket_desktop.clustering.settings import ClusterSettings
+from blanket_desktop.clustering.settings import FOR_CODING, ClusterSettings
 from blanket_desktop.coding import edits, start
 from blanket_desktop.coding.result import Coding
 from blanket_desktop.errors import BlanketError
@@ -50,7 +50,6 @@ Parking = the car park and its charges
 Phones = getting through by telephone to book
 Cleanliness = dirty or clean wards and toilets
 Information = explanations of the treatment"""
-_SETTINGS = ("embedding", "word_vectors", "seed")
 
 
 class CodingTab(ItemsTab):
@@ -63,7 +62,7 @@ class CodingTab(ItemsTab):
         super().__init__(f"{__package__}.jobs:read_rows", ItemsPicker, (start.__name__,))
         self.session = Session()
         self._being_saved: Coding | None = None
-        for name in ClusterSettings.declared().keys() - _SETTINGS:
+        for name in ClusterSettings.declared().keys() - FOR_CODING:
             self.form.set_field_visible(name, False)
         self.run_bar.run_button.setText("Start coding")
         actions = (

@@ -12,11 +12,21 @@ from blanket_desktop.exports.registry import FILE_TYPES, Export, Subject, export
 from blanket_desktop.origin import Origin
 from blanket_desktop.writing.files import write_bytes
 
-from .tab import Tab
+from ..widgets import dialogs
+from .tab import Declined, Tab
 from .waiting import wait_for
 
 if TYPE_CHECKING:
     from blanket_desktop.figures.figure import Figure
+
+
+def ask_to_include(tab: Tab, what: str, question: str, detail: str) -> bool:
+    """Whether a report is to hold the user's data. It may raise `Declined`."""
+    answers = [f"Leave the {what} out", f"Include the {what}"]
+    answer = dialogs.ask(tab, question, detail, [*answers, "Cancel"])
+    if answer not in answers:
+        raise Declined
+    return answer == answers[1]
 
 
 class Exporter(QObject):

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import BlanketError
+from ...messages import series
 from ...progress import Progress, silent
 from ..algorithms import ALGORITHMS
 from ..describe.names import non_answer_node
@@ -171,21 +172,17 @@ def _recommendation(ranked: tuple[Contender, ...]) -> str:
         tied = (
             f"All {len(ranked)} algorithms"
             if len(equals) + 1 == len(ranked)
-            else _listed([best.name, *equals], "and")
+            else series([best.name, *equals])
         )
         return (
-            f"{tied} do equally well on {_listed(list(figures.values()), 'and')}. "
+            f"{tied} do equally well on {series(list(figures.values()))}. "
             f"{best.name} is offered only because it comes first in the list of algorithms."
         )
     leads = [figures[name] for name in known if _relative(list(ranked), name)[0] > 0.999]
     if leads:
-        return f"Use {best.name}: it ranks first, and none has better {_listed(leads, 'or')}."
-    return f"Use {best.name}: it has the best balance of {_listed(list(figures.values()), 'and')}."
+        return f"Use {best.name}: it ranks first, and none has better {series(leads, 'or')}."
+    return f"Use {best.name}: it has the best balance of {series(list(figures.values()))}."
 
 
 def _scores(row: Contender) -> list[float]:
     return [round(getattr(row, name) or 0.0, 6) for name in (*_MEASURES, "overall")]
-
-
-def _listed(phrases: list[str], last_joint: str) -> str:
-    return f" {last_joint} ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))

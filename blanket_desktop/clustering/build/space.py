@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Ints, Strings
 from ...numerics.pca import pca
-from ...numerics.rows import distinct_rows, unit_rows
+from ...numerics.rows import distinct_rows, evenly_spaced, unit_rows
 from ...settings import AUTO
 from ..algorithms.base import Space
 from ..embedding import Embedding
@@ -32,8 +32,7 @@ class Prepared:
 
     def sample(self, size: int) -> Ints:
         """At most `size` items, as good as random, yet the same for any order of the rows."""
-        order, size = np.argsort(self.point_of, kind="stable"), min(size, len(self.point_of))
-        return order[(2 * np.arange(size) + 1) * len(order) // (2 * size)]
+        return np.argsort(self.point_of, kind="stable")[evenly_spaced(len(self.point_of), size)]
 
     def part(self, items: Ints) -> tuple[Space, Ints]:
         """The broad space of some items, and each one's row in it."""

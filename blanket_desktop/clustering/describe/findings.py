@@ -37,10 +37,10 @@ def breakdown(
     edges: Sequence[float] = (),
 ) -> Breakdown:
     """The clusters at a level against a column. `edges` are the lowest values of its bands."""
-    return counted(result, BreakdownChoice(by, level, period, tuple(edges)))
+    return breakdown_of(result, BreakdownChoice(by, level, period, tuple(edges)))
 
 
-def counted(
+def breakdown_of(
     result: Clustering, choice: BreakdownChoice, kept: Bools | None = None, scope: str = ""
 ) -> Breakdown:
     bands = bands_for(result.dataset, choice)
@@ -50,7 +50,7 @@ def counted(
 
 
 def chosen_breakdowns(result: Clustering) -> list[Breakdown]:
-    return [counted(result, choice) for choice in result.breakdowns]
+    return [breakdown_of(result, choice) for choice in result.breakdowns]
 
 
 def table_one(result: Clustering, *, level: int = 1) -> TableOne:

@@ -10,7 +10,7 @@ from ...arrays import Bools, Floats, Ints
 from ..items.dataset import Dataset
 from ..titles import Term
 from ..tree import ROOT, Tree
-from .terms import Wording
+from .terms import ColumnWording
 
 Terms = tuple[Term, ...]
 
@@ -76,7 +76,7 @@ class _Contrasts:
         self, dataset: Dataset, personal: Sequence[Bools], tree: Tree, nodes: Ints
     ) -> None:
         assert dataset.table is not None and dataset.vectors is not None
-        self.wordings = [Wording(dataset.table, scale.variable) for scale in dataset.scales]
+        self.wordings = [ColumnWording(dataset.table, scale.variable) for scale in dataset.scales]
         self._tree, self._nodes = tree, nodes
         self._is_personal = [bool(hidden.any()) for hidden in personal]
         above = np.maximum(tree.parent[nodes], ROOT)
@@ -142,7 +142,9 @@ class _Contrasts:
         shares = np.where(gaps > 0, above, below)
         return np.abs(gaps) * shares * (shares >= _MOST), (gaps > 0).astype(np.intp)
 
-    def _by_level(self, wording: Wording, codes: Floats, hidden: Bools) -> tuple[Floats, Ints]:
+    def _by_level(
+        self, wording: ColumnWording, codes: Floats, hidden: Bools
+    ) -> tuple[Floats, Ints]:
         """The picks: each level, then for ranks each run up to and from one, else each denial."""
         width, known = len(wording.levels), ~np.isnan(codes)
         cells = self._owner[known] * width + codes[known].astype(np.intp)

@@ -20,7 +20,7 @@ from ..settings import ClusterSettings
 from ..titles import Title
 from ..tree import ROOT, Tree
 from .measurements import measurement_titles, telling_measurements
-from .themes import Support, Themes
+from .themes import Support, TextTitles
 
 _NAME_WORDS = 3
 _TITLE_CHARACTERS = 48
@@ -36,7 +36,7 @@ class Namer:
         self._dataset = dataset
         self._by_groups = settings.naming == "groups"
         self._ignored: Collection[str] = ()
-        self.themes = Themes(dataset.texts, embedding)
+        self.themes = TextTitles(dataset.texts, embedding)
         self._has_phrases = cache(lambda: _has_phrases(dataset))
         self._personal_keys = cache(lambda: naming_people(dataset.keys.tolist(), dataset.roles.key))
         self._personal = cache(

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Ints, Matrix
 from ...numerics.agreement import adjusted_mutual_information, adjusted_rand, purity
+from ...numerics.rows import evenly_spaced
 from ...numerics.silhouette import cosine_silhouettes, euclidean_silhouettes
 from ..embedding import Embedding
 from ..items.dataset import Dataset
@@ -89,8 +90,7 @@ def _item_silhouettes(embedding: Embedding, tree: Tree, clusters: list[Ints]) ->
 
 def _sample(count: int, affordable: int) -> Ints:
     """Evenly spaced places in the tree's order, so that every cluster gets its share."""
-    size = min(count, max(affordable, _SMALLEST_SAMPLE))
-    return (2 * np.arange(size) + 1) * count // (2 * size)
+    return evenly_spaced(count, max(affordable, _SMALLEST_SAMPLE))
 
 
 def _agreement(dataset: Dataset, tree: Tree) -> Agreement | None:

@@ -26,7 +26,7 @@ _FLAG_WORDS = word_set(
 _ADJECTIVES = word_set("is current high smoker drinker pregnant obese active alive dead positive")
 
 
-class Wording:
+class ColumnWording:
     """A few whole numbers may be codes, so they count as `levels` and are never high or low."""
 
     def __init__(self, table: Table, variable: Variable) -> None:

@@ -63,7 +63,7 @@ def has_any(text: str, ignored: Collection[str]) -> bool:
     return any(root(word, None) in own or (is_unspaced(word) and word in text) for word in ignored)
 
 
-class Themes:
+class TextTitles:
     """Keeps what it has read of the texts, and the vectors of their phrases."""
 
     def __init__(self, texts: Strings, embedding: Embedding) -> None:

@@ -50,4 +50,4 @@ def _joined(
 def _edited(result: Clustering, chosen: tuple[BreakdownChoice, ...], edit: Edit) -> Clustering:
     if chosen == result.breakdowns:
         return result
-    return replace(result, breakdowns=chosen, edits=(*result.edits, edit), earlier=result.lineage)
+    return result.edited(edit, breakdowns=chosen)

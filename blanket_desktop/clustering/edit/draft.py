@@ -1,7 +1,6 @@
 """What all corrections of the tree share: checking the request, and tidying up after it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -67,15 +66,13 @@ class Draft:
             parent[heirs] = parent[parent[heirs]]
             tree, again = tidy_tree(parent, tree.leaf_of, tree.unclustered, self.typed[old])
             old = old[again]
-        return replace(
-            result,
+        return result.edited(
+            edit,
             tree=tree,
             names=namer_for(result).titles(tree, self._lasting_titles(tree, old)),
             notes=self._lasting_notes(tree, old),
             palette=tuple(carried_palette(result.tree, result.top_colours, tree)),
             scores=None,
-            edits=(*result.edits, edit),
-            earlier=result.lineage,
             reviewed=result.reviewed if placed is None else result.reviewed | {*placed.tolist()},
         )
 

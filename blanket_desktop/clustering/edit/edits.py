@@ -36,12 +36,7 @@ def rename(result: Clustering, node: int, title: str) -> Clustering:
         titles[node] = typed_title(title)
     else:
         del titles[node]
-    return replace(
-        result,
-        names=namer_for(result).titles(result.tree, titles),
-        edits=(*result.edits, Edit("rename")),
-        earlier=result.lineage,
-    )
+    return result.edited(Edit("rename"), names=namer_for(result).titles(result.tree, titles))
 
 
 def merge(result: Clustering, nodes: Numbers) -> Clustering:
@@ -151,15 +146,13 @@ def regroup(result: Clustering, dataset: Dataset) -> Clustering:
     # Groups that the user corrected in the review are no reason to go back to the file's.
     if old.group_names == dataset.group_names and result.reviewed.issuperset(changed):
         return result
-    regrouped = replace(
-        result,
+    regrouped = result.edited(
+        Edit("regroup", len(dataset)),
         dataset=replace(dataset, vectors=old.vectors),
         # Whoever keeps a result's data, as recovery does, takes a new embedding for new data.
         embedding=replace(result.embedding),
         scores=None,
         ranking=None,
-        edits=(*result.edits, Edit("regroup", len(dataset))),
-        earlier=result.lineage,
     )
     if result.settings.naming != "groups":
         return regrouped

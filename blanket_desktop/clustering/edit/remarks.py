@@ -1,7 +1,5 @@
 """What a reader leaves on a result: stars on items and notes on clusters. Both are edits."""
 
-from dataclasses import replace
-
 from ..records import Edit
 from ..result import Clustering
 from .draft import Numbers, checked_items, checked_nodes
@@ -24,7 +22,7 @@ def write_note(result: Clustering, node: int, note: str) -> Clustering:
         return result
     notes = {each: text for each, text in sorted({**result.notes, node: note}.items()) if text}
     edit = Edit("write_note" if note else "remove_note")
-    return replace(result, notes=notes, edits=(*result.edits, edit), earlier=result.lineage)
+    return result.edited(edit, notes=notes)
 
 
 def _with_stars(result: Clustering, starred: frozenset[int]) -> Clustering:
@@ -32,4 +30,4 @@ def _with_stars(result: Clustering, starred: frozenset[int]) -> Clustering:
     if not gained:
         return result
     edit = Edit("star" if gained > 0 else "unstar", abs(gained))
-    return replace(result, starred=starred, edits=(*result.edits, edit), earlier=result.lineage)
+    return result.edited(edit, starred=starred)

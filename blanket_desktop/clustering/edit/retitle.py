@@ -72,7 +72,5 @@ def _words(words: str | Sequence[str]) -> list[str]:
 def _retitled(
     result: Clustering, ignored: tuple[str, ...], kept: dict[int, Title], edit: Edit
 ) -> Clustering:
-    edited = replace(
-        result, ignored_words=ignored, edits=(*result.edits, edit), earlier=result.lineage
-    )
+    edited = result.edited(edit, ignored_words=ignored)
     return replace(edited, names=namer_for(edited).titles(result.tree, kept))

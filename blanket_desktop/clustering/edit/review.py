@@ -228,12 +228,7 @@ def accept(result: Clustering, review: Review, rows: Numbers) -> Clustering:
         groups = dataset.groups.copy()
         groups[review.items[regrouped]] = review.groups[regrouped]
         dataset = replace(dataset, groups=groups)
-    return replace(
-        moved,
-        dataset=dataset,
-        edits=(*result.edits, Edit("accept", len(rows))),
-        earlier=result.lineage,
-    )
+    return replace(moved, dataset=dataset, edits=(*result.edits, Edit("accept", len(rows))))
 
 
 def dismiss(result: Clustering, items: Numbers) -> Clustering:
@@ -241,12 +236,7 @@ def dismiss(result: Clustering, items: Numbers) -> Clustering:
     reviewed = result.reviewed | {int(item) for item in items}
     if reviewed == result.reviewed:
         return result
-    return replace(
-        result,
-        reviewed=reviewed,
-        edits=(*result.edits, Edit("dismiss", len(items))),
-        earlier=result.lineage,
-    )
+    return result.edited(Edit("dismiss", len(items)), reviewed=reviewed)
 
 
 def _usual(labels: Ints, point_of: Ints) -> tuple[Ints, Ints]:

@@ -1,1 +1,1 @@
-"""Coded rows as tables, as a result folder and as a report."""
+"""Coded rows as tables and as a report."""

@@ -70,7 +70,7 @@ def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until, cus
 
 
 def test_texts_are_embedded_once_and_found_by_meaning(tab, until, tmp_path):
-    if not assets.text_model_folder():
+    if not assets.TEXT_MODEL.folder():
         pytest.skip("The text model is not installed.")
     lines = [f"{ill} {part}" for ill, part in product(ILLS, PARTS)]
     (tmp_path / "notes.csv").write_text("\n".join(["diagnosis", *lines]))

@@ -46,7 +46,7 @@ class _Counted(NamedTuple):
 
 def _count(result: Clustering, choice: BreakdownChoice, only: Filter) -> _Counted:
     choice = findings.checked(result.dataset, choice)
-    found = findings.counted(result, choice, only.kept, str(only))
+    found = findings.breakdown_of(result, choice, only.kept, str(only))
     cells = {each.text: each for each in sentences.findings(found) if each.band is not None}
     page = f"<p><b>{escape(_FILTERED.format(only))}</b></p>" * bool(only)
     page += "<h4>What stands out</h4>"

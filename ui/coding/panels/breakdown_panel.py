@@ -57,8 +57,7 @@ class BreakdownPanel(Panel):
     def refresh(self, change: Change) -> None:
         dataset, book = self.session.coding.dataset, self.session.codebook
         if Change.BOOK in change:
-            table, names = findings.table_of(dataset), findings.breakdown_columns(dataset)
-            variables = [table[name] for name in names if name != book.column]
+            variables = [v for v in findings.breakdown_variables(dataset) if v.name != book.column]
             self.controls.set_options(variables, {1: "Codes"}, "code")
             self.controls.setEnabled(bool(variables))
             if book.breakdowns:

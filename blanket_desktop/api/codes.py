@@ -1,4 +1,4 @@
-"""The Python API's one-call forms of the clustering and coding commands."""
+"""The one-call forms of `blanket code`, and of `assign` for codes."""
 
 from dataclasses import replace
 from os import PathLike
@@ -7,51 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from .clustering.build.compare import Comparison, compare_algorithms
-from .clustering.build.run import run_clustering
-from .clustering.edit.assign import Assignment
-from .clustering.edit.assign import assign as assign_dataset
-from .clustering.edit.breakdowns import choices_for, with_breakdowns
-from .clustering.items.codes import Codebook
-from .clustering.items.dataset import Dataset
-from .clustering.items.load import load_dataset
-from .clustering.result import Clustering
-from .clustering.settings import ClusterSettings
-from .coding import edits, start
-from .coding.apply import Applied, apply_codebooks
-from .coding.learn import Learnt, learn
-from .coding.result import Coding
-from .data.opening import as_texts
-from .errors import BlanketError
-from .progress import Progress, silent
-from .storage.project import open_coding
-
-
-def cluster(data: Any, *, by: Any = (), progress: Progress = silent, **options: Any) -> Clustering:
-    """Cluster a file, a DataFrame, a list of texts, an array of vectors or a `Dataset`.
-
-    `options` are the command line's, such as `groups="chapters.csv"` or `clusters=19`. Given an
-    earlier `Clustering`, its items are clustered again without embedding their texts again.
-    """
-    job = _job(data, options, progress)
-    choices = choices_for(job[0], as_texts(by or ()))
-    result = with_breakdowns(run_clustering(*job), choices)
-    if isinstance(data, Clustering):
-        return replace(result, codebooks=data.codebooks, code_edits=data.code_edits)
-    return result
-
-
-def compare(data: Any, *, progress: Progress = silent, **options: Any) -> Comparison:
-    """Like `cluster`, with every algorithm, ranked."""
-    return compare_algorithms(*_job(data, options, progress))
-
-
-def assign(
-    result: Clustering, data: Any, *, progress: Progress = silent, **options: Any
-) -> Assignment:
-    """Place new items, given in any form that `cluster` takes, in the tree of `result`."""
-    dataset = _dataset(data, {"like": result.dataset, **options}, progress)
-    return assign_dataset(result, dataset, progress)
+from ..clustering.edit.breakdowns import choices_for
+from ..clustering.items.codes import Codebook
+from ..clustering.items.dataset import Dataset
+from ..clustering.result import Clustering
+from ..clustering.settings import ClusterSettings
+from ..coding import edits, start
+from ..coding.apply import Applied, apply_codebooks
+from ..coding.learn import Learnt, learn
+from ..coding.result import Coding
+from ..data.opening import as_texts
+from ..errors import BlanketError
+from ..progress import Progress, silent
+from ..storage.project import open_coding
+from .clusters import dataset_from, job_from
 
 
 def code(
@@ -112,7 +81,7 @@ def apply_codebook(
     learnt: Learnt, data: Any, *, progress: Progress = silent, **options: Any
 ) -> Applied:
     """Code new rows, given in any form that `cluster` takes."""
-    dataset = _dataset(data, {"like": learnt.coding.dataset, **options}, progress)
+    dataset = dataset_from(data, {"like": learnt.coding.dataset, **options}, progress)
     only = replace(learnt.coding, codebooks=(learnt.codebook,))
     return apply_codebooks(only, dataset, progress)[0]
 
@@ -136,9 +105,9 @@ def _rows_to_code(
 ) -> tuple[Dataset, ClusterSettings]:
     """The column of codes must not pass for the key, or for a measurement."""
     if isinstance(data, Dataset):
-        return _job(data, options, progress)[:2]
+        return job_from(data, options, progress)[:2]
     ignored = (*as_texts(options.get("ignore", ())), *filter(None, [column]))
-    dataset, settings, *_ = _job(data, {**options, "ignore": ignored}, progress)
+    dataset, settings, *_ = job_from(data, {**options, "ignore": ignored}, progress)
     found = column or start.likely_column(dataset, known)
     if not column and found and found in (dataset.roles.key, *dataset.roles.inputs):
         return _rows_to_code(data, found, known, options, progress)
@@ -163,22 +132,3 @@ def _new_codebook(
             option="code_column",
         )
     return replace(known, several=bool(several))
-
-
-def _job(
-    data: Any, options: dict[str, Any], progress: Progress
-) -> tuple[Dataset, ClusterSettings, Progress, Any]:
-    if isinstance(data, Clustering):
-        settings = ClusterSettings.from_values(data.settings.values() | options)
-        return data.dataset, settings, progress, data.embedding
-    if isinstance(data, Dataset):
-        return data, ClusterSettings.from_values(options), progress, None
-    chosen = {name: options.pop(name) for name in ClusterSettings.declared() if name in options}
-    settings = ClusterSettings(**chosen)
-    return _dataset(data, options, progress), settings, progress, None
-
-
-def _dataset(data: Any, options: dict[str, Any], progress: Progress) -> Dataset:
-    if isinstance(data, Dataset):
-        return data
-    return load_dataset(data, progress=progress, **options)
