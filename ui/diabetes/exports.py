@@ -20,7 +20,7 @@ class Exports:
         self.other = Exporter(tab, "RiskModel", lambda: session.model)
         self.risks = Exporter(tab, "Scoring", lambda: session.risks, origins=self._new_files)
         self.validation = Exporter(tab, "Scoring", self._validation, origins=self._new_files)
-        self.other.written.connect(lambda name: name == "model" and session.mark_exported())
+        self.other.written.connect(self._note_export)
         self._headings = [QAction(tab, enabled=False) for _ in range(3)]
         self._lines = [QAction(tab, enabled=False) for _ in range(2)]
         for line in self._lines:
@@ -46,6 +46,10 @@ class Exports:
             heading.setText(title)
         (first, second, third), (line, next_line) = self._headings, self._lines
         return [first, *study, line, second, *model, next_line, third, table, *reports]
+
+    def _note_export(self, name: str) -> None:
+        if name == "model":
+            self._session.mark_exported()
 
     def _validation(self) -> object:
         if (external := self._session.external) is None:
