@@ -80,7 +80,8 @@ def test_one_character_counts_and_an_empty_text_is_set_aside(embedding):
     }
     result = blanket.cluster(table, embedding=embedding)
     assert len(np.unique(result.embedding.vectors[:4], axis=0)) == 4
-    assert result.embedding.set_aside == {4: "no text", 5: "no known word in the text"}
+    assert result.embedding.set_aside == {4: "no text"}
+    assert result.titles[result.tree.leaf_of[5]] == "No answer given"
 
 
 @pytest.mark.parametrize("embedding", ["minilm", "word2vec"])

@@ -71,9 +71,9 @@ def test_an_unclear_table_is_asked_about_and_a_failed_run_loses_nothing(tab, wai
     wait(tab.can_run)
     set_role(tab.columns, "skin", "Not used")
     wait(tab.can_run)
-    tab.pages.open_page("check")
+    page = tab.pages.open_page("check")
+    wait(lambda: any(MARKUP in each.text() for each in page.findChildren(QLabel)))
     shown = [each for each in tab.findChildren(QLabel) if MARKUP in each.text()]
-    assert shown
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in shown)
     tab.form.editor("compare").set_value(False)
     tab.run()
