@@ -38,11 +38,18 @@ class _Child:
             )
             self.process.start()
             self.stream = ours.makefile("rwb")
+        self._has_greeted = False
         if sys.platform == "win32":
             from .windows import end_with_this_process
 
             end_with_this_process(self.process.sentinel)
         threading.Thread(target=self._hang_up_when_dead, args=(theirs,), daemon=True).start()
+
+    def await_greeting(self) -> None:
+        """Until the child holds its end, hanging up would end a read but not a long write."""
+        if not self._has_greeted and not self.stream.read(1):
+            raise EOFError
+        self._has_greeted = True
 
     def _hang_up_when_dead(self, theirs: socket.socket) -> None:
         """On Windows, a copy of the child's end stays open here until the child asks for it."""
@@ -104,6 +111,7 @@ class _Supervisor(JobThread):
                 self._killed = True
 
     def _converse(self, child: _Child, number: int, job: Job) -> tuple[Event, object]:
+        child.await_greeting()
         send_job(child.stream, job)
         reader = EventReader(child.stream, job)
         while True:
