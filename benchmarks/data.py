@@ -85,6 +85,24 @@ def texts_file(rows: int, copies: int = 0) -> Path:
     return cached_file(f"texts-{rows}-{copies}.csv", write)
 
 
+def records_file(rows: int) -> Path:
+    """Texts with a site, a date and an age, to filter by and break down."""
+
+    def write(path: Path) -> None:
+        random = np.random.default_rng(0)
+        columns = {
+            "key": [f"T{row}" for row in range(rows)],
+            "text": joined_texts(rows),
+            "site": [f"Site {site}" for site in random.integers(1, 13, rows)],
+            "date": np.datetime64("2022-01-01") + random.integers(730, size=rows),
+            "age": random.integers(18, 95, rows),
+        }
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
+
+    return cached_file(f"records-{rows}.csv", write)
+
+
 def labelled_texts(folder: Path | None) -> Iterator[Dataset]:
     for path in sorted(folder.glob("*.csv")) if folder else ():
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:

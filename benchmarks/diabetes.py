@@ -95,48 +95,6 @@ def our_analysis(rows: int, data: Path | None) -> Trial:
     return Trial(lambda: evaluate_diabetes(path, keep=["HbA1c"]), _accuracies)
 
 
-def our_window(rows: int, data: Path | None) -> Trial:
-    """From opening the file to the finished comparison, in the real window; it needs a display."""
-    from PySide6.QtCore import QEventLoop, QTimer
-
-    from ui.app import create_application
-    from ui.shell.window import MainWindow
-
-    application, path = create_application(), patients_file(rows)
-    window = MainWindow(remembers=False)
-    window.show()
-    tab = window.show_tab("diabetes")
-
-    def act(action, is_done=lambda: True) -> tuple[float, float]:
-        """The seconds until it is done and drawn, and the longest of them without an event."""
-        ticks, loop, timer = [perf_counter()], QEventLoop(), QTimer(interval=5)
-        timer.timeout.connect(lambda: (ticks.append(perf_counter()), is_done() and loop.quit()))
-        action()
-        application.processEvents()
-        timer.start()
-        loop.exec()
-        return ticks[-1] - ticks[0], np.diff(ticks).max()
-
-    def run() -> dict[str, tuple[float, float]]:
-        return {
-            "open": act(lambda: tab.open_file(path), tab.can_run),
-            "first results": act(tab.run, tab.can_save),
-            "comparison": act(lambda: None, lambda: not tab.is_running()),
-        }
-
-    def describe(steps: dict[str, tuple[float, float]]) -> str:
-        for name in ("filters", "risk", "patient"):
-            steps[name] = act(partial(tab.pages.open_page, name))
-        steps["slider"] = act(partial(tab.pages.open_page("risk").slider.setValue, 50))
-        window.close()
-        return "; ".join(
-            f"{name} {seconds:.2f} s (stall {stall * 1000:.0f} ms)"
-            for name, (seconds, stall) in steps.items()
-        )
-
-    return Trial(run, describe)
-
-
 def _accuracies(analysis) -> str:
     honest, paper = (analysis.results[name] for name in ("pipeline", "pipeline_paper_protocol"))
     return (
@@ -161,8 +119,7 @@ CASES = [
         {"scikit-learn": 1},
     ),
     *(
-        Case(f"Diabetes {where}, {rows:,} patients", {OURS: partial(side, rows)}, {})
-        for where, side in (("from Python", our_analysis), ("in the window", our_window))
+        Case(f"Diabetes from Python, {rows:,} patients", {OURS: partial(our_analysis, rows)}, {})
         for rows in SIZES
     ),
 ]

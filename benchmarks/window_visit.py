@@ -1,113 +1,113 @@
-"""One timed visit to the Clustering tab. A time ends once the window and the treemap have drawn."""
+"""One timed visit to a tab, as `window` starts it. Nothing is imported that the app would not."""
 
 import json
+import subprocess
 import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from itertools import pairwise
 from pathlib import Path
-from statistics import median
-from time import perf_counter
+from time import time
 from typing import Any
 
-import psutil
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTabWidget
 
-from blanket_desktop.locations import data_folder
+from .window_clock import Clock, wait
 
-from .data import texts_file
-
-_EXAMPLE = 17_553
+_SCRATCH = Path(__file__).resolve().parent.parent / "build" / "benchmarks"
+_MAKERS = {"vectors": "data:vectors_file", "diabetes": "diabetes:patients_file"}
 _REPEATS = 5
-
-
-def wait(condition: Callable[[], object]) -> None:
-    loop = QEventLoop()
-    while not condition():
-        QTimer.singleShot(1, loop.quit)
-        loop.exec()
-
-
-def rest(seconds: float = 0.6) -> None:
-    end = perf_counter() + seconds
-    wait(lambda: perf_counter() > end)
-
-
-def memory_in_use() -> float:
-    """Of all the window's processes, in MB; shared pages count once where the system tells."""
-    total = 0
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-        with suppress(psutil.Error):
-            usage = process.memory_full_info()
-            total += getattr(usage, "pss", usage.rss)
-    return total / 1e6
-
-
-@contextmanager
-def peak_memory(figures: dict[str, float], doing: str) -> Iterator[None]:
-    samples, finished = [], threading.Event()
-
-    def sample() -> None:
-        while not finished.wait(0.3):
-            samples.append(memory_in_use())
-
-    threading.Thread(target=sample, daemon=True).start()
-    yield
-    finished.set()
-    figures[f"Peak memory {doing} (MB)"] = max(samples, default=memory_in_use())
+_CODES = "Infection\nCancer\nHeart\nLungs\nPregnancy\nFracture\nPoisoning\nSkin"
+_WORDS = ("fracture", "acute", "of")
 
 
 class Visit:
-    def __init__(self, tab: Any) -> None:
-        self.tab = tab
-        self.figures: dict[str, float] = {}
+    def __init__(self, kind: str, size: int) -> None:
+        self.kind, self.project = kind, _SCRATCH / f"visit-{kind}-{size}.blanket"
+        maker = _MAKERS.get(kind, "data:records_file")
+        script = f"import pkgutil; print(pkgutil.resolve_name('benchmarks.{maker}')({size}))"
+        self.file = Path(subprocess.check_output([sys.executable, "-c", script], text=True).strip())
 
-    def time(
-        self,
-        name: str,
-        action: Callable[[Any], object],
-        cases: Iterable[Any] = (None,),
-        done: Callable[[Any], object] = lambda _: True,
-    ) -> None:
-        """The median over the cases, with a pause before each as a user would make."""
-        times = []
-        for case in cases:
-            rest()
-            start = perf_counter()
-            action(case)
-            wait(lambda case=case: done(case))
-            if self.tab.can_save():
-                wait(lambda: self.tab.workspace.treemap.view.is_settled)
-            rest(0.001)
-            times.append(perf_counter() - start)
-            assert not self.tab.banner.has_error, self.tab.banner.text()
-        self.figures[f"{name} (ms)"] = 1000 * median(times)
+    def start(self, tab_name: str) -> None:
+        began = time()
+        from ui.app import create_application
+        from ui.shell.window import MainWindow
 
-    def run(self, size: int) -> None:
+        self._application = create_application()
+        window = self.window = MainWindow(remembers=False)
+        window.resize(1366, 768)
+        window.start()
+        QTest.qWaitForWindowExposed(window)
+        line = {"name": "Show the window", "seconds": time() - began, "stall": 0}
+        print(json.dumps({**line, "began": began, "ended": time()}))
+        self.clock = Clock()
+        self.clock.time("Show the first tab", lambda _: None, done=lambda _: window.tab, pause=2)
+        if tab_name != window.pages.current_name:
+            index = [page.name for page in window.pages.pages].index(tab_name)
+            turn = window.pages.setCurrentIndex
+            self.clock.time("Show this tab", turn, [index], lambda _: window.tab, pause=2)
+        self.tab: Any = window.tab
+
+    def time(self, *arguments: Any, **options: Any) -> None:
+        self.clock.time(*arguments, **options)
+        assert not self.tab.banner.has_error, self.tab.banner.text()
+
+    def is_idle(self, _: object = None) -> bool:
+        from ui.workers.runner import Runner
+
+        return not any(runner.busy for runner in self.tab.findChildren(Runner))
+
+    def open_file(self) -> None:
         tab = self.tab
-        if size == _EXAMPLE:
-            self.time("Open the file", lambda _: tab.open_example(), done=lambda _: tab.can_run())
-        else:
-            path = texts_file(size)
-            self.time("Open the file", tab.open_file, [path], lambda _: tab.can_run())
-        wait(lambda: tab.workspace.treemap.view.is_ready)
+        action = (lambda _: tab.open_example()) if self.kind == "icd9" else tab.open_file
+        self.time("Open the file", action, [self.file], lambda _: tab.can_run(), pause=2)
 
-        ticks: list[float] = []
-        clock = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-        clock.timeout.connect(lambda: ticks.append(perf_counter()))
-        clock.start()
-        arrivals: list[int] = []
-        tab.runs.finished.connect(lambda _: arrivals.append(len(ticks)))
-        self.time("Run, until the tree shows", lambda _: tab.run(), done=lambda _: tab.can_save())
-        shown = perf_counter()
-        wait(lambda: not tab.is_running())
-        self.figures["Then, until the map shows (ms)"] = 1000 * (perf_counter() - shown)
-        clock.stop()
-        gaps = [1000 * (later - tick) for tick, later in pairwise(ticks)]
-        self.figures["Longest stall while it runs (ms)"] = max(gaps[: arrivals[0] - 1])
-        self.figures["Longest stall as results arrive (ms)"] = max(gaps[arrivals[0] - 1 :])
+    def show_pages(self, pages: QTabWidget, skipped: object = None) -> None:
+        first = pages.currentIndex()
+        for place in range(pages.count()):
+            if place != first and pages.widget(place) is not skipped:
+                name = f"First visit: {pages.tabText(place)}"
+                self.time(name, pages.setCurrentIndex, [place], self.is_idle)
+        self.time(f"Back to {pages.tabText(first)}", pages.setCurrentIndex, [first], self.is_idle)
+
+    def sort(self, table: Any) -> None:
+        def by(place: int) -> None:
+            table.sortByColumn(place, Qt.SortOrder.DescendingOrder)
+
+        for place, column in enumerate(table.source.columns[:6]):
+            self.time(f"Sort by {column.title}", by, [place], self.is_idle)
+        self.time("Sort no more", by, [-1])
+
+    def break_down(self, panel: Any) -> None:
+        box = panel.controls.column
+        self.time("Break down", box.setCurrentIndex, range(1, box.count()), self.is_idle)
+
+
+class ClusteringVisit(Visit):
+    def make(self, saved: bool) -> None:
+        self.start("clustering")
+        tab = self.tab
+        self.clock.is_drawn = self._is_drawn
+        if saved:
+            self.time("Open the project", tab.open_file, [self.project], self.is_idle, pause=2)
+        else:
+            self.open_file()
+            self.time(
+                "Run, until the tree shows", lambda _: tab.run(), done=self._has_tree, pause=0
+            )
+            self.time("Then, until the map shows", lambda _: None, done=self.is_idle)
+            self.project.unlink(missing_ok=True)
+            self.time("Save", tab.save_to, [self.project])
+        for step in (self.explore, self.narrow, self.review, self.correct, self.run_again):
+            step()
+
+    def _has_tree(self, _: object) -> bool:
+        return bool(self.tab.can_save() or self.tab.banner.has_error)
+
+    def _is_drawn(self) -> bool:
+        if not self.tab.can_save():
+            return True
+        view = self.tab.workspace.treemap.view
+        return bool(view.is_settled or not view.isVisible())
 
     def explore(self) -> None:
         workspace = self.tab.workspace
@@ -115,8 +115,10 @@ class Visit:
         tree, dataset = session.result.tree, session.result.dataset
         top = tree.children(0)[:_REPEATS].tolist()
         items = tree.order[:: len(tree.order) // _REPEATS][:_REPEATS].tolist()
+        self.sort(workspace.items.table)
         self.time("Select a cluster", session.select_node, top)
         self.time("Select an item", session.select_item, items)
+        self.time("Star an item", workspace.remarks.toggle_stars, tree.order[:3, None])
         self.time("Drill down", workspace.treemap.view.cell_opened.emit, [f"n{at}" for at in top])
 
         def found(words: str) -> bool:
@@ -127,45 +129,41 @@ class Visit:
         if dataset.kind == "texts":
             workspace.items.mode.setCurrentText("Meaning")
             self.time("Search by meaning", query.setText, ["broken leg", "flu", "sugar"], found)
-        session.select_node(0)
+        self.time("Select everything", session.select_node, [0])
         canvas = workspace.map.scatter.canvas
-        self.time("Turn the map", lambda key: QTest.keyClick(canvas, key), [Qt.Key.Key_Left] * 5)
-        self.time("Show Quality", workspace.panels.setCurrentWidget, [workspace.quality])
+        self.time("Turn the map", lambda key: QTest.keyClick(canvas, key), [Qt.Key.Key_Left] * 3)
 
-    def findings(self, size: int) -> None:
-        from blanket_desktop.storage.project import save_project
-        from ui.clustering.filtering import Condition, Filter, bands_named
+    def narrow(self) -> None:
+        pages, workspace = self.tab.pages, self.tab.workspace
+        choice, bar = workspace.colour_by, workspace.filter_bar
 
-        from .findings import patients
+        def colour(place: int) -> None:
+            choice.setCurrentIndex(place)
+            choice.activated.emit(place)
 
-        tab, project = self.tab, data_folder() / "patients.blanket"
-        save_project(patients(size), project)
-        tab.open_file(project)
-        workspace, session = tab.workspace, tab.session
-        wait(lambda: workspace.treemap.view.is_ready)
-        sites = bands_named(session.result.dataset, "site")
-        assert sites is not None
-        filters = [Filter((Condition(sites, (band,)),)) for band in range(_REPEATS)]
-        self.time("Filter", session.set_filter, [*filters, Filter()])
-        self.time("Colour by a column", session.colour_by, ["site", "date", "age", None])
-        self.time("Star", workspace.items.star_clicked.emit, session.tree.order[:_REPEATS, None])
-        panel, table = workspace.breakdown, workspace.table_one
-        self.time("Show Breakdown", tab.pages.setCurrentWidget, [panel], lambda _: panel.counted)
-        choose = panel.controls.column.setCurrentText
-        self.time("Break down", choose, ["date", "sent", "age"], lambda _: panel.counted)
-        self.time("Show Table 1", tab.pages.setCurrentWidget, [table], lambda _: table.summary)
-        tab.save_to(project)
+        def tick(line: int) -> None:
+            bar.popup.values.topLevelItem(line).setCheckState(0, Qt.CheckState.Checked)
+
+        self.time("Colour by a column", colour, [*range(1, choice.count()), 0], self.is_idle)
+        if bar.button.isEnabled():
+            self.time("Open the filter", lambda _: bar.button.click(), done=self.is_idle)
+            self.time("Filter", tick, range(3))
+            bar.popup.hide()
+            self.time("Remove the filter", lambda _: bar.clear_button.click())
+        self.show_pages(workspace.panels, skipped=workspace.review)
+        self.show_pages(pages)
+        pages.setCurrentWidget(workspace.breakdown)
+        self.break_down(workspace.breakdown)
+        pages.setCurrentWidget(workspace.table_one)
+        self.show_pages(workspace.table_one.pages)
+        pages.setCurrentWidget(workspace)
 
     def review(self) -> None:
         workspace = self.tab.workspace
-        panels = workspace.panels
-        self.time(
-            "Make the Review list",
-            panels.setCurrentWidget,
-            [workspace.review],
-            lambda review: review.review is not None,
-        )
-        panels.setCurrentWidget(workspace.explore)
+        show, review = workspace.panels.setCurrentWidget, workspace.review
+        self.time("Review, first rows", show, [review], lambda _: review.review is not None)
+        self.time("Review, the rest", lambda _: None, done=self.is_idle)
+        show(workspace.explore)
 
     def correct(self) -> None:
         from blanket_desktop.clustering.edit import edits
@@ -184,45 +182,82 @@ class Visit:
         self.time("Move an item", lambda item: apply(edits.move_items, [item], last()), items)
         self.time("Merge", lambda rank: apply(edits.merge, leaves(rank)), range(3))
         self.time("Undo", lambda _: tab.undo(), range(3))
-        project = data_folder() / "visit.blanket"
-        self.time("Save", tab.save_to, [project])
-        self.time("Reopen", tab.open_file, [project])
+        copy = self.project.with_name(f"corrected-{self.project.name}")
+        self.time("Save the corrections", tab.save_to, [copy])
+        self.time("Reopen", tab.open_file, [copy], self.is_idle)
+        copy.unlink()
 
     def run_again(self) -> None:
         tab = self.tab
         tab.form.editor("max_items").set_value(30)
-        self.time(
-            "Run with another setting", lambda _: tab.run(), done=lambda _: not tab.is_running()
-        )
-        tab.compare()
+        self.time("Run with another setting", lambda _: tab.run(), done=self.is_idle)
+        self.time("Start a comparison", lambda _: tab.compare())
         self.time("Cancel", lambda _: tab.cancel(), done=lambda _: not tab.is_running())
 
 
-def main(size: int, until_map: bool, only_findings: bool) -> None:
-    from ui.app import create_application
-    from ui.shell.window import MainWindow
+class CodingVisit(Visit):
+    def make(self, saved: bool) -> None:
+        self.start("coding")
+        tab, session = self.tab, self.tab.session
+        self.open_file()
+        tab.start_page.names.setPlainText(_CODES)
+        self.time("Start, until the first row", lambda _: tab.run(), done=lambda _: session.card)
+        workspace = tab.workspace
 
-    _application = create_application()
-    window = MainWindow()
-    window.resize(1366, 768)
-    window.show()
-    visit = Visit(window.show_tab("clustering"))
-    memory: dict[str, float] = {}
-    steps: list[tuple[str, Callable[[], object]]] = [
-        ("from file to map", lambda: visit.run(size)),
-        ("exploring", visit.explore),
-        ("reviewing", visit.review),
-        ("correcting and reopening", visit.correct),
-        ("running again", visit.run_again),
-    ]
-    for doing, step in [("findings", lambda: visit.findings(size))] if only_findings else steps:
-        with peak_memory(memory, doing):
-            step()
-        if until_map:
-            break
-    window.close()
-    Path(data_folder(), "figures.json").write_text(json.dumps(visit.figures | memory))
+        def code(_: object) -> None:
+            workspace.code.chooser.accept()
+
+        self.time("The next row to code", code, range(60), pause=0.2)
+        self.time("Then, the accuracy", lambda _: None, done=lambda _: workspace.learner.is_idle)
+        self.time("Undo", lambda _: tab.undo(), range(3))
+        wait(lambda: workspace.learner.is_idle)
+        self.show_pages(workspace)
+        workspace.setCurrentWidget(workspace.breakdown)
+        self.break_down(workspace.breakdown)
+        workspace.setCurrentWidget(rows := workspace.rows)
+        self.sort(rows.table)
+        self.time("Select a row", rows.table.selectRow, range(1, 100, 20))
+        self.time("List a code's rows", rows.code.setCurrentIndex, (1, 2, 0))
+
+        def search(words: str) -> None:
+            rows.query.setText(words)
+            rows.query.returnPressed.emit()
+
+        self.time("Search for words", search, _WORDS, self.is_idle)
+        self.time("Save", tab.save_to, [self.project])
+        self.time("Reopen", tab.open_file, [self.project], lambda _: session.card)
+        self.project.unlink()
+
+
+class DiabetesVisit(Visit):
+    def make(self, saved: bool) -> None:
+        self.start("diabetes")
+        tab, pages = self.tab, self.tab.pages
+        self.open_file()
+        self._visit("study", "check")
+        self.time("Run, until the model shows", lambda _: tab.run(), done=lambda _: tab.can_save())
+        self.time("Then, the comparison", lambda _: None, done=self.is_idle)
+        self.time("Move the threshold", pages.built["risk"].slider.setValue, (30, 40, 50))
+        self._visit("effects", "subgroups", "rivals", "patient", "results", "comparison", "filters")
+        self.sort(pages.built["filters"].table)
+        self._visit("file")
+        self.time("Score a file", pages.built["file"].picker.open, [self.file], self.is_idle)
+        self._visit("validation", "new_subgroups", "new_rivals")
+        self.time("Save", tab.save_to, [self.project])
+        self.time("Reopen", tab.open_file, [self.project], self.is_idle)
+        self.project.unlink()
+
+    def _visit(self, *names: str) -> None:
+        for name in names:
+            self.time(f"First visit: {name}", self.tab.pages.open_page, [name], self.is_idle)
+
+
+def main(kind: str, size: str, *options: str) -> None:
+    visitor = {"coding": CodingVisit, "diabetes": DiabetesVisit}.get(kind, ClusteringVisit)
+    visit = visitor(kind, int(size))
+    visit.make("--saved" in options)
+    visit.window.close()
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), "--until-map" in sys.argv, "--findings" in sys.argv)
+    main(*sys.argv[1:])
