@@ -2,6 +2,7 @@
 
 import argparse
 import builtins
+import gc
 import os
 import signal
 import sys
@@ -103,6 +104,8 @@ def create_application() -> "QApplication":
     builtins.__import__ = vars(builtins)["__orig_import__"]
     # Each call from Qt into a model waits this long for the GIL while a task runs Python code.
     sys.setswitchinterval(0.0002)
+    # A full collection holds the GIL for 0.1 s or more, and finds little: results have no cycles.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
     application.setApplicationName("Blanket Desktop")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("blanket-desktop")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,8 +25,9 @@ from ..inputs.items import read_items, reading_of
 from ..inputs.picker import ItemsPicker
 from ..inputs.reading import Reading, Request
 from ..widgets.empty_state import EmptyState
+from ..widgets.graphics import drawing_modules
 from ..widgets.plain import tool_button
-from ..workers.task import Task
+from ..workers.turns import Steps, Turns
 from .session import Change, Session
 
 if TYPE_CHECKING:
@@ -48,12 +48,6 @@ _RESULT, _EARLIER = "Clusters", "Clusters of the last run"
 _REGROUPED = (
     "The colours and scores now use the new groups. The clusters and your corrections are kept."
 )
-
-
-def _import_ahead() -> None:
-    """The slowest imports of the views that touch no Qt, and so are safe in a thread."""
-    for module in ("numpy.ma", f"{__package__}.jobs", "OpenGL.GL"):
-        import_module(module)
 
 
 class ClusteringTab(ItemsTab):
@@ -90,10 +84,14 @@ class ClusteringTab(ItemsTab):
         self.source.opened.connect(self._take_file)
         self.source.corrected.connect(self._take_items)
         # The views take a moment to build, which passes unnoticed while the first file is read.
-        self.source.changed.connect(self._build_views, Qt.ConnectionType.QueuedConnection)
+        self._building = Turns(self, self._build_views())
+        self.source.changed.connect(self._building.begin)
         self.session.subscribe(Change.TREE | Change.REMARKS, lambda _: self._follow_edit())
         self.session.subscribe(Change.RESULT, lambda _: self._forget_new_items())
-        Task(self).start(_import_ahead)
+
+    def modules_ahead(self) -> list[str]:
+        own = (f"{__package__}.{name}" for name in ("workspace", "exports", "runs"))
+        return [*drawing_modules(), *own]
 
     def open_file(self, path: Path) -> None:
         """New data leaves the result in the views until Run, so only a project needs asking."""
@@ -210,14 +208,20 @@ class ClusteringTab(ItemsTab):
         self.side_button.setChecked(True)
         self.runs.assign(self.new_items.result)
 
-    def _build_views(self) -> None:
-        if self._has_views:
-            return
+    def _build_views(self) -> Steps:
+        yield from self.modules_ahead()
+        from ..widgets.web import shared_profile
         from .exports import connect_exports
         from .runs import Runs
         from .workspace import Workspace
 
+        self.columns.setParent(self.pages)
+        yield None
+        shared_profile()
+        yield None
         workspace = self.workspace = Workspace(self.session)
+        workspace.setParent(self.pages)
+        yield None
         self.pages.addTab(self.columns, "Columns")
         self.pages.addTab(workspace, _RESULT)
         for title, page in workspace.pages.items():
@@ -235,7 +239,7 @@ class ClusteringTab(ItemsTab):
         self.runs, self.exports = Runs(self.worker, workspace), connect_exports(self, workspace)
         self.pages.setCornerWidget(workspace.corner)
         self._follow_page()
-        workspace.warm_up()
+        Turns(self, workspace.warm_up()).begin()
         workspace.failed.connect(self.banner.show_error)
         workspace.compare.requested.connect(self.compare)
         workspace.compare.chosen.connect(self._open_contender)
@@ -262,7 +266,7 @@ class ClusteringTab(ItemsTab):
         if has_left_example and self.form.settings() == _EXAMPLE_SETTINGS:
             self.form.set_settings(ClusterSettings())
         self._last_path = self.source.path
-        self._build_views()
+        self._building.finish()
         self._take_items(reading)
         self.views.setCurrentWidget(self.pages)
         self.pages.setCurrentWidget(self.columns)
@@ -293,13 +297,14 @@ class ClusteringTab(ItemsTab):
     ) -> bool:
         if not self.confirm_discard():
             return False
+        self._building.begin()
         try:
             result = wait_for(self, "Opening the project…", read)
         except BlanketError as error:
             self.banner.show_error(error)
             return False
         self.cancel()
-        self._build_views()
+        self._building.finish()
         self._last_path = None
         self.source.context = replace(result.dataset, vectors=None, table=None)
         self.source.adopt(reading_of(result.dataset))

@@ -1,14 +1,13 @@
 """The views of a result, side by side around one session."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QMenu, QTabWidget, QWidget
 
 from ..widgets.banner import Banner
 from ..widgets.enlarging import Enlarger
 from ..widgets.layouts import column, row, split
 from ..widgets.plain import label, menu_button, tool_button
+from ..workers.turns import Steps
 from .corrections import Corrections
 from .panels.assign_panel import AssignPanel
 from .panels.breakdown_panel import BreakdownPanel
@@ -26,7 +25,6 @@ from .parts.filter_bar import FilterBar
 from .remarks import Remarks
 from .session import Change, Session
 
-_WARMING_MILLISECONDS = 100
 _NARROWEST_DETAILS = 280
 
 
@@ -145,15 +143,11 @@ class Workspace(QWidget):
         is_whole = self.panels.currentWidget() is not self.explore
         self.unfiltered.setVisible(is_whole and bool(self.session.filter))
 
-    def warm_up(self) -> None:
-        """Do the slow parts of the first paint ahead, each in its own turn of the event loop."""
-        steps: tuple[Callable[[], object], ...] = (
-            self.ensurePolished,
-            self.explore.grab,
-            self.map.scatter.warm_up,
-        )
-        for turn, step in enumerate(steps, 1):
-            QTimer.singleShot(turn * _WARMING_MILLISECONDS, self, step)
+    def warm_up(self) -> Steps:
+        """Do the slow parts of the first paint ahead."""
+        for step in (self.ensurePolished, self.explore.grab, self.map.scatter.warm_up):
+            step()
+            yield None
 
     def show_items(self) -> None:
         self.enlarger.reveal(self.items)

@@ -108,6 +108,9 @@ class CodingTab(ItemsTab):
         made.new_file.columns_requested.connect(lambda: self.new_items_dialog.show())
         return made
 
+    def modules_ahead(self) -> list[str]:
+        return [f"{__package__}.workspace", f"{__package__}.exports"]
+
     def work(self) -> Coding | None:
         return self.session.coding if self.session.has_work else None
 

@@ -42,6 +42,11 @@ _PAGES = {
 }
 
 
+def page_modules() -> list[str]:
+    names = (page.widget.partition(":")[0] for page in _PAGES.values() if page.widget)
+    return [f"{__package__}.{name}" for name in dict.fromkeys(names)]
+
+
 class _Group(QWidget):
     """The pages under one tab, of which one at most is visible."""
 

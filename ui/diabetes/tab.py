@@ -21,9 +21,10 @@ from ..frame.tab import PROJECT_SUFFIX, CheckStep
 from ..inputs.reading import Reading
 from ..widgets import dialogs
 from ..widgets.empty_state import EmptyState
+from ..widgets.graphics import drawing_modules
 from ..workers.task import Task
 from .exports import Exports
-from .pages import Pages
+from .pages import Pages, page_modules
 from .session import OPENED, OWN, RECALIBRATED, Basis, Session
 
 if TYPE_CHECKING:
@@ -84,6 +85,9 @@ class DiabetesTab(DataTab):
     @property
     def analysis(self) -> "Analysis | None":
         return self.session.analysis
+
+    def modules_ahead(self) -> list[str]:
+        return [_JOBS, *page_modules(), *drawing_modules()]
 
     def input_paths(self) -> list[Path]:
         opened = (each.path for each in self.session.others.values() if each.path)

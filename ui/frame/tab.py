@@ -1,6 +1,6 @@
 """What a tab offers to the window's menus."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -62,6 +62,10 @@ class Tab(QWidget):
     def open_file(self, path: Path) -> None:
         """Open data or a saved project, after `confirm_discard`; problems go to the banner."""
         raise NotImplementedError
+
+    def modules_ahead(self) -> Iterable[str]:
+        """What its views will need: imported in a thread, once the tab is in sight."""
+        return ()
 
     def open_example(self) -> None:
         raise NotImplementedError

@@ -98,7 +98,7 @@ class Menus:
 
     def _add_view_menu(self, menu: QMenu) -> None:
         for number, page in enumerate(self._pages.pages, 1):
-            show = partial(self._pages.show_tab, page.name)
+            show = partial(self._pages.turn_to, page.name)
             self._add(menu, f"&{page.title}", show, f"Ctrl+{number}")
         menu.addSeparator()
         themes = menu.addMenu("&Theme")

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import resolve_name
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from ..frame.tab import Tab
 from ..preferences import preferences
 from ..widgets.plain import label
+from ..workers.turns import Steps, Turns
 
 
 @dataclass(frozen=True)
 class Page:
-    """`name` is also the kind of the projects that the tab saves."""
+    """`name` is also the tab's folder, and the kind of the projects that it saves."""
 
     name: str
     title: str
@@ -57,6 +59,10 @@ PAGES = (
 )
 
 
+def tab_module(name: str) -> str:
+    return resolve_name(f"..{name}.tab", __package__)
+
+
 class Pages(QTabWidget):
     built = Signal(str)
 
@@ -64,6 +70,7 @@ class Pages(QTabWidget):
         super().__init__()
         self.pages = pages
         self.tabs: dict[str, Tab] = {}
+        self._building: list[Turns] = []
         self.tabBar().setObjectName("jobs")
         for page in pages:
             holder = QWidget()
@@ -71,7 +78,8 @@ class Pages(QTabWidget):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.addWidget(label("Starting…", "muted"), 0, Qt.AlignmentFlag.AlignCenter)
             self.addTab(holder, page.title)
-        self.currentChanged.connect(self._build_current)
+            self._building.append(Turns(self, self._build(page, holder)))
+        self.currentChanged.connect(self._begin_current)
 
     @property
     def current_name(self) -> str:
@@ -82,11 +90,16 @@ class Pages(QTabWidget):
         """The tab in sight, once it is built."""
         return self.tabs.get(self.current_name)
 
-    def show_tab(self, name: str | None) -> Tab:
-        """With no tab of that name, the one in sight stays."""
+    def turn_to(self, name: str | None) -> None:
+        """The tab is built meanwhile. With no tab of that name, the one in sight stays."""
         if name in (names := [page.name for page in self.pages]):
             self.setCurrentIndex(names.index(name))
-        self._build_current()
+        self._begin_current()
+
+    def show_tab(self, name: str | None) -> Tab:
+        self.turn_to(name)
+        if self.tab is None:
+            self._building[self.currentIndex()].finish()
         return self.tabs[self.current_name]
 
     def remember_layout(self) -> None:
@@ -97,23 +110,27 @@ class Pages(QTabWidget):
                 if splitter.property("moved"):
                     saved.setValue(key, splitter.saveState())
 
-    def _build_current(self) -> None:
-        page = self.pages[self.currentIndex()]
-        if page.name in self.tabs:
-            return
-        tab = self.tabs[page.name] = page.build()
-        tab.neighbours = self.tabs
-        tab.handed_over.connect(lambda name: self.show_tab(name).take_over())
-        holder = self.currentWidget()
-        for placeholder in holder.findChildren(QWidget):
-            placeholder.hide()
-        layout = holder.layout()
-        assert layout is not None
+    def _begin_current(self) -> None:
+        self._building[self.currentIndex()].begin()
+
+    def _build(self, page: Page, holder: QWidget) -> Steps:
+        yield tab_module(page.name)
+        placeholder, layout = holder.findChild(QLabel), holder.layout()
+        assert placeholder and layout
+        tab = page.build()
+        tab.hide()
         layout.addWidget(tab)
+        yield None
+        tab.ensurePolished()
+        yield None
+        self.tabs[page.name], tab.neighbours = tab, self.tabs
+        tab.handed_over.connect(lambda name: self.show_tab(name).take_over())
+        placeholder.hide()
         tab.show()
         _restore_splitters(page.name, tab)
         # A tab builds most of its views later, when it gets data.
         tab.changed.connect(lambda: _restore_splitters(page.name, tab))
+        Turns(self, tab.modules_ahead()).begin()
         self.built.emit(page.name)
 
 

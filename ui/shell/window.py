@@ -20,10 +20,11 @@ from ..widgets.banner import Banner
 from ..widgets.graphics import has_opengl
 from ..workers.job import Failure
 from ..workers.runner import Runner
+from ..workers.turns import Steps, Turns
 from .add_ons import AddOns
 from .menus import Menus
 from .recent import add_recent
-from .tabs import PAGES, Page, Pages
+from .tabs import PAGES, Page, Pages, tab_module
 
 TITLE = "Blanket Desktop"
 
@@ -122,7 +123,7 @@ class MainWindow(QMainWindow):
         super().paintEvent(event)
         if self._is_starting:
             self._is_starting = False
-            QTimer.singleShot(0, self, self._fill)
+            Turns(self, self._fill()).begin()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_path(event.mimeData()):
@@ -150,9 +151,12 @@ class MainWindow(QMainWindow):
         if sys.excepthook == self.report_unexpected:
             sys.excepthook = sys.__excepthook__
 
-    def _fill(self) -> None:
+    def _fill(self) -> Steps:
         if (path := self._first_file) is None:
-            self.show_tab(str(preferences().value("tab")))
+            self.pages.turn_to(str(preferences().value("tab")))
+        else:
+            yield tab_module("clustering")
+        yield "blanket_desktop.storage.recovery"
         if not self.offer_recovery() and path is not None:
             self.open_file(path, "diabetes" if path.suffix.lower() == ".arff" else None)
 

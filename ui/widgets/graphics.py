@@ -22,6 +22,11 @@ def has_opengl() -> bool:
     return (context.format().majorVersion(), context.format().minorVersion()) >= (2, 1)
 
 
+def drawing_modules() -> list[str]:
+    """The slow imports of the charts and the scatter, without those that this machine cannot do."""
+    return ["numpy.ma", "numpy.random", "pyqtgraph", *["pyqtgraph.opengl"] * has_opengl()]
+
+
 def choose_graphics() -> None:
     """Must run before the first web view exists."""
     if not has_opengl():

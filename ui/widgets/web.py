@@ -50,7 +50,7 @@ class LockedPage(QWebEnginePage):
     """Loads files only from `folders`, and goes only where the app itself sends it."""
 
     def __init__(self, parent: QObject | None = None, folders: Iterable[Path] = ()) -> None:
-        super().__init__(_profile(), parent)
+        super().__init__(shared_profile(), parent)
         self._gate = _Gate(self, folders)
         self.setUrlRequestInterceptor(self._gate)
         for attribute in _SWITCHED_OFF:
@@ -95,7 +95,7 @@ def _plain(path: Path | str) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _profile() -> QWebEngineProfile:
+def shared_profile() -> QWebEngineProfile:
     """A profile without a name stores nothing. It must outlive every page."""
     application = QCoreApplication.instance()
     assert application is not None
