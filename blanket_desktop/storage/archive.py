@@ -20,11 +20,13 @@ from .. import __version__
 from ..arrays import Array
 from ..errors import BlanketError
 from ..origin import Origin
+from ..parallel import blocks
 from ..writing.files import Inputs, Location, Rule, atomic_file
 from .values import TooNewError, require
 
 FORMAT_VERSION = 2
 _MANIFEST, _CONTENT = "manifest.json", "content.json"
+_AT_ONCE = 2_000
 _NUMBER_KINDS = "biuf"
 # Where an array belongs, the content has {"": its file}. No column has an empty name.
 _ARRAY = ""
@@ -80,7 +82,9 @@ def write_archive(
                 if name.endswith(".npy"):
                     np.save(member, array, allow_pickle=False)
                 elif name.endswith(".txt"):
-                    member.write("\0".join(array.tolist()).encode(errors="surrogatepass"))
+                    for block in blocks(len(array), _AT_ONCE):
+                        text = "\0" * bool(block.start) + "\0".join(array[block].tolist())
+                        member.write(text.encode(errors="surrogatepass"))
                 else:
                     member.write(_json_bytes(array.tolist()))
 
@@ -122,10 +126,18 @@ def _suffix(array: Array) -> str:
     """Texts with a null character between them are read faster than JSON, unless one holds it."""
     if array.dtype.kind in _NUMBER_KINDS:
         return "npy"
-    return "txt" if len(array) and "\0" not in "".join(array.tolist()) else "json"
+    return "txt" if len(array) and not any("\0" in text for text in array) else "json"
 
 
 def _json_bytes(value: Any, default: Any = None) -> bytes:
+    """Long lists go in blocks: one call would hold the GIL, and so the window, for all of it."""
+    encode = partial(_json_bytes, default=default)
+    if isinstance(value, dict):
+        pairs = (encode(str(key)) + b":" + encode(each) for key, each in value.items())
+        return b"{" + b",".join(pairs) + b"}"
+    if isinstance(value, list) and len(value) > _AT_ONCE:
+        parts = (encode(value[block])[1:-1] for block in blocks(len(value), _AT_ONCE))
+        return b"[" + b",".join(parts) + b"]"
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=default)
     return text.encode(errors="backslashreplace")
 

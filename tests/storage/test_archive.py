@@ -91,3 +91,13 @@ def test_nothing_unpacks_beyond_the_size_of_the_file(path):
     swap(path, "3.json", json.dumps([""] * 100_000), zipfile.ZIP_DEFLATED)
     with pytest.raises(BlanketError, match="damaged"):
         contents(path)
+
+
+@pytest.mark.parametrize("count", [2_000, 2_001, 4_000, 4_500])
+def test_long_lists_and_texts_come_back_whole(tmp_path, count):
+    titles = [{"parts": [f"é{number}"]} for number in range(count)]
+    texts = np.array(["", *map(str, range(count - 2)), ""], dtype=object)
+    write_archive(tmp_path / "long.blanket", "clustering", {"names": titles, "texts": texts})
+    with read_archive(tmp_path / "long.blanket", "clustering") as (content, _):
+        assert content["names"] == titles
+        assert content["texts"].tolist() == texts.tolist()

@@ -20,6 +20,7 @@ from ..widgets import dialogs
 from ..widgets.layouts import column
 from ..widgets.plain import label
 from ..workers.task import Task
+from .known import ready_to_show
 from .parts.cluster_tree import ClusterList
 from .parts.item_text import shortened
 from .selection import Selection
@@ -110,10 +111,7 @@ class Corrections(QObject):
         hides_some = bool(self._session.filter and self._session.selection.nodes)
 
         def edited() -> Clustering:
-            changed = edit(result, *arguments)
-            # What the views will ask for is worked out here, off the window's thread.
-            _ = changed.groups, changed.tree.sizes, changed.tree.order
-            return changed
+            return ready_to_show(edit(result, *arguments))
 
         try:
             self._session.apply(wait_for(self._widget, "Changing the clusters…", edited))

@@ -13,7 +13,7 @@ from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.progress import Progress
 
-from .known import Known
+from .known import Known, ready_to_show
 
 
 def cluster(
@@ -25,7 +25,7 @@ def cluster(
     yield (known := _knowing(run.embedding, dataset, known))
     result = run.finish(settings)
     yield (known := _outlined(known, result.embedding))
-    yield result
+    yield ready_to_show(result)
     yield _mapped(known, settings.seed, progress)
 
 
@@ -37,6 +37,7 @@ def compare(
     yield (known := _knowing(embedding, dataset, known))
     comparison = compare_algorithms(dataset, settings, progress, known.embedding)
     yield (known := _outlined(known, comparison.best.embedding))
+    ready_to_show(comparison.best)
     yield comparison
     yield _mapped(known, settings.seed, progress)
 

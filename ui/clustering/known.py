@@ -7,6 +7,7 @@ import numpy as np
 from blanket_desktop.arrays import Matrix
 from blanket_desktop.clustering.embedding import Embedding
 from blanket_desktop.clustering.items.dataset import Dataset
+from blanket_desktop.clustering.result import Clustering
 
 from ..inputs.items import same_items
 
@@ -23,6 +24,14 @@ class Known:
     def fits(self, embedding: Embedding) -> bool:
         own = self.embedding
         return own.vectors is embedding.vectors and own.metric == embedding.metric
+
+
+def ready_to_show(result: Clustering) -> Clustering:
+    """Works out what the views will ask for first. It is for any thread but the window's."""
+    tree = result.tree
+    _ = result.titles, result.colours, result.groups, result.stability
+    _ = tree.sizes, tree.order, tree.is_leaf
+    return result
 
 
 def differs_only_in_groups(one: Dataset, other: Dataset) -> bool:

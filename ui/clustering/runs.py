@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from blanket_desktop.clustering.build.compare import Comparison
 from blanket_desktop.clustering.describe.explore import keywords
@@ -20,6 +20,8 @@ from .panels.assign_panel import Placed
 from .session import Change
 from .workspace import Workspace
 
+_PAINTING_MILLISECONDS = 500
+
 
 class Runs(QObject):
     """Until a job has something to show, the previous result stays as it is."""
@@ -32,6 +34,9 @@ class Runs(QObject):
         super().__init__(workspace)
         self._worker, self._workspace, self._session = worker, workspace, workspace.session
         self._warming = Task(self)
+        # The views' first paint should not have to share the GIL with it.
+        self._pause = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
+        self._pause.timeout.connect(self._warm)
         worker.busy_changed.connect(self._follow_worker)
         workspace.map.map_requested.connect(self.draw_map)
         self._session.subscribe(Change.TREE, self._follow_result)
@@ -65,8 +70,11 @@ class Runs(QObject):
         compare.show_ranking(result.ranking)
         if Change.RESULT in change:
             # The first edit would otherwise wait for the index of words that names are made from.
-            self._warming.start(keywords, result, ROOT)
+            self._pause.start()
             self.draw_map()
+
+    def _warm(self) -> None:
+        self._warming.start(keywords, self._session.result, ROOT)
 
     def draw_map(self) -> None:
         result = self._session.result

@@ -28,6 +28,7 @@ from ..widgets.empty_state import EmptyState
 from ..widgets.graphics import drawing_modules
 from ..widgets.plain import tool_button
 from ..workers.turns import Steps, Turns
+from .known import ready_to_show
 from .session import Change, Session
 
 if TYPE_CHECKING:
@@ -210,17 +211,14 @@ class ClusteringTab(ItemsTab):
 
     def _build_views(self) -> Steps:
         yield from self.modules_ahead()
-        from ..widgets.web import shared_profile
         from .exports import connect_exports
         from .runs import Runs
         from .workspace import Workspace
 
         self.columns.setParent(self.pages)
         yield None
-        shared_profile()
-        yield None
-        workspace = self.workspace = Workspace(self.session)
-        workspace.setParent(self.pages)
+        workspace = self.workspace = Workspace(self.session, self.pages)
+        yield from workspace.build()
         yield None
         self.pages.addTab(self.columns, "Columns")
         self.pages.addTab(workspace, _RESULT)
@@ -299,7 +297,7 @@ class ClusteringTab(ItemsTab):
             return False
         self._building.begin()
         try:
-            result = wait_for(self, "Opening the project…", read)
+            result = wait_for(self, "Opening the project…", lambda: ready_to_show(read()))
         except BlanketError as error:
             self.banner.show_error(error)
             return False

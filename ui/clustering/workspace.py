@@ -7,6 +7,7 @@ from ..widgets.banner import Banner
 from ..widgets.enlarging import Enlarger
 from ..widgets.layouts import column, row, split
 from ..widgets.plain import label, menu_button, tool_button
+from ..widgets.web import shared_profile
 from ..workers.turns import Steps
 from .corrections import Corrections
 from .panels.assign_panel import AssignPanel
@@ -39,9 +40,15 @@ class Workspace(QWidget):
 
     failed = Signal(object)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self.session = session
+
+    def build(self) -> Steps:
+        """It is empty until all of these steps have been taken."""
+        session = self.session
+        shared_profile()
+        yield None
         self.corrections = Corrections(session, self)
         self.filter_bar, self.colour_by = FilterBar(session), ColourChoice(session)
         self.export_menu = QMenu(self)
@@ -52,6 +59,7 @@ class Workspace(QWidget):
         self.enlarger = Enlarger(self)
         self.treemap = TreemapPanel(session)
         self.map = MapPanel(session)
+        yield None
         self.tree = ClusterTree(session)
         self.remarks = Remarks(session, self.corrections, self.tree)
         self.items = ItemsPanel(session)
@@ -60,10 +68,12 @@ class Workspace(QWidget):
         self.table_one = TableOnePanel(session)
         # These need the window's whole height, so the tab shows them beside the workspace.
         self.pages = {"Breakdown": self.breakdown, "Table 1": self.table_one}
+        yield None
         self.quality = QualityPanel(session)
         self.compare = ComparePanel()
         self.review = ReviewPanel(session, self.corrections)
         self.new_items = AssignPanel(session)
+        yield None
 
         self.explore = self._lists()
         self.panels = QTabWidget()
@@ -81,6 +91,7 @@ class Workspace(QWidget):
             margin=2,
         )
         self.panels.setCornerWidget(_holder(commands))
+        yield None
         self.setLayout(column(split("workspace", {self._pictures(): 30, self.panels: 70})))
         self.news = Banner()
         self.news.float_over(self)
@@ -145,7 +156,7 @@ class Workspace(QWidget):
 
     def warm_up(self) -> Steps:
         """Do the slow parts of the first paint ahead."""
-        for step in (self.ensurePolished, self.explore.grab, self.map.scatter.warm_up):
+        for step in (self.ensurePolished, self.explore.grab, self.map.scatter.warm_up, self.grab):
             step()
             yield None
 

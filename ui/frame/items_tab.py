@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -106,7 +106,13 @@ class ItemsTab(DataTab):
     def project_writer(self) -> Callable[[Path], object]:
         from blanket_desktop.storage.project import save_project
 
-        return partial(save_project, self.whole())
+        whole = self.whole()
+
+        def write(path: Path) -> None:
+            save_project(whole, path)
+            self.recovery.clear()  # Here, since a large one takes a while to delete.
+
+        return write
 
     def save_to(self, path: Path) -> bool:
         whole, partner = self.whole(), self.partner()

@@ -8,8 +8,8 @@ from blanket_desktop.arrays import Array, Bools, Ints, Matrix
 
 from .camera import Camera
 
-# More points than this only cover each other, and cost a second a frame without a graphics card.
-MOST_AT_REST = 150_000
+# More points than this only cover each other, and stall the window without a graphics card.
+MOST_AT_REST = 50_000
 MOST_WHILE_MOVING = 20_000
 _PICK_RADIUS = 8.0
 _FEW = 30
@@ -40,16 +40,17 @@ class Cloud:
     def __init__(self, positions: Array) -> None:
         points = np.zeros((len(positions), 3), dtype=np.float32)
         points[:, : positions.shape[1]] = positions[:, :3]
-        self.placed: Bools = np.isfinite(points.sum(axis=1))
+        self.placed: Bools = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2])
         # In shuffled order, every prefix is a fair sample.
         self.order: Ints = np.random.default_rng(0).permutation(np.flatnonzero(self.placed))
         if len(self.order):
             sample = points[self.order[:MOST_WHILE_MOVING]]
             centre = np.quantile(sample, [0.02, 0.98], axis=0).mean(axis=0)
             reach = np.quantile(np.linalg.norm(sample - centre, axis=1), 0.99)
-            points = ((points - centre) / (reach or 1)).astype(np.float32)
+            points = (points - centre.astype(np.float32)) / np.float32(reach or 1)
             # A far outlier is drawn at the rim, where it cannot get behind the eye.
-            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True) / _FARTHEST, 1)
+            far = np.flatnonzero(np.einsum("ij,ij->i", points, points) > _FARTHEST**2)
+            points[far] *= _FARTHEST / np.linalg.norm(points[far], axis=1, keepdims=True)
         self.positions: Matrix = points
         self._all = self.placed, self.order
 
@@ -74,8 +75,9 @@ class Cloud:
         size = float(np.clip(30 / max(len(self.order), 1) ** 0.22, 2, 9))
 
         def layer(items: Ints, shades: Matrix, diameter: float) -> Layer:
-            rows = shades[labels[items]] if shades.ndim == 2 else np.tile(shades, (len(items), 1))
-            return Layer(items, self.positions[items], rows, diameter)
+            is_one = shades.ndim == 1
+            rows = np.tile(shades, (len(items), 1)) if is_one else shades.take(labels[items], 0)
+            return Layer(items, self.positions.take(items, axis=0), rows, diameter)
 
         def dots(items: Ints, shades: Matrix, diameter: float) -> list[Layer]:
             if marked is None:

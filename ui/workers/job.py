@@ -14,7 +14,8 @@ from blanket_desktop.errors import BlanketError
 
 from ..log import without_data
 
-_SECONDS_BETWEEN_REPORTS = 0.05
+# Each report repaints the window, which without a graphics card takes the job's processor time.
+_SECONDS_BETWEEN_REPORTS = 0.2
 
 
 class Event(Enum):

@@ -67,6 +67,7 @@ class Hand:
 @pytest.fixture
 def workspace(qtbot, result):
     made = Workspace(Session())
+    list(made.build())
     qtbot.addWidget(made)
     made.resize(1070, 720)
     made.session.open(result)

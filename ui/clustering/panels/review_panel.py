@@ -30,7 +30,7 @@ from ..session import Change, Session
 from .panel import Panel
 
 # Beyond this the search for neighbours is long enough to need a process that can be stopped.
-_MOST_IN_A_THREAD = 30_000
+_MOST_IN_A_THREAD = 5_000
 _AGREE = "The share of the item’s nearest items that are there."
 
 
