@@ -1,6 +1,6 @@
 """The Columns view, and the dialog that shows it for a second file."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -203,17 +203,29 @@ class ColumnsDialog(QDialog):
         self.setWindowTitle("The columns of the new rows")
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.resize(1080, 620)
-        self.view, self.banner = ColumnsView(source), Banner()
+        self.banner = Banner()
         self.done_button = button("Done", self.accept, primary=True)
         buttons = row(button("Close", self.reject), self.done_button, margin=10)
         buttons.insertStretch(0)
-        self.setLayout(column(self.banner, (self.view, 1), buttons))
-        # Enter belongs to the field that is being typed in.
-        for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)
+        self._column = column(self.banner, buttons)
+        self.setLayout(self._column)
         source.changed.connect(self._follow)
         source.failed.connect(self.banner.show_error)
         source.opened.connect(lambda reading: self.setVisible(reading.problem is not None))
+
+    @cached_property
+    def view(self) -> ColumnsView:
+        """It is slow to build, and most files never call for it."""
+        self._column.insertWidget(1, view := ColumnsView(self._source), 1)
+        # Enter belongs to the field that is being typed in.
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+        return view
+
+    def setVisible(self, visible: bool) -> None:
+        if visible:
+            self.view.setFocus()
+        super().setVisible(visible)
 
     def _follow(self) -> None:
         self.banner.clear()

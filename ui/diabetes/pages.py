@@ -1,13 +1,15 @@
-"""The pages of the Diabetes tab. Each is built, and brought up to date, only when in sight."""
+"""The pages of the Diabetes tab. Each is brought up to date only when in sight."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
+from ..widgets.graphics import drawing_modules
 from ..widgets.layouts import column
+from ..workers.turns import Steps
 from .session import Session
 from .status import Status
 
@@ -42,9 +44,9 @@ _PAGES = {
 }
 
 
-def page_modules() -> list[str]:
+def modules_of_pages() -> list[str]:
     names = (page.widget.partition(":")[0] for page in _PAGES.values() if page.widget)
-    return [f"{__package__}.{name}" for name in dict.fromkeys(names)]
+    return [*drawing_modules(), *(f"{__package__}.{name}" for name in dict.fromkeys(names))]
 
 
 class _Group(QWidget):
@@ -69,10 +71,14 @@ class Pages(QTabWidget):
     page_built = Signal(str)
 
     def __init__(
-        self, session: Session, columns: QWidget, arguments: Mapping[str, tuple[object, ...]]
+        self,
+        session: Session,
+        columns: Callable[[], QWidget],
+        arguments: Mapping[str, tuple[object, ...]],
     ) -> None:
         super().__init__()
-        self.built: dict[str, Any] = {"columns": columns}
+        self.built: dict[str, Any] = {}
+        self._columns = columns
         self.status = Status(session)
         self._session, self._arguments = session, arguments
         self._shown: dict[str, object] = {}
@@ -81,7 +87,6 @@ class Pages(QTabWidget):
             group = self._groups[tab] = _Group([n for n, it in _PAGES.items() if it.tab == tab])
             group.bar.currentChanged.connect(self._refresh)
             self.addTab(group, tab)
-        self._groups["Columns"].column.addWidget(columns, 1)
         self.currentChanged.connect(self._refresh)
         session.subscribe(self._follow)
 
@@ -99,7 +104,16 @@ class Pages(QTabWidget):
         group = self._groups[_PAGES[name].tab]
         group.bar.setCurrentIndex(group.names.index(name))
         self.setCurrentWidget(group)
-        return self.built.get(name)
+        return self.built.get(name) if name in self._shown or name == "columns" else None
+
+    def build_ahead(self) -> Steps:
+        """The slowest pages, while the first table is read."""
+        self._build("columns")
+        yield from modules_of_pages()
+        for name in ("risk", "filters"):
+            self._build(name)
+            yield None
+        self.built["filters"].scatter.warm_up()
 
     def _subject(self, page: _Page) -> object:
         session = self._session
@@ -145,12 +159,18 @@ class Pages(QTabWidget):
     def _update(self, name: str) -> None:
         page = _PAGES[name]
         subject = self._subject(page)
-        if subject is None or not page.widget or subject == self._shown.get(name):
+        if subject is None or subject == self._shown.get(name):
             return
+        self._build(name)
+        if page.widget:
+            self._shown[name] = subject
+            getattr(self.built[name], f"show_{page.subject}")(subject)
+
+    def _build(self, name: str) -> None:
         if name not in self.built:
-            build = resolve_name(f"{__package__}.{page.widget}")
-            self.built[name] = build(*self._arguments.get(name, ()))
-            self._groups[page.tab].column.addWidget(self.built[name], 1)
+            page = _PAGES[name]
+            build = resolve_name(f"{__package__}.{page.widget}") if page.widget else self._columns
+            widget = self.built[name] = build(*self._arguments.get(name, ()))
+            widget.hide()
+            self._groups[page.tab].column.addWidget(widget, 1)
             self.page_built.emit(name)
-        self._shown[name] = subject
-        getattr(self.built[name], f"show_{page.subject}")(subject)

@@ -21,10 +21,10 @@ from ..frame.tab import PROJECT_SUFFIX, CheckStep
 from ..inputs.reading import Reading
 from ..widgets import dialogs
 from ..widgets.empty_state import EmptyState
-from ..widgets.graphics import drawing_modules
 from ..workers.task import Task
+from ..workers.turns import Turns
 from .exports import Exports
-from .pages import Pages, page_modules
+from .pages import Pages, modules_of_pages
 from .session import OPENED, OWN, RECALIBRATED, Basis, Session
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class DiabetesTab(DataTab):
         self._saving = self.session.work
         self._task, self._model_task = Task(self), Task(self)
         arguments = {"study": (self.session, self.source), "file": (self.session,)}
-        self.pages = Pages(self.session, self.columns, arguments)
+        self.pages = Pages(self.session, lambda: self.columns, arguments)
         self.exports = Exports(self, self.session)
         self.welcome = EmptyState(
             "Test diabetes prediction honestly",
@@ -74,6 +74,7 @@ class DiabetesTab(DataTab):
         self.source.may_replace = self.confirm_discard
         self.source.opened.connect(self._take_table)
         self.source.changed.connect(self._follow_source)
+        self.source.changed.connect(Turns(self, self.pages.build_ahead()).begin)
         self.form.changed.connect(lambda: self.session.choose_settings(self.form.settings()))
         self.pages.status.run_requested.connect(self.run)
         self.pages.status.revert_requested.connect(self._revert)
@@ -87,7 +88,7 @@ class DiabetesTab(DataTab):
         return self.session.analysis
 
     def modules_ahead(self) -> list[str]:
-        return [_JOBS, *page_modules(), *drawing_modules()]
+        return [_JOBS, *modules_of_pages()]
 
     def input_paths(self) -> list[Path]:
         opened = (each.path for each in self.session.others.values() if each.path)
