@@ -74,13 +74,11 @@ class ColumnsView(QWidget):
             strip.addWidget(box.caption)
             strip.addWidget(box, 100)
             box.show_offer(None)  # All of them together would widen the window beyond the screen.
-            box.show_offer(None)  # All of them together would widen the window.
         strip.addStretch(1)
         self._note_lines = column()
         self._note_lines.setSpacing(3)
         self._notes = scrolling(self._note_lines)
         self._variables = QWidget()
-        self._variables.setLayout(row((self.list, 1), self.form))
         self._variables.setContentsMargins(0, 6, 0, 0)
         self.pages = QTabWidget()
         self.pages.addTab(self._variables, "All columns")
@@ -95,6 +93,7 @@ class ColumnsView(QWidget):
         body.setContentsMargins(14, 10, 10, 8)
         body.setSpacing(8)
         self.setLayout(body)
+        self._variables.setLayout(row((self.list, 1), self.form))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
