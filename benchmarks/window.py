@@ -1,7 +1,8 @@
 """How quickly the real window answers, and the memory of all its processes together.
 
 `python -m benchmarks.window texts:20000 diabetes:768` makes only those visits. With `--saved`, a
-visit to the Clustering tab starts from the project that its last full visit left.
+visit to the Clustering tab starts from the project that its last visit left; with
+`--until-map` it ends once that is saved.
 """
 
 import json

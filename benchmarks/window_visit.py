@@ -83,11 +83,11 @@ class Visit:
 
 
 class ClusteringVisit(Visit):
-    def make(self, saved: bool) -> None:
+    def make(self, options: tuple[str, ...]) -> None:
         self.start("clustering")
         tab = self.tab
         self.clock.is_drawn = self._is_drawn
-        if saved:
+        if "--saved" in options:
             self.time("Open the project", tab.open_file, [self.project], self.is_idle, pause=2)
         else:
             self.open_file()
@@ -97,8 +97,9 @@ class ClusteringVisit(Visit):
             self.time("Then, until the map shows", lambda _: None, done=self.is_idle)
             self.project.unlink(missing_ok=True)
             self.time("Save", tab.save_to, [self.project])
-        for step in (self.explore, self.narrow, self.review, self.correct, self.run_again):
-            step()
+        if "--until-map" not in options:
+            for step in (self.explore, self.narrow, self.review, self.correct, self.run_again):
+                step()
 
     def _has_tree(self, _: object) -> bool:
         return bool(self.tab.can_save() or self.tab.banner.has_error)
@@ -196,7 +197,7 @@ class ClusteringVisit(Visit):
 
 
 class CodingVisit(Visit):
-    def make(self, saved: bool) -> None:
+    def make(self, options: tuple[str, ...]) -> None:
         self.start("coding")
         tab, session = self.tab, self.tab.session
         self.open_file()
@@ -230,7 +231,7 @@ class CodingVisit(Visit):
 
 
 class DiabetesVisit(Visit):
-    def make(self, saved: bool) -> None:
+    def make(self, options: tuple[str, ...]) -> None:
         self.start("diabetes")
         tab, pages = self.tab, self.tab.pages
         self.open_file()
@@ -255,7 +256,7 @@ class DiabetesVisit(Visit):
 def main(kind: str, size: str, *options: str) -> None:
     visitor = {"coding": CodingVisit, "diabetes": DiabetesVisit}.get(kind, ClusteringVisit)
     visit = visitor(kind, int(size))
-    visit.make("--saved" in options)
+    visit.make(options)
     visit.window.close()
 
 
