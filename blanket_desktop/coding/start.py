@@ -116,6 +116,12 @@ def from_column(
     column = table.require(column, "code_column")
     if column == dataset.roles.text:
         raise BlanketError(f"{quoted(column)} holds the texts.", option="code_column")
+    if column in dataset.roles.inputs:
+        raise BlanketError(
+            f"{quoted(column)} is one of the measurements, and would give the answers away. Open "
+            "the table with that column set to “Not used”.",
+            option="ignore",
+        )
     known, cells = known or Codebook(_NAME), table.texts(column).tolist()
     notices = []
     if (is_predicted := _predicted_rows(table, column)).any():

@@ -162,3 +162,10 @@ def test_codes_survive_a_crash(tmp_path, monkeypatch, has_tree):
     found = Abandoned(next((tmp_path / "recovery").iterdir()), "", None, None).open_coding()
     assert answers_of(found.codebook(), 50) == [{NAMES[code]} for code in truth[:50]]
     assert (found.clustering is not None) == has_tree
+
+
+def test_a_measurement_cannot_also_hold_the_codes():
+    table = pd.DataFrame({"weight": np.arange(40.0) * 1.3, "smoker": ["yes", "no"] * 20})
+    tree = blanket.cluster(table, measurements=list(table), clusters=2)
+    with pytest.raises(BlanketError, match="give the answers away"):
+        blanket.code(tree, code_column="smoker")

@@ -11,7 +11,7 @@ from blanket_desktop.clustering.items.codes import Codebook
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.coding import start
 from blanket_desktop.errors import BlanketError
-from blanket_desktop.messages import counted, listed, quoted
+from blanket_desktop.messages import counted, listed
 
 from ..frame.waiting import wait_for
 from ..inputs.picker import TABLE_FILTERS
@@ -32,15 +32,6 @@ def typed_codes(text: str) -> Codebook:
         lines = re.split(r"[;\t]" if re.search(r"[;\t]", lines[0]) else ",", lines[0])
     parts = (re.split(r"\t| = ", line.strip()) for line in lines)
     return start.from_names({name: " ".join(rest) for name, *rest in parts})
-
-
-def _from_column(dataset: Dataset, name: str, known: Codebook, several: bool) -> Codebook:
-    if name in dataset.roles.inputs:
-        raise BlanketError(
-            f"{quoted(name)} is one of the measurements, and would give the answers away. Under "
-            "“Columns”, set it to “Not used”."
-        )
-    return start.from_column(dataset, name, known, several or None)
 
 
 class StartPage(QWidget):
@@ -119,7 +110,7 @@ class StartPage(QWidget):
         several, name = self.several.isChecked(), self.column.currentData()
         book = replace(typed_codes(self.names.toPlainText()), several=several)
         if name:
-            read = partial(_from_column, dataset, name, book, several)
+            read = partial(start.from_column, dataset, name, book, several or None)
             book = wait_for(self, "Reading the codes…", read)
         return replace(book, name=" ".join(self.name.text().split()) or book.name)
 
@@ -128,7 +119,7 @@ class StartPage(QWidget):
         self.found.setText("If some rows have a code in your table, the model learns from them.")
         if self._dataset and (name := self.column.currentData()):
             self._looking.start(
-                *(_from_column, self._dataset, name, Codebook(name), False),
+                *(start.from_column, self._dataset, name),
                 on_done=self._describe,
                 on_failed=lambda error: self.found.setText(error.message),
             )
