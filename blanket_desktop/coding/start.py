@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Bools
+from ..clustering.describe.disclosure import Disclosure
 from ..clustering.embedding import Embedding, embed_dataset
 from ..clustering.items.codes import NONE_OF_THESE, Answer, Code, Codebook, code_key
 from ..clustering.items.dataset import Dataset
@@ -18,7 +19,6 @@ from ..clustering.tree import ROOT
 from ..data.opening import open_table
 from ..data.table import Table
 from ..errors import BlanketError
-from ..findings.small_counts import FEWEST
 from ..messages import Notice, counted, listed, quoted
 from ..progress import Progress, silent
 from ..spelling.answers import answer_key, is_blank
@@ -89,14 +89,13 @@ def from_tree(tree: Clustering, nodes: Iterable[int] | None = None, name: str = 
     """A code for each top-level cluster, or each of `nodes`. Their rows are hints, not answers."""
     nodes = list(tree.tree.children(ROOT) if nodes is None else nodes) or [ROOT]
     random, codes = np.random.default_rng(0), dict[str, Code]()
+    disclosure = Disclosure(tree)
     for node in nodes:
         rows = random.permutation(tree.tree.members(node))
         rows = rows[np.argsort(~np.isin(rows, list(tree.reviewed)), kind="stable")]
-        title, description = tree.titles[node], ""
         # Code names are in every shared report, so none may be made of a few items' own words.
-        origin = tree.names[node].origin
-        if origin in ("item", "examples") or (len(rows) < FEWEST and origin != "typed"):
-            title, description = f"Cluster {tree.tree.paths[node]}", title
+        title = disclosure.title(node)
+        description = "" if title == tree.titles[node] else tree.titles[node]
         if code_key(title) in ("", _NONE, *codes):
             title = f"{title} ({tree.tree.paths[node]})"
         examples = tuple(rows[: max(3, _EXAMPLES // len(nodes))].tolist())

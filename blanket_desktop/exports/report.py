@@ -9,6 +9,7 @@ import numpy as np
 
 from ..clustering.charts import map_chart, treemap_chart
 from ..clustering.describe import quality
+from ..clustering.describe.disclosure import Disclosure
 from ..clustering.describe.scores import describe_silhouette, scored
 from ..clustering.result import Clustering, Scores
 from ..clustering.tree import ROOT
@@ -27,7 +28,6 @@ from ..findings.small_counts import FEWEST
 from ..messages import shown
 from ..storage.project import inputs_of
 from ..writing.files import Inputs, Location, write_bytes
-from .disclosure import Disclosure
 from .methods import methods_paragraph, settings_used
 from .report_findings import Findings
 

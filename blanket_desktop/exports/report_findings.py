@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
+from ..clustering.describe.disclosure import Disclosure
 from ..clustering.describe.findings import bands_for, nodes_of, table_of, themes_at, told_apart
 from ..clustering.describe.quality import describe_stability
 from ..clustering.describe.quotations import quotations
@@ -20,7 +21,6 @@ from ..findings.table_one import TableOne, summarise
 from ..findings.tables import breakdown_title
 from ..findings.themes import Themes
 from ..messages import counted, percent, series
-from .disclosure import Disclosure
 
 _QUOTATIONS, _NAMED_PARTS, _LEADING = 3, 4, 3
 

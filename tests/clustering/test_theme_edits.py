@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import silhouette_score
 
 import blanket_desktop as blanket
+from blanket_desktop.clustering.describe.disclosure import Disclosure
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.exports.disclosure import Disclosure
 from blanket_desktop.exports.methods import methods_paragraph
 from tests.projects import (
     clustered,

@@ -7,13 +7,13 @@ import docx
 import pytest
 
 from blanket_desktop import export
+from blanket_desktop.clustering.describe.disclosure import Disclosure
 from blanket_desktop.clustering.edit import edits
 from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.titles import Title
 from blanket_desktop.clustering.tree import ROOT
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.documents.html import html_page
-from blanket_desktop.exports.disclosure import Disclosure
 from blanket_desktop.exports.report import report_document, report_html
 from blanket_desktop.messages import Notice
 from blanket_desktop.storage.project import open_project

@@ -9,15 +9,15 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Ints
-from ..clustering.describe.explore import namer_for
-from ..clustering.describe.names import personal_groups
-from ..clustering.describe.terms import ColumnWording
-from ..clustering.result import Clustering
-from ..clustering.titles import Term, Title
-from ..findings.small_counts import FEWEST
-from ..text.people import holding_names, naming_people
-from ..text.scripts import plain, words
+from ...arrays import Ints
+from ...findings.small_counts import FEWEST
+from ...text.people import holding_names, naming_people
+from ...text.scripts import plain, words
+from ..result import Clustering
+from ..titles import Term, Title
+from .explore import namer_for
+from .names import personal_groups
+from .terms import ColumnWording
 
 _SHORTEST_KEY = 4
 _QUOTED = 6
@@ -30,7 +30,7 @@ class Disclosure:
     def __init__(self, result: Clustering) -> None:
         self._result = result
         dataset = result.dataset
-        self._texts = [_spaced(text) for text in dataset.texts.tolist()]
+        self._spaced = cache(_spaced)
         keys = {plain(key) for key in dataset.keys.tolist() if dataset.has_keys}
         self._whole_keys = set(map(_spaced, keys))
         self._keys = {key for key in keys if len(key) >= _SHORTEST_KEY}
@@ -54,10 +54,14 @@ class Disclosure:
         """The user's own words, unless they hold a key, a name or a stretch of an item's text."""
         said = _spaced(note).split()
         stretches = [" ".join(said[at : at + _QUOTED]) for at in range(len(said) - _QUOTED + 1)]
-        texts = "\n".join(self._texts)
-        is_copied = _spaced(note) in self._texts or any(f" {each} " in texts for each in stretches)
+        texts = list(map(self._spaced, self._result.dataset.texts.tolist()))
+        joined = "\n".join(texts)
+        is_copied = _spaced(note) in texts or any(f" {each} " in joined for each in stretches)
         has_key = not self._keys.isdisjoint([*said, *re.findall(r"\w+(?:[-./]\w+)*", plain(note))])
         return not (is_copied or has_key or holding_names([note]).any())
+
+    def _text(self, item: int) -> str:
+        return self._spaced(self._result.dataset.texts[item])
 
     def _with_parts(self, stored: Title, node: int) -> Title:
         """Release 1 kept only a text, and may have put a person's name in it."""
@@ -110,15 +114,15 @@ class Disclosure:
     def _is_stock_answer(self, answer: str, members: Ints) -> bool:
         """Such as "No comment". A longer text that recurs is more likely one person's, copied."""
         sought, keys = _spaced(answer), self._result.dataset.keys
-        givers = {keys[item] for item in members.tolist() if self._texts[item] == sought}
+        givers = {keys[item] for item in members.tolist() if self._text(item) == sought}
         is_short = len(sought.split()) <= _LONGEST_ANSWER
         return is_short and len(givers) >= FEWEST and not self._has_key(answer)
 
     def _is_common_phrase(self, phrase: str, members: Ints) -> bool:
         sought, holders = _spaced(phrase), set()
         for item in members:
-            if sought in self._texts[item]:
-                holders.add(self._texts[item])
+            if sought in self._text(item):
+                holders.add(self._text(item))
                 if len(holders) == FEWEST:
                     return not self._has_key(phrase)
         return False
