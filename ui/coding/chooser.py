@@ -208,11 +208,14 @@ def _chance(chance: float) -> str:
 
 
 def _matching(names: list[str], typed: str) -> list[str]:
-    """The very name first, then those with a word that starts so; otherwise in their order."""
+    """The very name first, then those that start so, then those with a word that does."""
     words, key = typed.casefold().split(), code_key(typed)
     if not words:
         return names
     found = [n for n in names if code_key(n) == key or all(w in n.casefold() for w in words)]
-    return sorted(
-        found, key=lambda n: (code_key(n) != key, f" {words[0]}" not in f" {n.casefold()}")
-    )
+
+    def rank(name: str) -> tuple[bool, bool, bool]:
+        has_word = f" {words[0]}" in f" {name.casefold()}"
+        return code_key(name) != key, not code_key(name).startswith(key), not has_word
+
+    return sorted(found, key=rank)
