@@ -76,7 +76,8 @@ def _heat_map(breakdown: Breakdown, shown: Shown) -> Figure:
     rows = range(min(len(themes), MOST_ROWS))
     columns = np.sort(np.argsort(-breakdown.totals, kind="stable")[:_MOST_COLUMNS]).tolist()
     # One row of two would otherwise take the full shade, and leave all else pale.
-    values = np.where(_is_thin(breakdown, shown), np.nan, _values(breakdown, shown))
+    values = np.where(is_thin := _is_thin(breakdown, shown), np.nan, _values(breakdown, shown))
+    has_thin = bool(np.broadcast_to(is_thin, values.shape)[np.ix_(rows, columns)].any())
     texts = [
         [mark(breakdown, row, band) + cell_text(breakdown, shown, row, band) for band in columns]
         for row in rows
@@ -96,6 +97,7 @@ def _heat_map(breakdown: Breakdown, shown: Shown) -> Figure:
     caption = (
         about(breakdown, shown)
         + " ▲ is clearly higher than elsewhere, and ▼ lower." * bool(breakdown.marks.any())
+        + f" Percentages of very few {themes.noun} are not shaded." * has_thin
         + f" {ABOUT_HIDDEN}" * bool(breakdown.hidden.any())
         + f" The {len(columns)} commonest of {len(bands):,} values." * (len(columns) < len(bands))
         + _first(themes, MOST_ROWS)

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from blanket_desktop.data.summary import Glance
 from blanket_desktop.data.variable import Variable
-from blanket_desktop.messages import counted, listed, printable
+from blanket_desktop.messages import counted, listed, percent, printable
 
 from ..inputs.reading import Reading
 from ..inputs.source import Source
@@ -109,14 +109,13 @@ class VariableModel(QAbstractTableModel):
             return variable.unit, ""
         if index.column() == BLANKS:
             share = glance.blanks / max(reading.rows, 1)
-            percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-            return (f"{glance.blanks:,}", percent) if share else ("–", "")
+            return (f"{glance.blanks:,}", percent(share)) if share else ("–", "")
         if glance.bars or not glance.counts:
             return " to ".join(dict.fromkeys(glance.span)), ""
         if variable.is_measurable:
             counts = sorted(glance.counts, key=lambda each: -each[1])[:4]
             filled = max(reading.rows - glance.blanks, 1)
-            return ", ".join(f"{level} ({count / filled:.0%})" for level, count in counts), ""
+            return ", ".join(f"{level} ({percent(n / filled)})" for level, n in counts), ""
         return glance.counts[0][0][:300], f"{glance.distinct:,} different"
 
 

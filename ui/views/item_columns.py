@@ -19,7 +19,7 @@ _NARROWEST_CUT = 90
 
 
 class FittedTable(ArrayTable):
-    """Narrows its widest columns until they need no scrolling."""
+    """Narrows its widest columns until they need no scrolling, or shares out what is spare."""
 
     _wanted: Sequence[int] = ()
 
@@ -38,8 +38,9 @@ class FittedTable(ArrayTable):
 
     def _fit(self) -> None:
         room, wanted = self.viewport().width(), self._wanted
+        spare = max(room - sum(wanted), 0) // max(len(wanted), 1)
         for done, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
-            width = min(wanted[place], max(room // (len(wanted) - done), _NARROWEST_CUT))
+            width = min(wanted[place] + spare, max(room // (len(wanted) - done), _NARROWEST_CUT))
             self.setColumnWidth(place, width)
             room -= width
 

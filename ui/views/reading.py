@@ -22,7 +22,7 @@ _ACROSS, _ABOVE = 6, 5
 _MARK = "#ffe58a"
 _LONGEST_TEXT = 50_000
 _WIDEST_OTHER, _WIDEST_TEXT, _NARROWEST_TEXT = 130, 760, 160
-_TEXT_SHARE = 0.56
+_TEXT_SHARE, _GIVE = 0.56, 0.8
 _SAMPLE = 40
 
 
@@ -188,7 +188,7 @@ class ReadingTable(ArrayTable):
         return self._widths[column.title]
 
     def _fit_columns(self) -> None:
-        """The text gets what the others leave, and more than half in any case if it needs it."""
+        """The text gets what the others leave, and about half in any case if it needs it."""
         columns, room = self.source.columns, self.viewport().width()
         widths = {each: self._natural_width(each) for each in columns}
         free = [each for each in columns if each.title not in self._dragged]
@@ -199,6 +199,8 @@ class ReadingTable(ArrayTable):
         if (text := self.wrapped) and text in free:
             left = room - sum(widths.values()) + widths[text]
             least = min(widths[text], max(int(room * _TEXT_SHARE), _NARROWEST_TEXT))
+            if left >= _GIVE * least:  # A little less text is better than a scroll bar.
+                least = 0
             widths[text] = min(max(left, least), _WIDEST_TEXT)
         self._is_fitting = True
         self.horizontalHeader().setStretchLastSection(False)

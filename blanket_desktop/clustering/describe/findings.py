@@ -105,10 +105,11 @@ def table_of(dataset: Dataset) -> Table:
 
 
 def breakdown_columns(dataset: Dataset) -> list[str]:
-    """Those worth offering."""
+    """Those worth offering. The inputs come last, since clusters differ in them anyway."""
     table = table_of(dataset)
     taken = dataset.roles.key, dataset.roles.text if dataset.kind == "texts" else None
-    return [name for name in table.variables if name not in taken and can_be_banded(table, name)]
+    names = [name for name in table.variables if name not in taken and can_be_banded(table, name)]
+    return sorted(names, key=lambda name: dataset.roles.of(table[name]) == "input")
 
 
 def breakdown_variables(dataset: Dataset) -> list[Variable]:

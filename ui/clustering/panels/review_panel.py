@@ -129,6 +129,9 @@ class ReviewPanel(Panel):
             return cluster_of(result, int(items[at]), level)
 
         item = TableColumn("Item", lambda at: result.dataset.label(int(items[at])))
+        # An item without a text or a name is called by its ID, and leaves room for the titles.
+        is_named = any(result.dataset.texts)
+        self.table.main_titles = set() if is_named else {"Now in", "Belongs in"}
         self.table.show_rows(
             [
                 TableColumn("", lambda _: "Accept", help="Click to follow the suggestion."),
@@ -136,7 +139,7 @@ class ReviewPanel(Panel):
                 TableColumn("Now in", now_in),
                 TableColumn("Belongs in", review.rival),
                 TableColumn("Agree", review.strength, ".0%", help=_AGREE),
-                TableColumn("ID", result.dataset.keys[items]),
+                *[TableColumn("ID", result.dataset.keys[items])] * is_named,
             ],
             rows,
             item,
