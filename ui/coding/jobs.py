@@ -31,4 +31,7 @@ def read_rows(
 
 def for_coding(reading: Reading) -> Reading:
     uses = {role: use.replace("to cluster", "to code") for role, use in reading.uses.items()}
-    return replace(reading, uses=uses)
+    candidates = dict(reading.candidates)
+    if not (reading.problem and reading.problem.option == "group_column"):
+        candidates.pop("group_column", None)  # The start page asks where the codes are.
+    return replace(reading, uses=uses, candidates=candidates, is_for_coding=True)

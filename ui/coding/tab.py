@@ -25,7 +25,7 @@ from ..frame.items_tab import ItemsTab, project_origin, same_rows, tree_of
 from ..frame.tab import PROJECT_SUFFIX, CheckStep
 from ..frame.waiting import wait_for
 from ..inputs.items import reading_of
-from ..inputs.picker import ItemsPicker
+from ..inputs.picker import RowsPicker
 from ..inputs.reading import Reading
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button
@@ -59,7 +59,7 @@ class CodingTab(ItemsTab):
     work_name = "codes"
 
     def __init__(self) -> None:
-        super().__init__(f"{__package__}.jobs:read_rows", ItemsPicker, (start.__name__,))
+        super().__init__(f"{__package__}.jobs:read_rows", RowsPicker, (start.__name__,))
         self.session = Session()
         self._being_saved: Coding | None = None
         for name in ClusterSettings.declared().keys() - FOR_CODING:

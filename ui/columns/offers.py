@@ -56,9 +56,9 @@ _HIDDEN_ROWS = {"keep": "Use them", "skip": "Leave them out"}
 _REPEATS = {"merge": "One row a record", "keep": "Keep every row"}
 _TITLES = {
     "kind": ("Cluster by", "Texts by meaning, measurements after standardising, vectors as given."),
-    "text_column": ("Text", "The text to cluster or, beside numbers, each item's name."),
+    "text_column": ("Text", "The column of texts or, beside numbers, each item's name."),
     "group_column": ("Group", "Known groups, used only to colour and to score the clusters."),
-    "key_column": ("ID", "Each item's code or ID. It never influences the clusters."),
+    "key_column": ("ID", "Each item's code or ID. It never influences the result."),
     "outcome_column": ("Outcome", "The column that holds the diagnosis."),
     "positive": ("Positive value", "The outcome of a patient who has the condition."),
     "outcome_cutoff": ("Cut-off", "This number or more is positive."),
@@ -103,6 +103,8 @@ def offer_for(reading: Reading, option: str) -> Offer | None:
     answer = partial(_with_role_option, reading, option) if is_role else partial(_laid_out, option)
     if option == "text_column" and reading.kind not in (None, "texts"):
         title = "Name"
+    elif option == "kind" and reading.is_for_coding:
+        title = "Code by"
     return Offer(title, help, values, current, answer) if values and reading.can_change else None
 
 
@@ -215,7 +217,8 @@ def _role_values(reading: Reading, option: str) -> tuple[dict[Any, str], Any]:
     current = getattr(reading.roles, _ROLE_OF.get(option, option))
     if current:
         values = values and values | {current: current}
-    return values, current or ("" if "" in values and not reading.problem else None)
+    is_asked = reading.problem and reading.problem.option == option
+    return values, current or ("" if "" in values and not is_asked else None)
 
 
 def _layout_values(reading: Reading, option: str) -> tuple[dict[Any, str], Any]:

@@ -25,6 +25,7 @@ from ..widgets import dialogs
 from .data_tab import DataTab
 
 Project = Clustering | Coding
+_READING = "Reading the file…"
 
 
 class ItemsTab(DataTab):
@@ -40,6 +41,8 @@ class ItemsTab(DataTab):
         self._discarded: Project | None = None
         self._recovery_failed.connect(self.banner.show_error)
         self.new_items.failed.connect(self.banner.show_error)
+        for source in (self.source, self.new_items):
+            source.changed.connect(self._say_if_reading)
 
     def work(self) -> Project | None:
         """What the tab shows. Only its own half is up to date."""
@@ -60,6 +63,13 @@ class ItemsTab(DataTab):
         other = self.other_tab
         if other and other.work() and not (self.work() or self.source.reading or self.source.busy):
             self._join(other)
+
+    def _say_if_reading(self) -> None:
+        """Where no progress bar is in sight."""
+        if self.new_items.is_opening or (self.source.is_opening and self.side.isHidden()):
+            self.banner.show_notice(_READING)
+        elif self.banner.text() == _READING:
+            self.banner.clear()
 
     def is_saved(self) -> bool:
         return bool(self.project_file) and not self.is_modified()

@@ -112,7 +112,10 @@ def _offering(reading: Reading) -> Reading:
         "group_column": ["", *names],
         "key_column": ["", *names],
     }
-    return replace(reading, uses=_USES[reading.kind] | _OTHER_USES, candidates=candidates)
+    uses = _USES[reading.kind] | _OTHER_USES
+    if reading.kind == "texts":  # "Not used" would have people look for a way to use their sites.
+        uses["unused"] = "For breakdowns"
+    return replace(reading, uses=uses, candidates=candidates)
 
 
 def _described(reading: Reading, dataset: Dataset) -> Reading:

@@ -14,9 +14,9 @@ from blanket_desktop.readers.tables.read import Pasted
 
 from ..widgets import dialogs
 from ..widgets.layouts import column, row
-from ..widgets.plain import button, label, tooltip
+from ..widgets.plain import button, label, tool_button, tooltip
 from .file_row import FileName, LookupRow, dropped_path
-from .reading import Request
+from .reading import Reading, Request
 from .source import Source
 
 _TABLES = (
@@ -39,9 +39,12 @@ class Picker(QWidget):
         self.paste_button = button("Paste", self.paste)
         self.paste_button.setToolTip(tooltip("Use the cells that you copied from a spreadsheet."))
         self._progress = QProgressBar(maximum=0, textVisible=False)
-        self.stop_button = button("Stop", lambda: source.worker.cancel())
-        self.buttons = row(self.choose_button, self.paste_button, self.stop_button)
-        self._column = column(self.buttons, self.file_name, self.summary, self._progress)
+        self.stop_button = tool_button("Stop", "Stop reading the file")
+        self.stop_button.clicked.connect(lambda: source.worker.cancel())
+        self.file_name.setMinimumHeight(self.stop_button.sizeHint().height())
+        self.buttons = row(self.choose_button, self.paste_button)
+        name = row((self.file_name, 1), self.stop_button)
+        self._column = column(self.buttons, name, self.summary, self._progress)
         self.setLayout(self._column)
         # Or every correction would move the settings below.
         kept = self._progress.sizePolicy()
@@ -84,8 +87,10 @@ class Picker(QWidget):
     def _follow(self) -> None:
         source, reading = self.source, self.source.reading
         self._progress.setVisible(source.busy)
-        self.stop_button.setEnabled(source.busy)
-        if reading is None:
+        self.stop_button.setVisible(source.busy)
+        if source.is_opening:
+            self.file_name.show_name("Reading the file…", "muted")
+        elif reading is None:
             self.file_name.show_name("No file yet: choose, drop or paste one.", "muted")
         else:
             self.file_name.show_name(reading.name, None, str(source.path or ""))
@@ -119,5 +124,16 @@ class ItemsPicker(Picker):
         group = reading and reading.roles.group
         self.names.show_path(request.names)
         self.groups.show_path(request.groups, f"column {quoted(group)}" if group else "optional")
+        wanted = self._lookups(reading) if reading and reading.can_change else ()
         for lookup in (self.names, self.groups):
-            lookup.setVisible(bool(reading and reading.can_change))
+            lookup.setVisible(lookup in wanted)
+
+    def _lookups(self, reading: Reading) -> tuple[LookupRow, ...]:
+        return self.names, self.groups
+
+
+class RowsPicker(ItemsPicker):
+    """For coding, which has no use for groups, and needs names only to show vectors by."""
+
+    def _lookups(self, reading: Reading) -> tuple[LookupRow, ...]:
+        return (self.names,) if reading.kind == "vectors" else ()

@@ -66,6 +66,7 @@ class Reading:
     candidates: Mapping[str, Sequence[str]] = field(default_factory=dict)
     unmatched: tuple[tuple[str, str], ...] = ()
     follows: bool = False
+    is_for_coding: bool = False
 
     @property
     def is_unreadable(self) -> bool:

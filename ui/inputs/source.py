@@ -36,7 +36,7 @@ class Source(QObject):
         self.request = Request(None)
         self.context: Any = None
         self.paths_read: set[Path] = set()
-        self.busy = self._is_opening = False
+        self.busy = self.is_opening = False
         self.may_replace: Callable[[], bool] = lambda: True
         """Asked once a file has been read, before it takes the place of the one in use."""
         self._job, self._glancing = job, Task(self)
@@ -59,22 +59,22 @@ class Source(QObject):
         return worker
 
     def open(self, request: Request) -> None:
-        self._is_opening = True
+        self.is_opening = True
         self._start(request, None, self._take_opened)
 
     def read_again(self) -> None:
         self.open(self.request)
 
     def correct(self, request: Request) -> None:
-        if request != self.request and not self._is_opening:
+        if request != self.request and not self.is_opening:
             self._undone = [request]
             self.redo()
 
     def undo_label(self) -> str | None:
-        return _STEP if self._before and not self._is_opening else None
+        return _STEP if self._before and not self.is_opening else None
 
     def redo_label(self) -> str | None:
-        return _STEP if self._undone and not self._is_opening else None
+        return _STEP if self._undone and not self.is_opening else None
 
     def undo(self) -> None:
         self._step(self._before, self._undone)
@@ -141,7 +141,7 @@ class Source(QObject):
         self.reading, self.request = reading, reading.request if reading else Request(None)
         if self._before[-1:] == [self.request]:  # The correction failed, or was stopped.
             self._before.pop()
-        self.busy = self._is_opening = False
+        self.busy = self.is_opening = False
         self.paths_read.update(self.request.paths)
         if tell:
             tell(reading)

@@ -51,13 +51,13 @@ class BreakdownControls(QWidget):
         super().__init__()
         self.level, self.column = choice_box("Level"), choice_box("Column")
         self.period, self.shown = choice_box("Period"), choice_box("Figures")
-        self.edges = QLineEdit(placeholderText="Bands from, as 40 65")
-        self.edges.setMaximumWidth(170)
+        self.edges = QLineEdit(placeholderText="Cut at, such as 40 65")
+        self.edges.setFixedWidth(170)
         self.edges.setAccessibleName("Lowest values of the bands")
         offer(self.period, {"": "Best period"} | {each: f"By {each}" for each in PERIODS})
         self._variables: dict[str, Variable] = {}
-        self._by = label("by")
-        self.setLayout(row(self.level, self._by, self.column, self.period, self.edges, self.shown))
+        self.by = label("by", wrap=False)
+        self.setLayout(row(self.level, self.by, self.column, self.period, self.edges, self.shown))
         self.column.currentIndexChanged.connect(self._fit_column)
         for box in (self.level, self.column, self.period, self.shown):
             box.currentIndexChanged.connect(self.changed)

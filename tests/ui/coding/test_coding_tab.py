@@ -7,10 +7,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 from blanket_desktop.clustering.edit import edits as tree_edits
+from blanket_desktop.coding import edits
 from blanket_desktop.storage import recovery
 from blanket_desktop.storage.project import open_coding, open_project
 from tests.ui.coding.conftest import NAMES, write_rows
 from tests.ui.driving import choose
+from ui.coding.session import Change
 
 Key = Qt.Key
 
@@ -47,6 +49,8 @@ def test_every_key_does_what_the_page_says(tab, user, window):
     assert code_after("BU", Key.Key_Return) == "Burns"
     assert code_after("Bee stings", Key.Key_Return) == "Bee stings"
     assert code_after("beestings", Key.Key_Return) == "Bee stings"
+    assert code_after("Stings by bees", Key.Key_Return) == "Stings by bees"
+    assert code_after("sting", Key.Key_Return) == "Stings by bees"
     assert code_after(Key.Key_Right) is None
     row = session.card.row
     user.press("1", Key.Key_Left)
@@ -57,6 +61,28 @@ def test_every_key_does_what_the_page_says(tab, user, window):
     both = set([name for name in chooser.listed if name != "None of these"][:2])
     assert set(code_after("2", Key.Key_Return).split("; ")) == both
     assert code_after("1", Key.Key_Return) == "None of these"
+
+
+def test_the_setup_speaks_of_coding_alone(tab, until, tmp_path):
+    tab.open_file(write_rows(tmp_path / "rows.csv", 60, coded=30))
+    until(tab.can_run)
+    tab.setup.setCurrentWidget(tab.columns)
+    captions = [box.caption.text() for box in tab.columns.boxes.values() if box.isVisible()]
+    assert captions == ["Code by", "Name", "ID"]
+    picker = tab.picker
+    assert not any(each.isVisible() for each in (picker.names, picker.groups, picker.stop_button))
+
+
+def test_waiting_is_said_and_not_taken_for_a_result(tab, user, until, tmp_path):
+    panel = user.visit("codes")
+    tab.workspace.commands.edit(edits.merge_codes, ["Cuts", "Burns"])
+    panel.refresh(Change.FIGURES)
+    assert panel.caption.text() == "Working them out…" and "unchecked" not in panel.note.text()
+    user.settle()
+    tab.open_file(write_rows(tmp_path / "more.csv", 60))
+    assert tab.banner.text() == "Reading the file…"
+    until(tab.can_run)
+    assert not tab.banner.text()
 
 
 def test_codes_survive_a_crash_and_reach_the_table(

@@ -110,6 +110,9 @@ class AccuracyPanel(Panel):
             ]
         )
         self.confusions.setVisible(bool(pairs))
+        # While the figures are being worked out, "none" would be untrue.
+        for each in (self.reached, self.doubts, self.confused):
+            each.setVisible(judged is not None)
         self._spare.setVisible(not pairs)
 
     def _show_reach(self, judged: Judged | None) -> None:

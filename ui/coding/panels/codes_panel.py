@@ -94,16 +94,18 @@ class CodesPanel(Panel):
             columns.append(
                 _Estimates(name.capitalize(), values, help=meaning.capitalize(), texts=texts)
             )
-        self.table.set_columns(columns, np.argsort(-counts, kind="stable"))
+        shares = np.array([code.share.value if code.share else 0 for code in codes])
+        self.table.set_columns(columns, np.lexsort((-counts, -shares)))
         if chosen and chosen[0] in self._names:
             self.table.select_row(self._names.index(chosen[0]))
-        is_checked = judged and judged.figures.accuracy
-        unchecked = "The model's codes are unchecked so far. " * (not is_checked)
+        is_unchecked = bool(judged and not judged.figures.accuracy)
+        unchecked = "The model's codes are unchecked so far. " * is_unchecked
         self.note.setText(f"{unchecked}{_NOTE} In brackets: the 95% interval.")
         figure = share_chart(judged.learnt, judged.figures) if judged and counts.any() else None
         self.chart.show_figure(figure)
         self.chart.setVisible(figure is not None)
-        self.caption.setText(figure.caption if figure else "No figures yet.")
+        lack = "No figures yet." if judged else self.session.problem or "Working them out…"
+        self.caption.setText(figure.caption if figure else lack)
         self._enable()
 
     def _enable(self) -> None:
