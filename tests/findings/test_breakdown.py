@@ -11,6 +11,7 @@ from blanket_desktop.data.bands import Bands, bands_of
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.data.variable import Variable
 from blanket_desktop.findings.breakdown import break_down
+from blanket_desktop.findings.charts import breakdown_chart
 from blanket_desktop.findings.evidence import interval, lower_tail
 from blanket_desktop.findings.sentences import findings, sentences
 
@@ -61,6 +62,12 @@ def test_a_real_difference_is_said_with_its_bases(themes_of):
         "“T0” is 31% of the 200 comments where site is “East” (95% CI 25% to 38%) and 12% of the "
         "800 elsewhere."
     )
+
+
+def test_cells_without_a_shade_are_explained(themes_of):
+    found = by(themes_of([0, 1] * 101), ["East"] * 100 + ["West"] * 100 + ["North"] * 2)
+    assert "not shaded" in breakdown_chart(found, "column").caption
+    assert "not shaded" not in breakdown_chart(found, "counts").caption
 
 
 @pytest.mark.parametrize(("rows", "values"), [(60, 3), (400, 40), (5000, 12)])

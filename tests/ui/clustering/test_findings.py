@@ -46,7 +46,7 @@ def choose(panel, hand, name):
 
 
 def test_a_cell_lists_its_rows_and_the_counts_follow_an_edit(tab, workspace, panel, hand):
-    choose(panel, hand, "site")
+    assert panel.counted.choice.column == "site", "the inputs would differ by construction"
     assert "where site is “<b>East</b>”" in panel.words.toPlainText()
     table, found = panel.view.table, panel.counted.breakdown
     panel.view.pages.setCurrentWidget(table)

@@ -14,6 +14,7 @@ from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.data.opening import corrected, open_table, understand
 from blanket_desktop.data.variable import KINDS
 from tests.ui.driving import choose, listed, set_kind, set_role
+from ui.columns.offers import offer_for
 
 TEXTS = "key,text\n001,Cholera\n002,<img src=x>\nV10,History of cancer\n"
 TWO_TEXTS = "a,b\n" + "".join(f"pain in joint {n},seen on day {n}\n" for n in range(9))
@@ -98,6 +99,7 @@ def test_a_question_is_asked_calmly_and_run_waits_for_it(load, settle):
     assert view.question.isVisible() and "several columns" in view.question.text()
     assert not view.question.has_error and not tab.banner.text()
     assert "--" not in view.question.text()
+    assert offer_for(tab.source.reading, "group_column").current == "", "only one thing is asked"
     assert not tab.run_bar.run_button.isEnabled()
     choose(view.answer, "b")
     assert settle(tab).result.texts[0] == "seen on day 0"
