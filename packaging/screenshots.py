@@ -87,6 +87,7 @@ def subgroups_scenes(window: MainWindow) -> Iterator[str]:
     tab.columns.list.select("pres")
     yield "columns"
     tab.pages.setCurrentWidget(run_clustering(tab).table_one)
+    tab.banner.clear()
     yield "table-one"
 
 
