@@ -108,7 +108,7 @@ def test_the_python_page_has_every_name():
 def test_help_has_the_users_pages_and_they_link_only_to_each_other():
     shown = {page.name for page in manual_pages()}
     hidden = {page.name for page in PAGES} - shown
-    assert hidden == {"README.md", "architecture.md", "performance.md"}
+    assert hidden == {"README.md", "architecture.md", "packaging.md", "performance.md"}
     linked = {file for page in manual_pages() for file, _ in links(page) if file.endswith(".md")}
     assert linked <= shown
     assert {f"{tab.name}.md" for tab in TABS} <= shown

@@ -40,7 +40,7 @@ _SECTIONS = {
         "opening",
         "projects",
     ),
-    "Reference": ("packaging", "formats", "columns", "command-line", "python-api", "saved-files"),
+    "Reference": ("installing", "formats", "columns", "command-line", "python-api", "saved-files"),
     "Methods": ("clustering-method", "coding-method", "findings-method", "diabetes-method"),
 }
 _FOLDER = resource().parent / "docs"
