@@ -69,6 +69,10 @@ class Embedding:
         vars(changed)["points"] = self.points
         return changed
 
+    def free_points(self) -> None:
+        """They may be a second copy of the vectors, and are made again when needed."""
+        vars(self).pop("points", None)
+
     def to_points(self, vectors: Matrix) -> Matrix:
         return unit_rows(vectors) if self.metric == "cosine" else vectors
 

@@ -1,5 +1,7 @@
 """Starts the long jobs, and brings what they yield into the views."""
 
+import ctypes
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -23,6 +25,13 @@ from .workspace import Workspace
 _PAINTING_MILLISECONDS = 500
 
 
+def _make_room(shown: Clustering) -> None:
+    """The child is about to need as much memory as the window has."""
+    shown.embedding.free_points()
+    if sys.platform == "linux":  # Its allocator keeps what edits have freed.
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 class Runs(QObject):
     """Until a job has something to show, the previous result stays as it is."""
 
@@ -33,7 +42,7 @@ class Runs(QObject):
     def __init__(self, worker: Worker, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._worker, self._workspace, self._session = worker, workspace, workspace.session
-        self._warming = Task(self)
+        self._warming, self._tidying = Task(self), Task(self)
         # The views' first paint should not have to share the GIL with it.
         self._pause = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
         self._pause.timeout.connect(self._warm)
@@ -82,6 +91,8 @@ class Runs(QObject):
             self._start(jobs.draw_map, self._session.known_for(result), result.settings.seed)
 
     def _start(self, job: Callable[..., object], *arguments: object) -> None:
+        if self._session.has_result:
+            self._tidying.start(_make_room, self._session.result)
         self._worker.start(job, *arguments, on_partial=self._take, on_failed=self.failed.emit)
 
     def _take(self, ready: Known | Clustering | Comparison) -> None:

@@ -49,7 +49,7 @@ def typical_items(result: Clustering, node: int, count: int = 8) -> Ints:
     """The items nearest to the cluster's centre, nearest first, and no label twice."""
     members = result.tree.members(node)
     members = members[:: len(members) // _TYPICAL_SAMPLE + 1]
-    points = result.embedding.points[members]
+    points = result.embedding.to_points(result.embedding.vectors[members])
     points -= points.mean(axis=0, dtype=np.float64).astype(np.float32)
     by_label: dict[str, int] = {}
     for item in members[np.argsort(squared_norms(points), kind="stable")].tolist():
