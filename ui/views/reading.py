@@ -121,8 +121,12 @@ class ReadingTable(ArrayTable):
         self.scrollTo(self.source.index(place, 0), QAbstractItemView.ScrollHint.PositionAtTop)
 
     def cells_changed(self) -> None:
-        """The columns now give other texts for the same rows."""
-        self._fit_afresh()
+        """The columns now give other texts for the same rows. One that needs more room gets it."""
+        for each in self.source.columns:
+            if each is not self.wrapped and each.title not in self._dragged:
+                before = self._widths.pop(each.title, 0)
+                self._widths[each.title] = max(before, self._natural_width(each))
+        self._fit_columns()
         self.viewport().update()
 
     def forget(self) -> None:

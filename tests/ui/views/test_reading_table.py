@@ -34,6 +34,14 @@ def test_of_a_million_texts_only_those_in_sight_are_read_and_each_is_whole(table
     assert len(asked) < 300
 
 
+def test_a_column_that_fills_late_is_widened(table):
+    codes, text = [""] * 9, TableColumn("Text", lambda _: "a few words " * 40)
+    table.show_rows([text, TableColumn("Code", codes), TableColumn("Row", str)], np.arange(9), text)
+    codes[:] = ["Waiting times"] * 9
+    table.cells_changed()
+    assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance(codes[0])
+
+
 def test_scrolling_back_moves_the_text_by_just_that_much(table):
     text = TableColumn("Text", lambda row: "a few words " * (1 + row * 7 % 40))
     table.show_rows([text], np.arange(5_000), text)
