@@ -64,7 +64,7 @@ class Exporter(QObject):
     def write_each(self, folder: Path) -> Iterator[Path]:
         """For the self-check: the whole menu in every format, with no question asked."""
         subject = self._subject()
-        for each in exports_of(self._applies_to):
+        for each in () if subject is None else exports_of(self._applies_to):
             for suffix in each.suffixes:
                 self._write(each, subject, path := folder / f"{each.name}{suffix}", False)
                 yield path

@@ -86,6 +86,8 @@ class SelfCheck(QObject):
                 sizes = {path: path.stat().st_size for path in exporter.write_each(Path(folder))}
             if empty := [path.name for path, size in sizes.items() if not size]:
                 raise BlanketError(f"The export “{empty[0]}” is empty.")
+            if not sizes:  # Such as the risks of new patients, of whom the example has none.
+                continue
             kinds = ", ".join(sorted({path.suffix for path in sizes}))
             yield f"Exported: {', '.join(dict.fromkeys(path.stem for path in sizes))} ({kinds})."
         yield f"Finished in {time.monotonic() - started:.1f} s."
