@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from blanket_desktop import assets
 from blanket_desktop.locations import data_folder
+from tests.ui import quick_workers
 from ui.app import create_application
 from ui.widgets import dialogs
 from ui.widgets.theme import apply_theme
@@ -41,6 +42,13 @@ def private_folders(qapp, tmp_path_factory, monkeypatch):
     yield folder
     stop_all()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture(autouse=True)
+def warm_workers(request, monkeypatch):
+    """The tests of the workers and of the shell start them as the app does."""
+    if sys.platform == "linux" and request.path.parent.name not in ("workers", "shell"):
+        monkeypatch.setattr("ui.workers.process.multiprocessing", quick_workers)
 
 
 @pytest.fixture
