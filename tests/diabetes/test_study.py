@@ -139,3 +139,36 @@ def test_sample_sizes_are_the_published_ones():
     assert not size.is_enough
     # Pre-eclampsia, in Riley and others (2020).
     assert SampleSize.of(0, 30, 0.05, 0.05).needed == 5249
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "TenYearCHD",
+        "stroke_5yr",
+        "Died",
+        "30-day mortality",
+        "readmit30",
+        "Incident CKD",
+        "Outcome",
+    ],
+)
+def test_a_later_event_is_no_predictor_unless_it_is_asked_for(frame, name):
+    frame = frame.assign(**{name: frame.index % 3 == 0, "Follow-up days": frame.index % 97})
+    cohort = cohort_of(frame, outcome="Diabetes")
+    assert cohort.roles.inputs == ("Height", "Weight", "Age")
+    assert any("later event" in each.text and name in each.text for each in cohort.notices)
+    assert name in cohort_of(frame, outcome="Diabetes", added=(name,)).roles.inputs
+    assert "Diabetes" in cohort_of(frame, outcome=name).roles.inputs
+
+
+def test_a_patients_history_is_no_later_event(frame):
+    names = ["prevalentStroke", "Heart disease", "Admitted in last 12 months", "Father died"]
+    names += [
+        "Previous readmission",
+        "Exercise 3 days a week",
+        "BP at target",
+        "Stroke 5 years ago",
+    ]
+    frame = frame.assign(**{name: frame.index % (3 + n) == 0 for n, name in enumerate(names)})
+    assert set(names) <= set(cohort_of(frame).roles.inputs)

@@ -11,6 +11,7 @@ from blanket_desktop.data.table import Table
 from blanket_desktop.diabetes.analysis import Analysis, add_extras, analyse
 from blanket_desktop.diabetes.cohort.build import Cohort, build_cohort
 from blanket_desktop.diabetes.cohort.check import DataCheck, check_data
+from blanket_desktop.diabetes.cohort.later_events import LATER_EVENT
 from blanket_desktop.diabetes.cohort.outcome import two_valued
 from blanket_desktop.diabetes.cohort.roles import find_key, find_roles
 from blanket_desktop.diabetes.cohort.study import BMI, Study, StudyRoles
@@ -109,6 +110,7 @@ def reopen(path: Path) -> tuple[Reading, Analysis]:
     found = reading.request.choices
     # What the study itself leaves out must come back if that part of it is changed.
     ruled = {*roles.giveaways, *study.against, *(study.bmi_from or ()), study.site}
+    ruled |= {name for name, reason in roles.left_out.items() if reason == LATER_EVENT}
     ruled |= {cohort.table.find(BMI)} if study.bmi_from else set()
     study = replace(
         study,

@@ -11,6 +11,7 @@ from ...errors import BlanketError
 from ...spelling.names import names_key, names_person, word_set, words_of
 from .diagnostic import predicts_diabetes
 from .giveaways import giveaway
+from .later_events import LATER_EVENT, is_later_event
 from .outcome import Outcome, guess_outcome, guess_positive, level_meant, read_outcome
 from .study import BMI, Study, StudyRoles
 
@@ -53,7 +54,8 @@ def find_roles(table: Table, choices: Choices) -> StudyRoles:
     except BlanketError:  # The outcome is still to be settled.
         return roles
     found = {name: why for name in inputs if (why := giveaway(table, table[name], event, codes))}
-    barred = {name: why for name, why in found.items() if name not in wanted}
+    later = {name: LATER_EVENT for name in inputs if is_later_event(table[name])}
+    barred = {name: why for name, why in (later | found).items() if name not in wanted}
     kept = tuple(name for name in inputs if name not in barred)
     return replace(roles, inputs=kept, left_out=left_out | barred, giveaways=found)
 
