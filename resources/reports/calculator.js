@@ -17,6 +17,11 @@ function riskText(risk) {
   return risk < lowest ? `under ${percent(lowest)}` : percent(risk);
 }
 
+function endText(risk) {
+  if (risk > 0.99) return "over 99%";
+  return risk < 0.001 ? "under 0.1%" : percent(risk, Number(risk < 0.01));
+}
+
 function rangeText(field) {
   const unit = unitOf(field);
   const digits = unit === field.units[0] ? 6 : 3;
@@ -167,6 +172,8 @@ function show() {
     side = `${isFlagged ? "Flagged: at or above" : "Not flagged: below"} the threshold of ${short(100 * threshold)}%`;
     side += (isUnsure ? ", but uncertain" : "") + (found.beyond.length ? " (extrapolated)" : "");
     notes.push(...found.beyond);
+    const width = found.interval ? found.interval[1] - found.interval[0] : 0;
+    if (found.beyond.length && width > MODEL.widestInterval) notes.push(words.tooFar);
     if (found.blanks.length) {
       if (!isDiagnostic) range = `The blanks leave it from ${riskText(found.low)} to ${riskText(found.high)}`;
       const average = range && " The risk is an average over what that could be.";
@@ -174,7 +181,7 @@ function show() {
     }
     if (isUnsure) notes.push("Measuring what is missing could put this patient on either side of the threshold.");
     if (found.interval && !isDiagnostic) {
-      interval = `95% interval ${found.interval.map((end) => percent(end, Number(end < 0.01))).join(" to ")}`;
+      interval = `95% interval ${[...new Set(found.interval.map(endText))].join(" to ")}`;
       notes.push("The interval is where the risk could lie had the model learnt from other such patients. It does not allow for blanks.");
     }
     notes.push(...MODEL.warnings);

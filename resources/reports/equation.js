@@ -50,7 +50,7 @@ function solve(equation, values) {
   const blanks = [...z.keys()].filter((term) => isNaN(z[term]));
   blanks.sort((a, b) => Math.abs(linear[b]) - Math.abs(linear[a]) || a - b);
   const spread = inverse(blanks.map((i) => blanks.map((j) => precision[i][j])));
-  const gaps = z.map((each, term) => (isNaN(each) ? 0 : each - mean[term]));
+  const gaps = z.map((each, term) => (isNaN(each) ? 0 : clipped(each, term) - mean[term]));
   const pull = blanks.map((term) => dot(precision[term], gaps));
   const means = blanks.map((term, at) => mean[term] - dot(spread[at], pull));
 

@@ -142,3 +142,32 @@ def test_the_documented_equation_gives_the_risk(pima_analysis):
             total += saved["linear"][term] * z
         inputs = {each.name: value for each, value in zip(model.predictors, patient, strict=True)}
         assert patient_risk(model, inputs).risk == pytest.approx(1 / (1 + np.exp(-total)))
+
+
+def test_with_blanks_an_interval_covers_the_mean_risk():
+    random, truth, covered = np.random.default_rng(0), np.array([2, 1.5, -0.3, 0.2]), []
+    unknown = np.linalg.norm(truth[:2]) * random.normal(size=20_000)
+    for _ in range(40):
+        values, asked = random.normal(size=(500, 4)), random.normal(size=(10, 4))
+        equation = fit_equation(values, drawn(random, values @ truth - 1), "logistic")
+        asked[:, :2] = np.nan
+        risks = logistic((asked[:, 2:] @ truth[2:] - 1)[:, None] + unknown).mean(axis=1)
+        low, high = equation.interval(asked, equation.risks(asked)[0])
+        covered.append((low < risks) & (risks < high))
+    assert np.mean(covered) >= 0.95
+
+
+def test_an_extreme_value_does_not_make_the_blanks_extreme_and_says_what_to_do():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"Marker": random.normal(50, 5, 600)})
+    frame["Bystander"] = frame.Marker + random.normal(0, 5, 600)
+    frame["Outcome"] = drawn(random, (frame.Marker - 55) / 5)
+    model = evaluate_diabetes(frame, compare=False, folds=2).model
+    edge = model.range_of(1)[1]
+    at_edge, near, far = (patient_risk(model, {"Bystander": edge * by}) for by in (1, 1.1, 6))
+    moved = logit(np.array(near.blank_range)) - logit(np.array(at_edge.blank_range))
+    assert moved == pytest.approx(
+        np.log(near.odds_factors["Bystander"] / at_edge.odds_factors["Bystander"])
+    )
+    assert "leave it blank" in far.notes[0] and "leave it blank" not in near.notes[0]
+    assert far.interval_text.endswith("to over 99%")

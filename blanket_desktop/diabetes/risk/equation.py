@@ -1,6 +1,7 @@
 """The risk equation. Both kinds of model are a sum of one term per column, in log odds."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
@@ -10,7 +11,7 @@ from ...arrays import Bools, Floats, Ints
 from ...numerics.intervals import Z_95
 from ...parallel import blocks
 from ..learners import logistic, logit
-from .blanks import conditionals, expected_rows
+from .blanks import conditionals
 
 NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
 DRAWS, STRIDE = 251, 54
@@ -95,7 +96,7 @@ class Equation:
         deviation = np.zeros(len(z))
         is_drawn = np.isnan(z[:, [each.term for each in self.splines]]).sum(axis=1) > 0
         drawn = np.empty((3, len(z)))
-        for rows, columns, means, spread in conditionals(z, self.mean, self.covariance):
+        for rows, columns, means, spread in self._blanks(z):
             curved = np.flatnonzero(is_drawn[rows])
             for part in blocks(len(curved), 512 // columns.shape[1]):
                 own = curved[part]
@@ -115,7 +116,9 @@ class Equation:
 
     def interval(self, values: Floats, risks: Floats) -> tuple[Floats, Floats]:
         """Where each risk could be had other patients been sampled (95%); NaN if not known."""
-        z = expected_rows(self.z_scores(values), self.mean, self.covariance)[0]
+        z = self.z_scores(values)
+        for rows, columns, means, _ in self._blanks(z):
+            z[rows[:, None], columns] = means
         half = Z_95 * self.standard_errors(self.design(z))
         return logistic(logit(risks) - half), logistic(logit(risks) + half)
 
@@ -138,6 +141,10 @@ class Equation:
             splines=splines,
             uncertainty=None if self.uncertainty is None else factor**2 * self.uncertainty,
         )
+
+    def _blanks(self, z: Floats) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
+        """A value beyond the range counts as its edge, or it would make the blanks extreme too."""
+        return conditionals(np.clip(z, *self.edges), self.mean, self.covariance)
 
     def _curve(self, spline: Spline, z: Floats) -> Floats:
         inside = np.clip(z, *(edge[spline.term] for edge in self.edges))

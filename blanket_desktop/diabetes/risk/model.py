@@ -18,6 +18,11 @@ from .overlap import Fingerprint
 LOWEST_SHOWN, HIGHEST_SHOWN = 0.01, 0.8
 DIAGNOSTIC = "in the diagnostic range"
 NO_ESTIMATE = "no estimate"
+WIDEST_INTERVAL = 0.8
+TOO_FAR = (
+    "That is so far beyond it that the risk could be almost anything. Check the value, or leave "
+    "it blank to have a risk from the other inputs."
+)
 DISCLAIMER = "This is a research aid, not a diagnosis."
 
 
@@ -162,6 +167,17 @@ def risk_text(risk: float) -> str:
     return f"under {LOWEST_SHOWN:.0%}" if risk < LOWEST_SHOWN else f"{risk:.0%}"
 
 
+def span_text(low: float, high: float) -> str:
+    """An interval's ends. No risk is 0% or 100%, so none is rounded to that."""
+
+    def end(risk: float) -> str:
+        if not 0.001 <= risk <= 0.99:
+            return "under 0.1%" if risk < 0.001 else "over 99%"
+        return f"{risk:.1%}" if risk < 0.01 else f"{risk:.0%}"
+
+    return " to ".join(dict.fromkeys([end(low), end(high)]))
+
+
 def predict(
     model: RiskModel, values: Floats, refusals: Strings, pooled: Strings, diagnostic: Strings
 ) -> Risks:
@@ -188,11 +204,14 @@ def predict(
     refusals[np.isnan(values).all(axis=1) & (refusals == "")] = "Every input is blank."
     terms, beyond[refusals != ""] = terms_of(model.predictors, values), ""
     risk, low_end, high_end = np.where(refusals == "", model.equation.risks(terms), np.nan)
+    least, most = model.equation.interval(terms, risk)
+    beyond[(most - least > WIDEST_INTERVAL) & (beyond != "")] += f" {TOO_FAR}"
     return Risks(
         risk,
         low_end,
         high_end,
-        *model.equation.interval(terms, risk),
+        least,
+        most,
         _trimmed(blanks),
         _trimmed(refusals),
         _trimmed(beyond),

@@ -14,7 +14,7 @@ from ..cohort.body import body_columns
 from ..cohort.diagnostic import is_diagnostic_test
 from ..cohort.measures import measure_named
 from .inputs import bmi_of, completed, glucose_objection, read_risks
-from .model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, pushes, risk_text
+from .model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, pushes, risk_text, span_text
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,7 @@ class PatientRisk:
     def interval_text(self) -> str:
         if self.interval is None or self.diagnostic:
             return ""
-        low, high = (f"{each:.1%}" if each < 0.01 else f"{each:.0%}" for each in self.interval)
-        return f"95% interval {low} to {high}"
+        return f"95% interval {span_text(*self.interval)}"
 
     @classmethod
     def refusal(cls, reason: str, diagnostic: str = "") -> "PatientRisk":

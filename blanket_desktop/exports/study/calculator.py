@@ -34,6 +34,8 @@ from ...diabetes.risk.model import (
     HIGHEST_SHOWN,
     LOWEST_SHOWN,
     NO_ESTIMATE,
+    TOO_FAR,
+    WIDEST_INTERVAL,
     RiskModel,
 )
 from ...documents.blocks import Block, Bullets, Document, Heading, PageBreak, Paragraph
@@ -124,7 +126,13 @@ def _state(model: RiskModel) -> dict[str, Any]:
         "threshold": model.threshold,
         "shown": [LOWEST_SHOWN, HIGHEST_SHOWN],
         "warnings": model.warnings,
-        "words": {"diagnostic": DIAGNOSTIC, "none": NO_ESTIMATE, "wrongGlucose": WRONG_GLUCOSE},
+        "widestInterval": WIDEST_INTERVAL,
+        "words": {
+            "diagnostic": DIAGNOSTIC,
+            "none": NO_ESTIMATE,
+            "wrongGlucose": WRONG_GLUCOSE,
+            "tooFar": TOO_FAR,
+        },
     }
 
 

@@ -8,7 +8,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from blanket_desktop.arrays import Floats
-from blanket_desktop.diabetes.risk.model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, Risks, risk_text
+from blanket_desktop.diabetes.risk.model import (
+    DIAGNOSTIC,
+    NO_ESTIMATE,
+    RiskModel,
+    Risks,
+    risk_text,
+    span_text,
+)
 from blanket_desktop.diabetes.risk.scoring import Scoring
 from blanket_desktop.diabetes.wording import calibration_verdict, decimal, scoring_summary
 
@@ -176,7 +183,7 @@ def _ranks(risks: Risks) -> Floats:
 
 def _interval(risks: Risks, row: int) -> str:
     low, high = risks.interval_low[row], risks.interval_high[row]
-    return "" if np.isnan(low) or risks.diagnostic[row] else f"{low:.1%} to {high:.1%}"
+    return "" if np.isnan(low) or risks.diagnostic[row] else span_text(low, high)
 
 
 def _rank_text(rank: float) -> str:
