@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -34,6 +35,7 @@ _TREE_KIND = "recovery"
 _OWNER_ONLY = [Origin(0, "", 0o600)]
 # A process's start time, as the system reports it, shifts a little when the clock is corrected.
 _CLOCK_SLACK_SECONDS = 5
+_SERIALS = count()
 
 
 class Recovery:
@@ -44,18 +46,27 @@ class Recovery:
         self._folder = _home() / f"{os.getpid()}-{started}-{os.urandom(4).hex()}"
         self._on_failure = on_failure
         self._lock = threading.Lock()
-        self._waiting: tuple[Project, Origin | None] | None = None
+        self._waiting: tuple[Project, dict[str, object]] | None = None
         self._writer: threading.Thread | None = None
         self._written: Embedding | None = None
         self._kind = ""
 
-    def keep(self, result: "Project", project: Origin | None = None) -> None:
+    def keep(
+        self, result: "Project", project: Origin | None = None, includes: "Recovery | None" = None
+    ) -> None:
         """Returns at once. If edits come faster than they are written, only the last one is.
 
         `project` is the file that the edits belong to, as it was when last opened or saved.
+        `includes` is the other tab's, if `result` also holds all that it has kept so far.
         """
+        about: dict[str, object] = {
+            "project": project and project.path,
+            "project_was": project and asdict(project),
+            "serial": next(_SERIALS),
+            "includes": includes and includes._folder.name,
+        }
         with self._lock:
-            self._waiting = result, project
+            self._waiting = result, about
             if self._writer is None:
                 self._writer = threading.Thread(target=self._write_waiting, name="recovery")
                 self._writer.start()
@@ -85,7 +96,7 @@ class Recovery:
             except Exception as error:  # Whatever the cause, later edits must still be tried.
                 self._on_failure(f"Your edits would not survive a crash, so save soon. {error}")
 
-    def _write(self, result: "Project", project: Origin | None) -> None:
+    def _write(self, result: "Project", about: dict[str, object]) -> None:
         from ..coding.result import Coding
         from .archive import write_archive
         from .project import kind_of, project_state, work_state
@@ -100,12 +111,7 @@ class Recovery:
             (self._folder / _TREE).unlink(missing_ok=True)
             write(self._folder / _PROJECT, kind_of(result), project_state(result))
             self._written, self._kind = result.embedding, kind_of(result)
-        about = {
-            "source": result.dataset.source,
-            "is_coding": isinstance(result, Coding),
-            "project": project and project.path,
-            "project_was": project and asdict(project),
-        }
+        about |= {"source": result.dataset.source, "is_coding": isinstance(result, Coding)}
         with atomic_file(self._folder / _ABOUT, _OWNER_ONLY, rule=_is_ours, record=False) as file:
             file.write(json.dumps(about, default=str).encode())
 
@@ -124,6 +130,8 @@ class Abandoned:
     project: Origin | None
     is_coding: bool = False
     """Whether a `Coding` was kept, which `open_coding` brings back."""
+    superseded: Path | None = None
+    """The other tab's earlier copy, all of whose work is in this one too."""
 
     def open(self) -> "Clustering":
         from .project import open_project, restore_project
@@ -154,12 +162,13 @@ class Abandoned:
             return restore(state, self.folder / _TREE)
 
     def discard(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        for folder in filter(None, [self.superseded, self.folder]):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def abandoned() -> list[Abandoned]:
     """Newest first. What a crash left too early to be of use is deleted."""
-    found = []
+    found, serials, included = [], {}, {}
     for folder in _home().glob("*-*-*"):
         if _has_living_owner(folder):
             continue
@@ -169,6 +178,8 @@ def abandoned() -> list[Abandoned]:
             # If it is not known what the project was like, it counts as changed.
             was = about.get("project_was") or {"size": -1, "digest": "", "mode": 0o666}
             project = Origin(**was | {"path": Path(about["project"])}) if about["project"] else None
+            serials[folder] = int(about.get("serial", 0))
+            included[folder] = _home() / (about.get("includes") or folder.name)
             found.append(
                 Abandoned(folder, about["source"], when, project, bool(about.get("is_coding")))
             )
@@ -176,6 +187,16 @@ def abandoned() -> list[Abandoned]:
             shutil.rmtree(folder, ignore_errors=True)
         except (OSError, ValueError, LookupError, TypeError):
             found.append(Abandoned(folder, "an unknown file", datetime.now(), None))
+    older = {
+        folder: other
+        for folder, other in included.items()
+        if other in serials and serials[other] < serials[folder]
+    }
+    found = [
+        replace(each, superseded=older.get(each.folder))
+        for each in found
+        if each.folder not in older.values()
+    ]
     return sorted(found, key=lambda each: each.when, reverse=True)
 
 

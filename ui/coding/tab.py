@@ -355,7 +355,7 @@ class CodingTab(ItemsTab):
         if self.is_modified():
             whole = self.whole()
             kept = whole if isinstance(whole, Coding) else start.coding_of(whole)
-            self.recovery.keep(kept, self.project_file)
+            self._keep_for_recovery(kept)
         else:
             self.recovery.clear()
         self.changed.emit()

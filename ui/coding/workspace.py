@@ -1,13 +1,13 @@
 """The pages of a project, around one session."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from blanket_desktop.arrays import Ints
 
 from ..views.breakdown import choice_box
 from ..widgets.layouts import row
-from ..widgets.plain import menu_button
+from ..widgets.plain import label, menu_button, tooltip
 from ..workers.runner import Runner
 from .commands import Commands
 from .learner import Learner
@@ -18,6 +18,8 @@ from .panels.codes_panel import CodesPanel
 from .panels.new_file_panel import NewFilePanel
 from .panels.rows_panel import RowsPanel
 from .session import Change, Queue, Session
+
+_WIDEST_NAME = 260
 
 
 class Workspace(QTabWidget):
@@ -39,12 +41,15 @@ class Workspace(QTabWidget):
         self.books, self.export_menu, corner = choice_box("Codebook"), QMenu(self), QWidget()
         self.books.setMinimumWidth(140)
         menus = menu_button("Codebook", commands.menu), menu_button("Export", self.export_menu)
-        corner.setLayout(row(self.books, *menus, margin=2))
+        self.file = label(role="muted", wrap=False)
+        self.file.setContentsMargins(0, 0, 8, 0)
+        corner.setLayout(row(self.file, self.books, *menus, margin=2))
         corner.setContentsMargins(0, 0, 10, 0)
         self.setCornerWidget(corner)
 
         session.subscribe(Change.WORK, lambda _: self._list_books())
         session.subscribe(Change.PROJECT, lambda _: self.new_file.forget())
+        session.subscribe(Change.PROJECT, lambda _: self._name_file())
         self.books.activated.connect(self._choose_book)
         self.codes.rows_requested.connect(self.show_rows)
         self.breakdown.rows_requested.connect(self.show_rows)
@@ -63,6 +68,12 @@ class Workspace(QTabWidget):
         self.session.choose_book(place)
         if self.currentWidget() is self.code:
             self.code.chooser.setFocus()
+
+    def _name_file(self) -> None:
+        name = self.session.coding.dataset.source
+        middle = Qt.TextElideMode.ElideMiddle
+        self.file.setText(self.fontMetrics().elidedText(name, middle, _WIDEST_NAME))
+        self.file.setToolTip(tooltip(f"You are coding the rows of “{name}”."))
 
     def _list_books(self) -> None:
         names = [book.name for book in self.session.coding.codebooks]

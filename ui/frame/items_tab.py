@@ -113,6 +113,10 @@ class ItemsTab(DataTab):
         edits = codes.edits if isinstance(codes, Coding) else codes.code_edits
         return replace(found, codebooks=codes.codebooks, code_edits=edits)
 
+    def _keep_for_recovery(self, whole: Project) -> None:
+        partner = self.partner()
+        self.recovery.keep(whole, self.project_file, partner.recovery if partner else None)
+
     def project_writer(self) -> Callable[[Path], object]:
         from blanket_desktop.storage.project import save_project
 

@@ -95,8 +95,13 @@ class MainWindow(QMainWindow):
         """Ask about the edits that a crash left behind; true if some are being restored."""
         from blanket_desktop.storage.recovery import abandoned
 
+        restored = set()
         for left in abandoned():
-            work = "codes" if left.is_coding else "corrections"
+            name, work = ("coding", "codes") if left.is_coding else ("clustering", "corrections")
+            if name in restored:  # A tab holds one project, so this waits for the next start.
+                continue
+            if left.superseded:
+                work = "corrections and codes"
             answer = dialogs.ask(
                 self,
                 f"Restore your unsaved {work}?",
@@ -105,11 +110,11 @@ class MainWindow(QMainWindow):
                 ["Restore", "Discard", "Later"],
             )
             if answer == "Restore":
-                self.show_tab("coding" if left.is_coding else "clustering").restore(left)
-                return True
-            if answer == "Discard":
+                self.show_tab(name).restore(left)
+                restored.add(name)
+            elif answer == "Discard":
                 left.discard()
-        return False
+        return bool(restored)
 
     def report_unexpected(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None

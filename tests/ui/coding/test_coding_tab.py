@@ -102,6 +102,45 @@ def test_codes_survive_a_crash_and_reach_the_table(
     assert len(given) == 40 and {row[source] for row in rows} == {"user", "predicted"}
 
 
+@pytest.mark.parametrize("last", ["codes", "corrections", "codes of another file"])
+def test_a_crash_with_work_in_both_tabs_is_dealt_with_at_one_start(
+    window, open_window, until, answers, monkeypatch, tmp_path, last
+):
+    trees = window.show_tab("clustering")
+    trees.open_file(write_rows(tmp_path / "rows.csv", 90))
+    until(trees.can_run)
+    trees.run()
+    until(lambda: trees.can_save() and not trees.is_running())
+    trees.workspace.corrections.apply(tree_edits.rename, 1, "Mine")
+    tab = window.show_tab("coding")
+    if is_apart := last == "codes of another file":
+        tab.open_file(write_rows(tmp_path / "other.csv", 60))
+        until(tab.can_run)
+        tab.run()
+    else:
+        tab.take_over()
+    until(lambda: tab.session.card)
+    tab.session.give([7], ["First"])
+    trees.workspace.corrections.apply(tree_edits.rename, 2, "Later")
+    tab.session.give([8], ["Second"])
+    if last == "corrections":
+        trees.workspace.corrections.apply(tree_edits.rename, 2, "Last")
+    for each in (tab, trees):
+        each.recovery.flush()
+    left = list(recovery._home().iterdir())
+    monkeypatch.setattr(recovery, "_has_living_owner", lambda folder: folder not in left)
+    again = open_window()
+    answers += ["Restore"] * (1 + is_apart)
+    assert again.offer_recovery() and not answers
+    assert len(left) == 2 and not any(folder.exists() for folder in left)
+    until(again.show_tab("clustering").can_save)
+    assert again.tab.session.result.titles == trees.session.result.titles
+    until(again.show_tab("coding").can_save)
+    assert [code_of(again.tab, row) for row in (7, 8)] == ["First", "Second"]
+    assert again.tab.workspace.file.text() == ("other.csv" if is_apart else "rows.csv")
+    assert again.tab.is_modified()
+
+
 def test_rows_are_narrowed_sorted_and_corrected(tab, user):
     page = user.visit("rows")
     assert cells(page.table, "Code") == list(NAMES) * 50
