@@ -14,7 +14,7 @@ from ..cohort.body import body_columns
 from ..cohort.diagnostic import is_diagnostic_test
 from ..cohort.measures import measure_named
 from .inputs import bmi_of, completed, glucose_objection, read_risks
-from .model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, pushes, risk_text, span_text
+from .model import DIAGNOSTIC, NO_ESTIMATE, RiskModel, pushes, span_text
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,7 @@ def patient_risk(model: RiskModel, inputs: Mapping[str, object]) -> PatientRisk:
         notes.append(f"Not measured: {found.blanks[0]}.")
     elif found.blanks[0]:
         notes.append(
-            f"Not measured: {found.blanks[0]}. The risk is an average over what that could be, "
-            f"and may be anywhere from {risk_text(low)} to {risk_text(high)}."
+            f"Not measured: {found.blanks[0]}. The risk is an average over what that could be."
         )
     is_unsure = low < model.threshold <= high and not diagnostic
     if is_unsure:

@@ -176,10 +176,23 @@ def test_a_reopened_study_gets_back_what_its_bmi_took(project, settle):
     assert project.can_save() and not project.is_modified()
 
 
+def test_the_study_goes_by_the_columns_labels(analysed, settle):
+    page = analysed.pages.open_page("study")
+    variables = analysed.source.reading.table.variables
+    (item,) = page.predictors.list.findItems(variables["plas"].label, Qt.MatchFlag.MatchExactly)
+    item.setCheckState(Qt.CheckState.Unchecked)
+    settle()
+    assert analysed.source.reading.roles.inputs[:2] == ("preg", "pres")
+    choose(smaller := page.controls.boxes["smaller"], variables["mass"].label)
+    settle()
+    assert analysed.source.request.choices.against == ("mass",)
+    assert smaller.box.placeholderText() == variables["mass"].label != "mass"
+
+
 def test_the_form_takes_height_and_weight_and_keeps_its_two_ranges_apart(project):
     page = project.pages.open_page("patient")
     enter(page.fields["age"], "60")
-    assert "Range due to blanks" in page.blank_range.text()
+    assert "Range due to blanks" in page.blank_range.text() and "%" not in page.notes.text()
     choose(page.fields["sex"], "F")
     enter(page.body_fields["height"], "160")
     assert page.figure.text() == "–" and "both the height and the weight" in page.notes.text()

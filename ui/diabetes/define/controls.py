@@ -23,9 +23,8 @@ class TicksBox(OfferBox):
         self.box.setStyleSheet("QComboBox { placeholder-text-color: palette(text); }")
 
     def show_offer(self, offer: Offer | None, otherwise: str = "None") -> None:
-        super().show_offer(
-            offer, ", ".join(offer.current) if offer and offer.current else otherwise
-        )
+        ticked = [offer.values.get(name, name) for name in offer.current] if offer else []
+        super().show_offer(offer, ", ".join(ticked) or otherwise)
         if offer and isinstance(model := self.box.model(), QStandardItemModel):
             for place, name in enumerate(offer.values):
                 model.item(place).setCheckState(Qt.CheckState(2 * (name in offer.current)))

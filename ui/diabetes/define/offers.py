@@ -1,5 +1,6 @@
 """The choices that define a study, beyond those of the Columns view. No Qt."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -37,7 +38,7 @@ def subgroup_ticks(reading: Reading) -> Offer:
 
     usual = tuple(usual_subgroups(reading.table)) if reading.table else ()
     help = "The model is also checked in each of these groups. A number is cut into thirds."
-    return _ticks("Subgroups", help, _usable(reading), chosen(reading.request), answer)
+    return _ticks(reading, "Subgroups", help, _usable(reading), chosen(reading.request), answer)
 
 
 def smaller_ticks(reading: Reading) -> Offer:
@@ -50,7 +51,7 @@ def smaller_ticks(reading: Reading) -> Offer:
     names = [*reading.roles.inputs, *[BMI] * bool(Study.of(reading.request.choices).bmi_from)]
     current = [name for name in Study.of(reading.request.choices).against if name in names]
     help = "A model of these predictors alone is tested in the same folds."
-    return _ticks("A smaller model of", help, names, current, answer)
+    return _ticks(reading, "A smaller model of", help, names, current, answer)
 
 
 def score_ticks(reading: Reading) -> Offer:
@@ -67,7 +68,7 @@ def score_ticks(reading: Reading) -> Offer:
     names = [n for n in _usable(reading) if table and (table[n].is_numeric or table[n].ordered)]
     current = [n for n in Study.of(reading.request.choices).against if n not in predictors]
     help = "A column with the points or risks of a score that is in use. It is no predictor."
-    return _ticks("An existing score", help, names, current, answer)
+    return _ticks(reading, "An existing score", help, names, current, answer)
 
 
 def site_offer(reading: Reading) -> Offer:
@@ -81,7 +82,8 @@ def site_offer(reading: Reading) -> Offer:
         n for n, it in variables.items() if n not in (roles.outcome, roles.key) and not it.parts
     ]
     help = "Each site is left out in turn, and gets its risks from a model of the others."
-    return Offer("Site", help, {n: n or "None" for n in ("", *names, current)}, current, answer)
+    values = labels_of(reading, ["", *names, current]) | {"": "None"}
+    return Offer("Site", help, values, current, answer)
 
 
 def with_predictor(reading: Reading, request: Request, name: str, wanted: bool) -> Request:
@@ -102,6 +104,14 @@ def possible_predictors(reading: Reading) -> list[str]:
     return [n for n in _usable(reading) if n in inputs or (table and not unusable(table, table[n]))]
 
 
+def labels_of(reading: Reading, names: Sequence[str]) -> dict[str, str]:
+    """What the results call each column. Those that share a label also get their names."""
+    variables = reading.table.variables if reading.table else {}
+    labels = {name: variables[name].label if name in variables else name for name in names}
+    uses = Counter(labels.values())
+    return {name: text if uses[text] == 1 else f"{name}: {text}" for name, text in labels.items()}
+
+
 def _usable(reading: Reading) -> list[str]:
     variables = reading.table.variables if reading.table else {}
     taken = reading.roles.outcome, reading.roles.key
@@ -109,13 +119,14 @@ def _usable(reading: Reading) -> list[str]:
 
 
 def _ticks(
+    reading: Reading,
     title: str,
     help: str,
     names: Sequence[str],
     current: Sequence[str],
     answer: Callable[[Request, str], Request],
 ) -> Offer:
-    return Offer(title, help, {name: name for name in (*names, *current)}, tuple(current), answer)
+    return Offer(title, help, labels_of(reading, [*names, *current]), tuple(current), answer)
 
 
 def _toggled(names: tuple[str, ...], name: str) -> tuple[str, ...]:

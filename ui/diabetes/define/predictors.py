@@ -17,7 +17,7 @@ from ...widgets.editors import Editor
 from ...widgets.layouts import column, empty_layout, row
 from ...widgets.plain import button, label, tooltip
 from ..parts import Card
-from .offers import possible_predictors, with_predictor
+from .offers import labels_of, possible_predictors, with_predictor
 
 _MOST_GIVEAWAYS = 4
 
@@ -26,6 +26,7 @@ class PredictorsCard(Card):
     def __init__(self, source: Source) -> None:
         super().__init__()
         self._source = source
+        self._labels: dict[str, str] = {}
         self.title, self.reasons = label(role="heading"), label(role="muted")
         self.list = QListWidget()
         self.list.setAccessibleName("Predictors")
@@ -51,9 +52,7 @@ class PredictorsCard(Card):
         self.body.addLayout(
             column(self._giveaways, (self.list, 1), self.reasons, self.bmi, self._body), 1
         )
-        self.list.itemChanged.connect(
-            lambda item: self._choose([item.text()], item.checkState() == Qt.CheckState.Checked)
-        )
+        self.list.itemChanged.connect(self._tick)
         self.bmi.clicked.connect(self._switch_bmi)
 
     def show_reading(self, reading: Reading) -> None:
@@ -61,15 +60,17 @@ class PredictorsCard(Card):
         giveaways = getattr(roles, "giveaways", {})
         count = len(reading.result.cohort.predictors) if reading.result else len(roles.inputs)
         self.title.setText(f"Predictors ({count:,})")
+        before, self._labels = self._labels, labels_of(reading, names)
         with QSignalBlocker(self.list):
-            if names != [each.text() for each in self._items()]:
+            if list(before.items()) != list(self._labels.items()):
                 self.list.clear()
-                self.list.addItems(names)
+                self.list.addItems(list(self._labels.values()))
             for name, item in zip(names, self._items(), strict=True):
                 item.setCheckState(Qt.CheckState(2 * (name in roles.inputs)))
                 item.setSizeHint(QSize(220, self.fontMetrics().height() + 7))
                 why = roles.left_out.get(name)
-                item.setToolTip(tooltip(f"{name}: left out ({why})" if why else name))
+                both = name if item.text() == name else f"{item.text()} (column “{name}”)"
+                item.setToolTip(tooltip(f"{both}: left out ({why})" if why else both))
         shown = list(giveaways)[:_MOST_GIVEAWAYS]
         self._show_giveaways({name: giveaways[name] for name in shown}, roles.inputs)
         rest = {n: why for n, why in roles.left_out.items() if n not in shown and why != BY_CHOICE}
@@ -86,6 +87,10 @@ class PredictorsCard(Card):
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(place) for place in range(self.list.count())]
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        name = list(self._labels)[self.list.row(item)]
+        self._choose([name], item.checkState() == Qt.CheckState.Checked)
 
     def _show_giveaways(self, reasons: dict[str, str], inputs: tuple[str, ...]) -> None:
         empty_layout(self._giveaways)

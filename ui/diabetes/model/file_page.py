@@ -100,7 +100,8 @@ class FilePage(QWidget):
         column.addLayout(top)
         column.addWidget(self.banner)
         column.addWidget(self._answer)
-        column.addWidget(self.table, 1)
+        column.addWidget(self.table, 100)
+        column.addStretch(1)
         column.addLayout(bottom)
         self.source.changed.connect(self._follow)
         self.source.opened.connect(self._forget_description)
@@ -131,9 +132,9 @@ class FilePage(QWidget):
         self.columns_button.setEnabled(reading is not None)
         self._hint.setVisible(reading is None)
         self._words.setVisible(reading is not None)
-        self.export_button.setEnabled(self.scoring is not None)
         self.needs.setVisible(not (reading and reading.result))
-        self._answer.setVisible(self.scoring is not None)
+        for part in (self._answer, self.table, self.export_button):
+            part.setVisible(self.scoring is not None)
         if not self.source.busy:
             self.controls.show_reading(reading)
             self._session.take_scoring(self.scoring)

@@ -80,7 +80,8 @@ class PatientPage(ScrollingPage):
 
     def show_model(self, model: RiskModel) -> None:
         before, self._model = self._model, model
-        if before is None or before.equation is not model.equation:
+        # What was typed stays when the same model is recalibrated, so that both can be tried.
+        if before is None or _questions(before) != _questions(model):
             self._build_form(model)
         self.origin.setText(replace(model, warnings=()).origin)
         self.heading.setText(f"Risk of {model.outcome.event}")
@@ -217,6 +218,11 @@ class PatientPage(ScrollingPage):
             return PatientRisk.refusal("Enter the patient's values; leave blank what is not known.")
         found = patient_risk(model, inputs)
         return PatientRisk.refusal(" ".join(problems), found.diagnostic) if problems else found
+
+
+def _questions(model: RiskModel) -> object:
+    places = range(len(model.predictors))
+    return model.predictors, model.body, [(model.range_of(at), model.unit_of(at)) for at in places]
 
 
 def _gives_bmi(model: RiskModel, cells: dict[str, str]) -> bool:
