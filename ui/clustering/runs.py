@@ -14,6 +14,7 @@ from blanket_desktop.clustering.result import Clustering
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
 
+from ..widgets.run_bar import progress_of
 from ..workers.process import Worker
 from ..workers.task import Task
 from . import jobs
@@ -47,6 +48,8 @@ class Runs(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
         self._pause.timeout.connect(self._warm)
         worker.busy_changed.connect(self._follow_worker)
+        for panel in (workspace.compare, workspace.new_items):
+            panel.column.addWidget(progress_of(worker))
         workspace.map.map_requested.connect(self.draw_map)
         self._session.subscribe(Change.TREE, self._follow_result)
         self._follow_worker(worker.busy)

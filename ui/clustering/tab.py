@@ -117,6 +117,7 @@ class ClusteringTab(ItemsTab):
     def run(self) -> None:
         if (dataset := self._dataset_to_run()) is None:
             return
+        self.side_button.setChecked(True)  # Progress and Cancel are there.
         if self._needs_only_groups(dataset):
             self.banner.show_notice(_REGROUPED)
         elif self.confirm_discard():
@@ -126,6 +127,10 @@ class ClusteringTab(ItemsTab):
     def compare(self) -> None:
         dataset = self._dataset_to_run()
         if dataset is not None and (self.session.shows(dataset) or self.confirm_discard()):
+            if self.session.has_result:  # That page shows the progress, and needs the width.
+                self.pages.setCurrentWidget(self.workspace)
+                self.workspace.panels.setCurrentWidget(self.workspace.compare)
+                self.side_button.setChecked(False)
             self.runs.compare(dataset, self.form.settings())
             self.changed.emit()
 
@@ -192,7 +197,6 @@ class ClusteringTab(ItemsTab):
         if not self.can_run() or self.worker.busy:
             return None
         self.banner.clear()
-        self.side_button.setChecked(True)  # Progress and Cancel are there.
         dataset: Dataset | None = self.source.result
         return dataset if dataset is not None and self.confirm_inputs(dataset.origins) else None
 
@@ -206,7 +210,7 @@ class ClusteringTab(ItemsTab):
         return self._can_step() and self.session.regroup(dataset, has_file=bool(self.project_file))
 
     def _assign(self) -> None:
-        self.side_button.setChecked(True)
+        self.workspace.panels.setCurrentWidget(self.workspace.new_items)
         self.runs.assign(self.new_items.result)
 
     def _build_views(self) -> Steps:
@@ -266,6 +270,7 @@ class ClusteringTab(ItemsTab):
         self._last_path = self.source.path
         self._building.finish()
         self._take_items(reading)
+        self.workspace.show_items()
         self.views.setCurrentWidget(self.pages)
         self.pages.setCurrentWidget(self.columns)
 
@@ -340,7 +345,7 @@ class ClusteringTab(ItemsTab):
         if self.banner.has_error:
             self.banner.clear()
         if self.is_modified():
-            self.recovery.keep(self.whole(), self.project_file)
+            self._keep_for_recovery(self.whole())
         else:
             self.recovery.clear()
         self.changed.emit()

@@ -72,3 +72,13 @@ class RunBar(QWidget):
     def _show_cancelled(self) -> None:
         self.status.setText("Cancelled.")
         self.status.show()
+
+
+def progress_of(worker: Runner) -> RunBar:
+    """For a page that starts a job of its own: only the stage and Cancel, and only meanwhile."""
+    made = RunBar(worker)
+    made.run_button.hide()
+    made.setMaximumWidth(360)
+    made.hide()
+    worker.busy_changed.connect(made.setVisible)
+    return made

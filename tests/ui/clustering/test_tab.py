@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QPushButton
 
 from blanket_desktop import assets
 from blanket_desktop.clustering.edit import edits
@@ -121,6 +122,14 @@ def test_measurements_go_from_compare_to_a_report_and_new_rows(
     compare.export_button.click()
     assert len((tmp_path / "ranking.csv").read_text().splitlines()) == len(rows) + 1
 
+    tab.pages.setCurrentWidget(tab.columns)
+    tab.compare()
+    assert compare.isVisible() and not tab.side.isVisible()
+    (cancel,) = (it for it in compare.findChildren(QPushButton) if it.text() == "Cancel")
+    assert cancel.isVisible()
+    cancel.click()
+    assert not tab.worker.busy and not cancel.isVisible()
+
     workspace.panels.setCurrentWidget(workspace.quality)
     assert workspace.quality.pictures.isTabVisible(2)
     assert workspace.quality.reason.text() == session.result.count_choice.reason
@@ -129,7 +138,7 @@ def test_measurements_go_from_compare_to_a_report_and_new_rows(
     answers.append(tmp_path / "new.csv")
     tab.assign_new_items()
     until(lambda: workspace.new_items.placed)
-    assert "line 1" in workspace.new_items.notices.text()
+    assert "line 1" in workspace.new_items.notices.text() and not tab.side.isVisible()
     answers.append(tmp_path / "placed.csv")
     workspace.new_items.export_button.click()
     near, far = csv.DictReader((tmp_path / "placed.csv").read_text("utf-8-sig").splitlines())

@@ -37,7 +37,7 @@ class AssignPanel(Panel):
         super().__init__(session, Change.TREE)
         self.placed: Placed | None = None
         self.invitation = EmptyState(
-            "Code new rows with this tree",
+            "Place new rows in these clusters",
             "Choose a file with the same columns. Each row gets a cluster and its fit, or is "
             "marked unsure if it is unlike anything here.",
             [("Assign new items…", self.file_requested.emit)],
@@ -61,11 +61,12 @@ class AssignPanel(Panel):
         header = row(
             (self.status, 1), self.columns_button, another, self.again_button, self.export_button
         )
-        outcome.setLayout(column(header, self.notices, (self.table, 1), margin=6))
+        outcome.setLayout(column(header, self.notices, (self.table, 1)))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(outcome)
-        self.setLayout(column(self._pages))
+        self.column = column((self._pages, 1), margin=6)
+        self.setLayout(self.column)
 
     def show_placed(self, placed: Placed) -> None:
         self.placed = placed
@@ -82,13 +83,15 @@ class AssignPanel(Panel):
             TableColumn(
                 "Top level", lambda at: result.titles[top[leaves[at]]] if leaves[at] >= 0 else ""
             ),
-            TableColumn("Fit", assignment.fit),
             TableColumn("Cluster", cluster),
+            TableColumn("Fit", assignment.fit),
             TableColumn(
                 "Most like",
                 lambda at: result.dataset.label(int(nearest[at])) if nearest[at] >= 0 else "",
             ),
         ]
+        # With no text to read, the clusters' names can have the room.
+        self.table.main_titles = set() if len(own) > 1 else {"Top level", "Cluster"}
         self.table.show_rows(columns, np.arange(len(dataset)), own[-1] if len(own) > 1 else None)
         self.notices.setText(" ".join(notice.text for notice in dataset.notices))
         self.notices.setVisible(bool(dataset.notices))

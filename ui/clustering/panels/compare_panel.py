@@ -26,7 +26,7 @@ _COLUMNS = {
 }
 
 
-class ComparePanel(QStackedWidget):
+class ComparePanel(QWidget):
     """A project keeps only the `ranking`, so without its `comparison` a row must be run again."""
 
     requested = Signal()
@@ -59,10 +59,13 @@ class ComparePanel(QStackedWidget):
         verdict = row(
             (self.recommendation, 1), self.again_button, self.export_button, self.open_button
         )
-        ranking.setLayout(column(verdict, (parts, 1), self.notices, margin=6))
+        ranking.setLayout(column(verdict, (parts, 1), self.notices))
         self.job_buttons = [*self.invitation.buttons, self.again_button]
-        self.addWidget(self.invitation)
-        self.addWidget(ranking)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.invitation)
+        self._pages.addWidget(ranking)
+        self.column = column((self._pages, 1), margin=6)
+        self.setLayout(self.column)
 
     def show_ranking(self, ranking: Ranking | None) -> None:
         is_live = self.comparison is not None and self.comparison.best.ranking == ranking
@@ -71,7 +74,7 @@ class ComparePanel(QStackedWidget):
         if ranking == self.ranking:
             return
         self.ranking = ranking
-        self.setCurrentIndex(ranking is not None)
+        self._pages.setCurrentIndex(ranking is not None)
         if ranking is None:
             return
         self.recommendation.setText(ranking.recommendation)

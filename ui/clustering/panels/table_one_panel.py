@@ -14,7 +14,7 @@ from blanket_desktop.findings.tables import table_one_note
 
 from ...views.breakdown import choice_box, offer
 from ...views.figure import FigureView
-from ...widgets.layouts import column, row
+from ...widgets.layouts import column, row, scrolling
 from ...widgets.plain import button, label
 from ...widgets.table import ArrayTable, TableColumn
 from ...workers.task import Task
@@ -24,6 +24,7 @@ from .breakdown_panel import level_names
 from .panel import Panel
 
 _ACROSS, _LETTERS, _WIDEST = 8, 16, 300
+_NOTE_WIDTH = 270
 _MOST_CLUSTERS, _FITTED_COLUMNS = 300, 30
 _NO_COLUMNS = "This data has no numbers or categories to summarise."
 
@@ -34,8 +35,10 @@ def _summarised(result: Clustering, level: int, only: Filter) -> TableOne:
 
 
 def _noted(view: QWidget, note: QWidget) -> QWidget:
-    page = QWidget()
-    page.setLayout(column((view, 1), note))
+    """Beside it, since the window's messages float over the foot of the page."""
+    page, words = QWidget(), column(label("How to read it", "heading"), note, margin=10)
+    words.addStretch()
+    page.setLayout(row((view, 1), scrolling(words, _NOTE_WIDTH)))
     return page
 
 

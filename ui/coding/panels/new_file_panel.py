@@ -12,7 +12,7 @@ from ...views.reading import ReadingTable
 from ...widgets.empty_state import EmptyState
 from ...widgets.layouts import column, row
 from ...widgets.plain import button, label
-from ...widgets.run_bar import RunBar
+from ...widgets.run_bar import progress_of
 from ...widgets.table import TableColumn
 from ...workers.runner import Runner
 from ..session import Change, Session
@@ -52,15 +52,11 @@ class NewFilePanel(Panel):
             self.again_button,
             self.export_button,
         )
-        outcome, self._pages, progress = QWidget(), QStackedWidget(), RunBar(worker)
+        outcome, self._pages = QWidget(), QStackedWidget()
         outcome.setLayout(column(header, self.notices, (self.table, 1)))
         self._pages.addWidget(invitation)
         self._pages.addWidget(outcome)
-        self.setLayout(column((self._pages, 1), progress, margin=12))
-        progress.run_button.hide()
-        progress.setMaximumWidth(360)
-        progress.hide()
-        worker.busy_changed.connect(progress.setVisible)
+        self.setLayout(column((self._pages, 1), progress_of(worker), margin=12))
         worker.busy_changed.connect(self._pages.setDisabled)
 
     def show_applied(self, applied: Applied, book: Codebook) -> None:

@@ -66,7 +66,7 @@ class RowsPanel(Panel):
         left.setLayout(column(filters, (self.table, 1), self.count, margin=12))
         buttons = row(button("Accept", self.chooser.accept), self.clear_button)
         right.setLayout(column(self.caption, (self.chooser, 1), buttons, margin=12))
-        self.setLayout(column(split("rows", {left: 74, right: 26})))
+        self.setLayout(column(split("rows", {left: 69, right: 31})))
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(self._find)
         self.query.textChanged.connect(lambda: self._typing.start())
