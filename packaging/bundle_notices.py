@@ -20,7 +20,7 @@ This bundle holds the following work by others.
 Qt and PySide6 (LGPL-3.0), gensim (LGPL-2.1) and chardet (whose earlier versions were under the
 LGPL-2.1) are unmodified, and are separate files that you may replace. Their source is at
 download.qt.io, radimrehurek.com/gensim and github.com/chardet/chardet. Qt WebEngine contains
-Chromium, whose notices are below.
+Chromium, Skia and V8, whose notices are below.
 
 matplotlib contains FreeType, which is used under the FreeType Licence, and the DejaVu fonts.
 
