@@ -86,8 +86,9 @@ def outcomes(table: TableOne, most: int = 3) -> list[str]:
         joint = "of" if line.label else "in"
         texts.append(
             f"Though it did not make the {themes.kind}s, {what} {line.brief[theme + 1]} {joint} "
-            f"the {themes.sizes[theme]:,} {themes.noun} of {quoted(themes.names[theme], _WIDEST)}, "
-            f"against {line.brief[0]} {joint} all {len(themes.base):,}."
+            f"the {themes.sizes[theme]:,} {themes.noun} of the {themes.kind} "
+            f"{quoted(themes.names[theme], _WIDEST)}, against {line.brief[0]} {joint} "
+            f"all {len(themes.base):,}."
         )
     return texts
 
@@ -127,7 +128,7 @@ def describe_cell(breakdown: Breakdown, theme: int, band: int) -> str:
 
 def _cell(breakdown: Breakdown, theme: int, band: int) -> str:
     themes, place = breakdown.themes, where(breakdown, band)
-    name, hidden = quoted(themes.names[theme], _WIDEST), breakdown.hidden[theme]
+    name, hidden = _subject(breakdown, theme), breakdown.hidden[theme]
     others = "at other times" if breakdown.bands.period else "elsewhere"
     if hidden[band]:
         way = "more" if breakdown.marks[theme, band] > 0 else "less"
@@ -141,7 +142,7 @@ def _cell(breakdown: Breakdown, theme: int, band: int) -> str:
     if hidden.any() and 0 < other < FEWEST:
         rest = f"under {math.ceil(100 * FEWEST / other_total)}% of the {other_total:,}"
     return (
-        f"{name} is {_of(count, total, themes.noun)} {place} ({_interval(count, total)}) "
+        f"{name} makes up {_of(count, total, themes.noun)} {place} ({_interval(count, total)}) "
         f"and {rest} {others}."
     )
 
@@ -149,9 +150,7 @@ def _cell(breakdown: Breakdown, theme: int, band: int) -> str:
 def _trend(breakdown: Breakdown, theme: int) -> str:
     assert breakdown.thirds
     themes, names = breakdown.themes, breakdown.bands.names
-    change = quoted(themes.names[theme], _WIDEST) + (
-        " rose" if breakdown.trends[theme] > 0 else " fell"
-    )
+    change = _subject(breakdown, theme) + (" rose" if breakdown.trends[theme] > 0 else " fell")
     is_rough = any(breakdown.hidden[theme, part].any() for part in breakdown.thirds)
     # A whole percentage gives no hidden count away if each point of it is several rows.
     if is_rough and min(breakdown.totals[part].sum() for part in breakdown.thirds) < 100 * FEWEST:
@@ -179,6 +178,11 @@ def where(breakdown: Breakdown, band: int) -> str:
     if bands.variable.kind in ("number", "date"):
         return f"where {label} is {name[0].lower()}{name[1:]}"
     return f"where {label} {'is' if bands.ticked is None else 'includes'} {quoted(name, _WIDEST)}"
+
+
+def _subject(breakdown: Breakdown, theme: int) -> str:
+    """A bare title such as "Nothing" or "Nurses" would read as part of the sentence."""
+    return f"The {breakdown.themes.kind} {quoted(breakdown.themes.names[theme], _WIDEST)}"
 
 
 def _of(count: int, base: int, noun: str = "") -> str:

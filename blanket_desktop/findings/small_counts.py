@@ -16,7 +16,8 @@ FEWEST = 5
 
 HIDDEN = "*"
 ABOUT_HIDDEN = (
-    f"{HIDDEN} hides a count under {FEWEST}, or another from which one could be worked out."
+    f"{HIDDEN} hides a count under {FEWEST}, which could identify someone. It also hides some "
+    "larger counts, or a small one could be worked out from the totals."
 )
 ABOUT_POOLED = "“Other” takes in values that are rare, or that could identify someone."
 

@@ -59,8 +59,8 @@ def test_a_real_difference_is_said_with_its_bases(themes_of):
     labels = [0] * 62 + [1] * 138 + ([0] * 48 + [1] * 352) * 2 + [1] * 30
     found = by(themes_of(labels), ["East"] * 200 + ["West"] * 400 + ["North"] * 400 + [""] * 30)
     assert sentences(found)[0] == (
-        "“T0” is 31% of the 200 comments where site is “East” (95% CI 25% to 38%) and 12% of the "
-        "800 elsewhere."
+        "The theme “T0” makes up 31% of the 200 comments where site is “East” (95% CI 25% to 38%) "
+        "and 12% of the 800 elsewhere."
     )
 
 
@@ -91,8 +91,8 @@ def test_a_trend_compares_the_first_months_with_the_last(themes_of):
     labels = np.concatenate([np.arange(100) >= 5 + 5 * month for month in range(6)]).astype(int)
     found = by(themes_of(labels), np.repeat([f"2024-0{m}-15" for m in range(1, 7)], 100), "date")
     assert (
-        "“T0” rose from 8% of the 200 comments in Jan 2024 – Feb 2024 (95% CI 5% to 12%) to 28% of "
-        "the 200 in May 2024 – Jun 2024 (95% CI 22% to 34%)."
+        "The theme “T0” rose from 8% of the 200 comments in Jan 2024 – Feb 2024 (95% CI 5% to 12%) "
+        "to 28% of the 200 in May 2024 – Jun 2024 (95% CI 22% to 34%)."
     ) in sentences(found)
 
 

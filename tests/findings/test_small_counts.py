@@ -32,6 +32,17 @@ def test_no_small_count_follows_from_the_totals(counts):
         assert -high.fun - low.fun > 0.99
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_counts_that_hide_a_small_one_are_the_smallest_that_serve(seed):
+    counts = np.random.default_rng(seed).integers(5, 500, (5, 4))
+    counts[0, 0] = 3
+    rectangles = (
+        counts[np.ix_([0, row], [0, column])] for row, column in np.ndindex(5, 4) if row and column
+    )
+    least = min((each + 1).prod() for each in rectangles)
+    assert (counts[hidden_counts(counts)] + 1).prod() == least
+
+
 def test_large_counts_and_zeros_stay():
     assert not hidden_counts(np.array([[9, 0], [5, 30]])).any()
 
