@@ -19,7 +19,7 @@ from ..spelling.answers import answer_key
 from ..spelling.dates import DateOrder, day_part, mixed_moments, moments, proven_orders
 from ..spelling.markup import without_markup
 from ..spelling.names import name_key, names_birth
-from ..spelling.non_answers import lacks_number
+from ..spelling.non_answers import is_beyond_a_limit, lacks_number
 from ..spelling.numbers import pair, plain_number, proven_marks, quantity
 from ..spelling.units import unit_spelled
 from .guidance import Guidance
@@ -184,6 +184,13 @@ class Table:
                 if written := quantity(text):
                     either = " or ".join(map(plain_number, written.readings.values()))
                     cause, option = f"could be {either}. Choose the decimal mark.", "decimal"
+                elif is_beyond_a_limit(text):
+                    cause = (
+                        "is a result beyond the laboratory's limit, which the file does not give. "
+                        "Write the limit in such cells, as in <0.5 or >400. Or declare it a "
+                        "missing value, which loses the most extreme results."
+                    )
+                    option = "missing"
                 else:
                     cause = "is not a number. Correct it, or declare it a missing value."
                     option = "missing"

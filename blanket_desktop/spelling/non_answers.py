@@ -64,6 +64,12 @@ _ONLY_AMONG_NUMBERS = re.compile(
     r"none|tnp|ni|n\. ?[bdr]|ka|[-_*]+|xx+|cancell?ed|clotted"
     r"|(test )?not (performed|collected|calculated|reported)|lipa?emic|invalid|rejected|error"
 )
+_BEYOND_A_LIMIT = re.compile(
+    r"([<>≤≥] ?|(below|above) )?([lu]?l?o[dq]|[bm]?dl|blo?q|bql|bld|alq)|not detect(ed|able)"
+    r"|undetect(ed|able)|non-?detect(ed|able)?"
+    r"|(below|above) (the )?(\w+ )?(limit|range|detection).*",
+    re.IGNORECASE,
+)
 _STATAS_CODE = re.compile(r"\.[a-zA-Z]")
 
 
@@ -82,6 +88,11 @@ def is_non_answer(text: str) -> bool:
     if len(text) >= 40 or text[:1].isdigit():
         return False
     return bool(_STATAS_CODE.fullmatch(text) or _IN_CELLS.fullmatch(bare_words(text)))
+
+
+def is_beyond_a_limit(text: str) -> bool:
+    """A laboratory's "<LOD" or "BLQ": a very low or high result, and no missing one."""
+    return bool(_BEYOND_A_LIMIT.fullmatch(text))
 
 
 def lacks_number(text: str) -> bool:

@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from blanket_desktop.cli import main
 from blanket_desktop.data.opening import open_table
+from blanket_desktop.errors import BlanketError
 
 
 @pytest.fixture
@@ -125,3 +127,15 @@ def test_a_guessed_code_page_can_be_corrected(run):
 
 def test_formulas_that_were_never_calculated_are_no_zeros(run):
     assert "calculated" in run("diabetes", "pima_formula.xlsx")
+
+
+@pytest.mark.parametrize("cell", ["<LOD", "BLQ", "> ULOQ", "Not detected", "below detection limit"])
+def test_a_result_beyond_an_unstated_limit_is_named_and_either_answer_works(cell):
+    def first_value(first, **options):
+        table = open_table({"CRP": [first, *(f"{row}.5" for row in range(30))]}, **options)
+        return table.values(table["CRP"])[0]
+
+    with pytest.raises(BlanketError, match="beyond the laboratory's limit"):
+        first_value(cell)
+    assert first_value("<0.5") == pytest.approx(0.5 / 2**0.5)
+    assert np.isnan(first_value(cell, missing=[cell]))
