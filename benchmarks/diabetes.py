@@ -89,7 +89,7 @@ def our_protocols(data: Path | None) -> Trial:
 
 
 def our_analysis(rows: int, data: Path | None) -> Trial:
-    from blanket_desktop.diabetes.api import evaluate_diabetes
+    from blanket_desktop.api.patients import evaluate_diabetes
 
     path = patients_file(rows)
     return Trial(lambda: evaluate_diabetes(path, keep=["HbA1c"]), _accuracies)

@@ -38,7 +38,7 @@ _NAMES_BY_MODULE = {
     "exports.tables": ("export_table", "export_assignment"),
     "exports.report": ("write_report",),
     "exports.comparison": ("write_comparison",),
-    "diabetes.api": ("evaluate_diabetes", "score_patients"),
+    "api.patients": ("evaluate_diabetes", "score_patients"),
     "diabetes.risk.patient": ("patient_risk",),
     "diabetes.risk.scoring": ("recalibrate",),
     "diabetes.risk.effects": ("effects",),

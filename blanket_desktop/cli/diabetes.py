@@ -59,7 +59,7 @@ def read_study(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..diabetes.api import evaluate_diabetes
+    from ..api.patients import evaluate_diabetes
     from ..exports.study.results import ANALYSIS_FILES, write_diabetes_results
     from ..writing.folders import check_folder
 

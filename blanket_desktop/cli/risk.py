@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..diabetes.api import score_patients
+    from ..api.patients import score_patients
     from ..diabetes.risk.scoring import recalibrate
     from ..diabetes.wording import scoring_summary, update_summary
     from ..exports.study.results import risk_files, write_risk_results

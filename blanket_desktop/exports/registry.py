@@ -4,6 +4,7 @@ The window's Export menus, `blanket report` and `blanket_desktop.export` all off
 Writers are named and not imported, so that a menu can be built before NumPy is loaded.
 """
 
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -26,6 +27,7 @@ Subject = Literal[
     "RiskModel",
 ]
 """The type of what is exported. An assignment comes as a pair: the result, and then itself."""
+Makes = Literal["file", "html", "word", "pdf", "picture"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Export:
     suffixes: tuple[str, ...]
     writer: str
     _: KW_ONLY
-    makes: Literal["file", "html", "word", "pdf", "picture"] = "file"
+    makes: Makes = "file"
     asks_texts: bool = False
 
     @property
@@ -75,20 +77,33 @@ class Export:
         return html_page(document, for_print=self.makes == "pdf").encode()
 
 
-_XLSX, _CSV, _HTML, _PDF, _DOCX = (".xlsx",), (".csv",), (".html", ".htm"), (".pdf",), (".docx",)
+_XLSX, _CSV, _HTML = (".xlsx",), (".csv",), (".html", ".htm")
 _PNG, _FIGURE = (".png",), (".png", ".svg", ".pdf")
 _WITH_A_MODEL: tuple[Subject, ...] = ("Analysis", "RiskModel")
+_RENDERED: dict[str, tuple[Makes, tuple[str, ...]]] = {
+    "html": ("html", _HTML),
+    "docx": ("word", (".docx",)),
+    "pdf": ("pdf", (".pdf",)),
+}
+_REPORTS = {"html": "&HTML Report", "docx": "&Word Report", "pdf": "&PDF Report"}
+
+
+def _document(
+    subject: Subject, stem: str, writer: str, labels: dict[str, str], asks_texts: bool = False
+) -> Iterator[Export]:
+    """One `Document`, under each name in `labels`. A name ends in its format."""
+    for name, label in labels.items():
+        makes, suffixes = _RENDERED[name.rpartition("_")[2]]
+        yield Export(
+            subject, name, label, stem, suffixes, writer, makes=makes, asks_texts=asks_texts
+        )
+
 
 # fmt: off
 EXPORTS = (
     Export("Clustering", "xlsx", "&Excel Workbook", "clusters", _XLSX, "tables:export_table"),
     Export("Clustering", "csv", "&CSV Table", "clusters", _CSV, "tables:export_table"),
-    Export("Clustering", "html", "&HTML Report", "report", _HTML, "report:report_document",
-           makes="html", asks_texts=True),
-    Export("Clustering", "docx", "&Word Report", "report", _DOCX, "report:report_document",
-           makes="word", asks_texts=True),
-    Export("Clustering", "pdf", "&PDF Report", "report", _PDF, "report:report_document",
-           makes="pdf", asks_texts=True),
+    *_document("Clustering", "report", "report:report_document", _REPORTS, asks_texts=True),
     Export("Clustering", "treemap", "&Treemap Image", "treemap", _PNG, "treemap", makes="picture"),
     Export("Clustering", "map", "&Map Image", "map", _FIGURE, "map", makes="picture"),
     Export("Clustering", "sizes", "&Bar Chart of the Clusters", "bar chart", _FIGURE, "sizes",
@@ -97,60 +112,40 @@ EXPORTS = (
            makes="picture"),
 
     Export("Breakdown", "table", "Table", "breakdown", _XLSX + _CSV, "findings:write_breakdown"),
-    Export("Breakdown", "docx", "Word", "breakdown", _DOCX, "findings:breakdown_document",
-           makes="word"),
-    Export("TableOne", "docx", "Word", "table 1", _DOCX, "findings:table_one_document",
-           makes="word"),
+    *_document("Breakdown", "breakdown", "findings:breakdown_document", {"docx": "Word"}),
+    *_document("TableOne", "table 1", "findings:table_one_document", {"docx": "Word"}),
     Export("TableOne", "table", "Table", "table 1", _XLSX + _CSV, "findings:write_table_one"),
 
     Export("Assignment", "table", "Table", "new items", _XLSX + _CSV, "tables:export_assignment"),
 
     Export("Learnt", "xlsx", "&Excel Workbook", "codes", _XLSX, "codes.tables:export_codes"),
     Export("Learnt", "csv", "&CSV Table", "codes", _CSV, "codes.tables:export_codes"),
-    Export("Learnt", "html", "&HTML Report", "report", _HTML, "codes.report:coding_document",
-           makes="html", asks_texts=True),
-    Export("Learnt", "docx", "&Word Report", "report", _DOCX, "codes.report:coding_document",
-           makes="word", asks_texts=True),
-    Export("Learnt", "pdf", "&PDF Report", "report", _PDF, "codes.report:coding_document",
-           makes="pdf", asks_texts=True),
+    *_document("Learnt", "report", "codes.report:coding_document", _REPORTS, asks_texts=True),
 
     Export("Applied", "table", "Table", "new codes", _XLSX + _CSV, "codes.tables:export_applied"),
 
-    Export("Comparison", "pdf", "PDF", "comparison", _PDF, "comparison:comparison_document",
-           makes="pdf"),
-    Export("Comparison", "docx", "Word", "comparison", _DOCX, "comparison:comparison_document",
-           makes="word"),
-    Export("Comparison", "html", "HTML", "comparison", _HTML, "comparison:comparison_document",
-           makes="html"),
+    *_document("Comparison", "comparison", "comparison:comparison_document",
+               {"pdf": "PDF", "docx": "Word", "html": "HTML"}),
     Export("Comparison", "csv", "CSV", "comparison", _CSV, "comparison:write_ranking"),
 
-    Export("Analysis", "pdf", "Report as &PDF", "report", _PDF,
-           "study.development:diabetes_document", makes="pdf"),
-    Export("Analysis", "docx", "Report for &Word", "report", _DOCX,
-           "study.development:diabetes_document", makes="word"),
-    Export("Analysis", "html", "Report as &HTML", "report", _HTML,
-           "study.development:diabetes_document", makes="html"),
+    *_document("Analysis", "report", "study.development:diabetes_document",
+               {"pdf": "Report as &PDF", "docx": "Report for &Word", "html": "Report as &HTML"}),
     Export("Analysis", "patients", "Patients &Table", "patients", _XLSX + _CSV,
            "study.results:write_patients"),
 
     Export("Scoring", "table", "&Risks Table", "risks", _XLSX + _CSV,
            "study.results:write_risks"),
-    Export("Scoring", "pdf", "&Validation Report as PDF", "validation", _PDF,
-           "study.validation:validation_document", makes="pdf"),
-    Export("Scoring", "docx", "V&alidation Report for Word", "validation", _DOCX,
-           "study.validation:validation_document", makes="word"),
-    Export("Scoring", "html", "Va&lidation Report as HTML", "validation", _HTML,
-           "study.validation:validation_document", makes="html"),
+    *_document("Scoring", "validation", "study.validation:validation_document",
+               {"pdf": "&Validation Report as PDF", "docx": "V&alidation Report for Word",
+                "html": "Va&lidation Report as HTML"}),
 
     *(entry for subject in _WITH_A_MODEL for entry in (
         Export(subject, "model", "Risk &Model", "model", (".json",),
                "study.results:write_model"),
         Export(subject, "calculator", "&Calculator", "calculator", _HTML,
                "study.calculator:write_calculator"),
-        Export(subject, "points_pdf", "P&oints Chart as PDF", "points", _PDF,
-               "study.calculator:points_document", makes="pdf"),
-        Export(subject, "points_docx", "Po&ints Chart for Word", "points", _DOCX,
-               "study.calculator:points_document", makes="word"),
+        *_document(subject, "points", "study.calculator:points_document",
+                   {"points_pdf": "P&oints Chart as PDF", "points_docx": "Po&ints Chart for Word"}),
     )),
 )
 # fmt: on

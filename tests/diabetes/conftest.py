@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.data.opening import open_table
-from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 
 KAGGLE = "Pregnancies Glucose BloodPressure SkinThickness Insulin BMI DiabetesPedigreeFunction Age"

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.data.opening import open_table
 from blanket_desktop.data.roles import Choices
-from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.cohort.build import build_cohort
 from blanket_desktop.diabetes.cohort.check import check_data
 from blanket_desktop.diabetes.cohort.roles import find_roles
@@ -33,7 +33,7 @@ def test_a_clinics_table_is_understood(clinic):
 
 def test_the_check_counts_pimas_impossible_zeros(kaggle):
     check = check_data(cohort_of(pd.concat([kaggle, kaggle[[False] * 765 + [True] * 3]])))
-    assert check.repeated_rows == 3
+    assert any("repeat an earlier row: 3." in each.text for each in check.findings)
     check = check_data(cohort_of(kaggle))
     assert [each.impossible_zeros for each in check.summaries] == [0, 5, 35, 227, 374, 11, 0, 0]
     assert check.summaries[1].counts.sum(axis=1).tolist() == [497, 266]

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from blanket_desktop.api.patients import evaluate_diabetes, score_patients
 from blanket_desktop.data.variable import Variable
 from blanket_desktop.diabetes import wording
-from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
 from blanket_desktop.diabetes.cohort.check import check_data
 from blanket_desktop.diabetes.cohort.diagnostic import diagnostic_notes, predicts_diabetes
 from blanket_desktop.diabetes.cohort.outcome import Outcome

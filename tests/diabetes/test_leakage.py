@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blanket_desktop.diabetes.api import evaluate_diabetes
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.diabetes.folds import cross_validate, make_folds
 from blanket_desktop.diabetes.learners import naive_bayes
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blanket_desktop.diabetes.api import evaluate_diabetes
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.diabetes.cohort.check import check_data
 from blanket_desktop.diabetes.cohort.patients import patient_groups
 

@@ -7,8 +7,8 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.diabetes import learners
-from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.paper.comparison import two_fuzzy_means
 from blanket_desktop.diabetes.paper.pipeline import STEP_OF_FATE, Fate, apply_filters
 from blanket_desktop.diabetes.pima import EXAMPLE

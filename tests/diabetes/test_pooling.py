@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.data.variable import Variable
-from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.cohort.pooling import POOL, pool_levels, shared_range
 from blanket_desktop.diabetes.risk.patient import patient_risk
 from blanket_desktop.exports.study.development import diabetes_report_html

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
+from blanket_desktop.api.patients import evaluate_diabetes, score_patients
 from blanket_desktop.diabetes.cohort.predictors import measured
 from blanket_desktop.diabetes.learners import logistic
 from blanket_desktop.diabetes.risk.blanks import fit_normal

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.data.guidance import Guidance
 from blanket_desktop.data.opening import open_table, understand
-from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.errors import BlanketError
 from blanket_desktop.exports.study.development import diabetes_report_html

@@ -1,6 +1,5 @@
 """What the user's dates, codes, laboratory values and markup become in an export."""
 
-import csv
 import json
 from dataclasses import replace
 from datetime import datetime
@@ -16,14 +15,7 @@ from blanket_desktop.exports.sheets.own_columns import table_columns
 from blanket_desktop.exports.sheets.spreadsheets import write_csv, write_workbook
 from blanket_desktop.readers.cells import Declared
 from blanket_desktop.readers.tables.read import grid_from
-
-
-def columns_in(path):
-    if path.suffix == ".xlsx":
-        rows = openpyxl.load_workbook(path).worksheets[0].values
-    else:
-        rows = csv.reader(path.read_text("utf-8-sig").splitlines())
-    return {name: cells for name, *cells in zip(*rows, strict=True)}
+from tests.exports.test_exact_values import columns_in
 
 
 def exported(table, folder):

@@ -31,16 +31,6 @@ def read():
 
 
 @pytest.fixture
-def write(tmp_path):
-    def write(content, name="data.csv", encoding="utf-8"):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-        return path
-
-    return write
-
-
-@pytest.fixture
 def workbook(tmp_path):
     """Each keyword is a sheet's rows; a cell may be a pair of a value and a number format."""
 

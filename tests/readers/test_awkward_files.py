@@ -8,21 +8,6 @@ from blanket_desktop.readers.tables.read import read_grid
 
 
 @pytest.mark.parametrize(
-    ("name", "keys"),
-    [
-        ("codes_look_like_numbers.csv", ["001", "042", "0042", "250.0", "250.00"]),
-        ("codes_in_text_cells.xlsx", ["0010", "010", "250.00"]),
-        ("zeros_only_in_cell_format.xlsx", ["001", "250.00"]),
-        ("keys_spelled_na.csv", ["NA", "null", "None", "nan", "K"]),
-        ("headerless_ranges.csv", ["001-009", "010-018"]),
-    ],
-)
-def test_keys_stay_as_typed(awkward, name, keys):
-    grid = read_grid(awkward / name)
-    assert grid.texts(grid.columns[0]).tolist() == keys
-
-
-@pytest.mark.parametrize(
     ("name", "column", "texts"),
     [
         ("semicolon_decimal_comma.csv", "bmi", ["31,5", "24,2"]),

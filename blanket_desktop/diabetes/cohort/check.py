@@ -58,7 +58,6 @@ class DataCheck:
     """`queries` quote single cells, so they are for the screen and never for a report."""
 
     summaries: tuple[Summary, ...]
-    repeated_rows: int
     findings: tuple[Notice, ...]
     warnings: tuple[str, ...]
     queries: tuple[str, ...]
@@ -106,7 +105,7 @@ def check_data(cohort: Cohort, size: SampleSize | None = None) -> DataCheck:
                 "explains. If it only numbers the rows, leave it out, so that copies count once."
             )
     notices = (*cohort.notices, *(Notice(text, private=False) for text in findings))
-    return DataCheck(summaries, repeated, notices, tuple(warnings), _queries(cohort, values), size)
+    return DataCheck(summaries, notices, tuple(warnings), _queries(cohort, values), size)
 
 
 def queried_columns(cohort: Cohort) -> list[str]:

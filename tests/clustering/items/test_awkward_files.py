@@ -1,4 +1,4 @@
-"""Each file in tests/data/inputs breaks some library's default call."""
+"""The files in tests/data/inputs, as items to cluster."""
 
 import numpy as np
 import pytest

@@ -1,6 +1,6 @@
 import pytest
 
-from blanket_desktop.diabetes.api import evaluate_diabetes
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.storage.analysis import save_diabetes_analysis
 

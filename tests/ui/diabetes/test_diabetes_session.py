@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from blanket_desktop.diabetes.api import evaluate_diabetes
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.storage.analysis import open_diabetes_analysis, save_diabetes_analysis
 from blanket_desktop.storage.model import save_risk_model
 from tests.ui.driving import choose, export, set_role

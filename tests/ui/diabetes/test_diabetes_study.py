@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sklearn.metrics import roc_auc_score
 
-from blanket_desktop.diabetes.api import evaluate_diabetes, score_patients
+from blanket_desktop.api.patients import evaluate_diabetes, score_patients
 from blanket_desktop.diabetes.risk.patient import patient_risk
 from blanket_desktop.storage.analysis import save_diabetes_analysis
 from blanket_desktop.storage.model import load_risk_model

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from blanket_desktop.api.patients import evaluate_diabetes
 from blanket_desktop.data.opening import open_table
-from blanket_desktop.diabetes.api import evaluate_diabetes
 from blanket_desktop.diabetes.pima import EXAMPLE
 from blanket_desktop.storage.analysis import open_diabetes_analysis
 from tests.ui.driving import choose, set_role

@@ -1,4 +1,4 @@
-"""The diabetes analysis for Python scripts; see docs/python-api.md."""
+"""The one-call forms of `blanket diabetes` and `risk`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from ..data.opening import TABLE_OPTIONS, as_texts, open_table
+from ..diabetes.analysis import Analysis, add_extras, analyse
+from ..diabetes.cohort.build import build_cohort
+from ..diabetes.cohort.roles import find_roles
+from ..diabetes.cohort.study import Study
+from ..diabetes.risk.model import RiskModel
+from ..diabetes.risk.scoring import Scoring, score_table
+from ..diabetes.settings import DiabetesSettings
 from ..errors import BlanketError
 from ..progress import Progress, silent
-from .analysis import Analysis, add_extras, analyse
-from .cohort.build import build_cohort
-from .cohort.roles import find_roles
-from .cohort.study import Study
-from .risk.model import RiskModel
-from .risk.scoring import Scoring, score_table
-from .settings import DiabetesSettings
 
 
 def evaluate_diabetes(
