@@ -32,6 +32,7 @@ def shown(value: object, code: str = "") -> str:
     return "" if value is None else str(value)
 
 
+@lru_cache(maxsize=256)
 def scale_of(code: str) -> int:
     """A cell that shows 6.5% stores 0.065, and is read as 6.5, as it would be from a CSV file."""
     return 100 if "%" in _sections(code)[0] else 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -124,7 +125,8 @@ def _column(cells: list[Any], codes: Mapping[int, str], start: int) -> Cells:
     if not codes and not np.isnan(numbers).any():
         return Cells(stored=numbers)
     cell_codes = [codes.get(index, "") for index in range(start, start + len(cells))]
-    texts = strings(map(shown, cells, cell_codes))
+    # A column repeats its values, and formatting one is slow.
+    texts = strings(map(lru_cache(maxsize=None, typed=True)(shown), cells, cell_codes))
     if np.isnan(numbers).all():
         return Cells(texts)
-    return Cells(texts, numbers * np.array([scale_of(code) for code in cell_codes]))
+    return Cells(texts, numbers * np.array(list(map(scale_of, cell_codes))))
