@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import BlanketError
 from ..memory import require_memory
 from ..numerics.rows import sample_rows
-from ..parallel import core_count
+from ..parallel import core_count, one_blas_thread
 from ..progress import Progress, silent
 from .cohort.build import Cohort
 from .cohort.predictors import owners
@@ -117,6 +117,7 @@ class Analysis:
         return replace(self, settings=settings, model=model)
 
 
+@one_blas_thread
 def analyse(
     cohort: Cohort,
     settings: DiabetesSettings,
@@ -169,6 +170,7 @@ def analyse(
     return Analysis(cohort, settings, filtering, validation, control, model)
 
 
+@one_blas_thread
 def add_extras(analysis: Analysis, progress: Progress = silent) -> Analysis:
     """The comparison table and learner-based hardness, where the settings ask for them."""
     cohort, settings, folds = analysis.cohort, analysis.settings, analysis.folds
