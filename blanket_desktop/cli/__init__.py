@@ -1,6 +1,8 @@
 """The `blanket` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the console cannot show must not fail a finished job.
         sys.stdout.reconfigure(errors="replace")
+    # Collecting the libraries' objects on the way out would be a tenth of a small command's time.
+    atexit.register(gc.freeze)
     arguments = _parser().parse_args(argv)
     try:
         arguments.run(arguments)
