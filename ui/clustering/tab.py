@@ -81,6 +81,7 @@ class ClusteringTab(ItemsTab):
         self.views.addWidget(self.welcome)
         self.views.addWidget(self.pages)
         self._last_path: Path | None = None
+        self._folds_again = False
 
         self.source.opened.connect(self._take_file)
         self.source.corrected.connect(self._take_items)
@@ -257,7 +258,12 @@ class ClusteringTab(ItemsTab):
         if corner := self.pages.cornerWidget():
             corner.setVisible(not is_columns)
         if is_columns:
+            self._folds_again = not self.side_button.isChecked()
             self.side_button.setChecked(True)
+        elif self._folds_again:  # After a mere look at the columns, with nothing to run.
+            self._folds_again, dataset = False, self.source.result
+            if dataset and self.session.shows(dataset) and not self.worker.busy:
+                self.side_button.setChecked(False)
 
     def _run_with(self, settings: ClusterSettings) -> None:
         self.form.set_settings(settings)

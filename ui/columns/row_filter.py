@@ -62,6 +62,9 @@ class RowFilter(QWidget):
         if self._names != (names := list(reading.table.variables)):
             self._names = names
             fill(self.column, names)
+            kinds = [each.kind for each in reading.table.variables.values()]
+            if "category" in kinds:  # The first column is usually an ID, which nobody filters by.
+                self.column.setCurrentIndex(kinds.index("category"))
         self._offer_values()
         empty_layout(self._conditions)
         self.remove_buttons = []

@@ -56,7 +56,8 @@ def read_new_items(
     reading = _described(reading, reading.result) if reading.result else reading
     wanted = ("text_column", "key_column") if like.kind == "texts" else ("key_column",)
     candidates = {option: it for option, it in reading.candidates.items() if option in wanted}
-    return replace(reading, follows=True, candidates=candidates)
+    uses = {role: use.removesuffix(" to cluster") for role, use in reading.uses.items()}
+    return replace(reading, follows=True, candidates=candidates, uses=uses)
 
 
 def reading_of(dataset: Dataset) -> Reading:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QToolTip
 
 from blanket_desktop.figures.figure import Figure
 from blanket_desktop.figures.layout import lay_out
+from blanket_desktop.figures.palette import BLUE, blend
 from blanket_desktop.figures.scene import (
     Area,
     Boxes,
@@ -35,7 +36,7 @@ from blanket_desktop.figures.scene import (
 )
 
 from ..widgets.plain import tooltip
-from ..widgets.theme import colours
+from ..widgets.theme import colours, is_dark
 from .figure_menu import SIDE, FigureButton
 
 _TEXT_SIZE = 0.92
@@ -187,16 +188,21 @@ class _Writing(QGraphicsItem):
                 painter.setTransform(start)
 
 
+def _thin(colour: str) -> str:
+    """A line or dot of the main blue is hard to see on a dark ground."""
+    return blend(BLUE, "#ffffff", 0.25) if colour == BLUE and is_dark() else colour
+
+
 def _item(shape: Shape, ratio: float) -> Any:
     match shape:
         case Stroke(x, y, colour, width, dashed):
             style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
             # pyqtgraph counts widths in the screen's own pixels.
-            pen = pg.mkPen(colour, width=max(width * ratio, 1), style=style)
+            pen = pg.mkPen(_thin(colour), width=max(width * ratio, 1), style=style)
             return pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
         case Dots(x, y, colour, size):
             return pg.ScatterPlotItem(
-                x, y, size=size, pen=None, brush=pg.mkBrush(colour), antialias=True
+                x, y, size=size, pen=None, brush=pg.mkBrush(_thin(colour)), antialias=True
             )
         case Boxes(boxes, colour, opacity):
             left, top, width, height = boxes.T

@@ -122,7 +122,9 @@ def test_measurements_go_from_compare_to_a_report_and_new_rows(
     compare.export_button.click()
     assert len((tmp_path / "ranking.csv").read_text().splitlines()) == len(rows) + 1
 
-    tab.pages.setCurrentWidget(tab.columns)
+    for page in (tab.columns, workspace, tab.columns):
+        tab.pages.setCurrentWidget(page)
+        assert tab.side.isVisible() == (page is tab.columns)
     tab.compare()
     assert compare.isVisible() and not tab.side.isVisible()
     (cancel,) = (it for it in compare.findChildren(QPushButton) if it.text() == "Cancel")

@@ -10,11 +10,12 @@ from blanket_desktop.clustering.describe.names import non_answer_node
 from blanket_desktop.clustering.describe.scores import describe_silhouette
 from blanket_desktop.clustering.result import Clustering, Scores
 from blanket_desktop.clustering.tree import ROOT
-from blanket_desktop.figures.palette import GREY, blend
+from blanket_desktop.figures.palette import blend
 
 from ...views.figure import FigureView
 from ...widgets.layouts import column, row, split
 from ...widgets.plain import label
+from ...widgets.theme import colours
 from ..session import Change, Session
 from .details_panel import TextPane
 from .panel import Panel
@@ -123,7 +124,7 @@ class QualityPanel(Panel):
 
         def colour(node: int) -> str:
             fades = chosen not in (None, ROOT, node)
-            return blend(colouring.of_node[node], GREY, 0.8 * fades)
+            return blend(colouring.of_node[node], colours().disabled, 0.8 * fades)
 
         self.silhouettes.show_figure(silhouette_chart(result, parent, colour))
         where = "top-level clusters" if parent == ROOT else f"parts of “{result.titles[parent]}”"

@@ -185,14 +185,19 @@ def _means(result: Clustering, shown: Tree, node: int) -> str:
         column_means(result.dataset, each) for each in (shown.members(node), shown.order)
     )
     rows = "".join(
-        f'<tr><td>{escape(name)}</td><td align="right"><b>{escape(mean)}</b></td>'
-        f'<td align="right" class="quiet">{escape(usual)}</td></tr>'
+        f'<tr><td>{escape(name)}</td><td align="right"><b>{_share_below(mean)}</b></td>'
+        f'<td align="right" class="quiet">{_share_below(usual)}</td></tr>'
         for (name, mean), (_, usual) in zip(own, overall, strict=True)
     )
     return rows and (
         '<table width="100%" cellspacing="2"><tr class="quiet"><td>Mean</td>'
         f'<td align="right">Here</td><td align="right">Overall</td></tr>{rows}</table>'
     )
+
+
+def _share_below(value: str) -> str:
+    """Side by side, two of "Yes (63% of 168)" would run into each other."""
+    return "<br>(".join(escape(value).rsplit(" (", 1))
 
 
 def _note(result: Clustering, node: int) -> str:

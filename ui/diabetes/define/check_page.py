@@ -31,6 +31,7 @@ class CheckPage(ScrollingPage):
         words = QVBoxLayout()
         for line in (self.title, self.warnings, self.findings):
             words.addWidget(line)
+        words.addStretch()
         top = QHBoxLayout()
         top.setSpacing(24)
         top.addLayout(words, 2)
