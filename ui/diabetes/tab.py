@@ -38,6 +38,9 @@ _JOBS = f"{__package__}.jobs"
 class DiabetesTab(DataTab):
     """It starts the jobs, and hands their answers and the user's choices to the session."""
 
+    # Beside the risk model's own settings, the filters would seem to remove its patients too.
+    inner_settings = ("hardness_filter", "For the paper's pipeline only")
+
     def __init__(self) -> None:
         super().__init__(
             f"{_JOBS}:read_patients",

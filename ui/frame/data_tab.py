@@ -23,6 +23,9 @@ from .tab import Tab
 class DataTab(Tab):
     """`job` reads the tab's table, as `Source` says. A subclass adds its pages to `views`."""
 
+    inner_settings = ("", "")
+    """As `inner` of `SettingsForm`."""
+
     def __init__(
         self,
         job: str,
@@ -35,7 +38,7 @@ class DataTab(Tab):
         self.worker = Worker(self, preload=(job.partition(":")[0], *preload))
         self.source = Source(self, job)
         self.picker = picker(self.source)
-        self.form = SettingsForm(settings)
+        self.form = SettingsForm(settings, inner=self.inner_settings)
         self.run_bar = RunBar(self.worker)
         self.views = QStackedWidget()
         data, chosen = Section(data_title), Section("Settings")

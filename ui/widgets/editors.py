@@ -192,6 +192,7 @@ class NamesEditor(Editor):
     def __init__(self) -> None:
         self._list = QListWidget()
         super().__init__(self._list)
+        self._list.setSpacing(2)
         self._list.setFixedHeight(6 * self.fontMetrics().lineSpacing() + 16)
         self._list.itemChanged.connect(self.changed)
 

@@ -20,7 +20,13 @@ class SettingsForm(QWidget, Generic[Chosen]):
 
     changed = Signal()
 
-    def __init__(self, settings_class: type[Chosen], parent: QWidget | None = None) -> None:
+    def __init__(
+        self,
+        settings_class: type[Chosen],
+        parent: QWidget | None = None,
+        inner: tuple[str, str] = ("", ""),
+    ) -> None:
+        """`inner` is a field and a title: the advanced fields from it on get a second fold."""
         super().__init__(parent)
         self._class = settings_class
         self._declared = settings_class.declared()
@@ -34,9 +40,12 @@ class SettingsForm(QWidget, Generic[Chosen]):
         layout.addLayout(everyday)
         layout.addWidget(self.advanced)
         self.advanced.body.addLayout(folded)
-        self.advanced.body.addWidget(button("Restore the defaults", self._restore_defaults))
         for name, declared in self._declared.items():
+            if name == inner[0]:
+                self.advanced.body.addWidget(fold := Fold(inner[1]))
+                fold.body.addLayout(folded := _grid())
             self._add_field(folded if declared.advanced else everyday, name, declared)
+        self.advanced.body.addWidget(button("Restore the defaults", self._restore_defaults))
         self.advanced.setVisible(any(field.advanced for field in self._declared.values()))
         self._restore_defaults()
 
