@@ -65,10 +65,6 @@ def icd9_scenes(window: MainWindow) -> Iterator[str]:
     workspace.panels.setCurrentWidget(workspace.review)
     pause(5)
     yield "clustering-review"
-    workspace.panels.setCurrentWidget(workspace.compare)
-    tab.compare()
-    wait(lambda: not tab.is_running())
-    yield "clustering-compare"
 
 
 def comments_scenes(window: MainWindow) -> Iterator[str]:
@@ -80,6 +76,9 @@ def comments_scenes(window: MainWindow) -> Iterator[str]:
     tab.pages.setCurrentWidget(workspace.breakdown)
     workspace.breakdown.controls.column.setCurrentText("site")
     yield "breakdown"
+    tab.compare()
+    wait(lambda: not tab.is_running())
+    yield "clustering-compare"
 
 
 def subgroups_scenes(window: MainWindow) -> Iterator[str]:
