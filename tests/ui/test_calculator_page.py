@@ -149,3 +149,13 @@ def test_the_guards_hold(calculator, models):
         assert page["shown"][0] == figure and words in page["text"]
     assert "extrapolated" in old["shown"][2] and model.warnings[0] in old["text"]
     assert old["images"] == 0
+
+
+def test_a_value_that_leaves_the_risk_open_has_the_same_advice(calculator, models):
+    model = models["pima"]
+    skin = model.predictors[3]
+    for value, is_open in (("70", False), ("500", True)):
+        (page,) = calculator(model, [[[skin.label, value]]])
+        own = blanket.patient_risk(model, {skin.name: value})
+        assert page["shown"][1] == own.interval_text
+        assert ("almost anything" in page["text"]) == ("almost anything" in own.notes[0]) == is_open
