@@ -2,7 +2,6 @@
 
 import argparse
 import builtins
-import gc
 import os
 import signal
 import sys
@@ -94,6 +93,7 @@ def create_application() -> "QApplication":
 
     from .widgets.graphics import choose_graphics
     from .widgets.theme import apply_chosen_theme
+    from .workers.garbage import collect_in_this_thread
 
     application = QApplication.instance()
     if not isinstance(application, QApplication):
@@ -104,8 +104,7 @@ def create_application() -> "QApplication":
     builtins.__import__ = vars(builtins)["__orig_import__"]
     # Each call from Qt into a model waits this long for the GIL while a task runs Python code.
     sys.setswitchinterval(0.0002)
-    # A full collection holds the GIL for 0.1 s or more, and finds little: results have no cycles.
-    gc.set_threshold(*gc.get_threshold()[:2], 1000)
+    collect_in_this_thread(application)
     application.setApplicationName("Blanket Desktop")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("blanket-desktop")

@@ -12,13 +12,19 @@ import sys
 import threading
 from io import BufferedIOBase
 
+import psutil
+
 from .wire import EventWriter
 
 _PR_SET_PDEATHSIG = 1
+_BELOW_NORMAL = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 def serve(connection: socket.socket, preload: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A job takes every core, and the window must still get one at once.
+    with contextlib.suppress(psutil.AccessDenied):  # It is lower still.
+        psutil.Process().nice(_BELOW_NORMAL)
     if sys.platform == "linux":
         # The watcher below needs the GIL, which a library call may hold for minutes.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

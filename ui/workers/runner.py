@@ -111,8 +111,7 @@ class Runner(QObject):
         self._request = _Request(self._count, job.name, time.monotonic(), callbacks)
         self._thread.abandon()
         self._thread.wanted = self._count
-        self._thread.requests.put((self._count, job))
-        self._thread.launch()
+        self._hand_over(self._count, job)
         if not was_busy:
             self.busy_changed.emit(True)
 
@@ -128,6 +127,10 @@ class Runner(QObject):
         self._request = None
         self._thread.stop()
         self._thread.wait()
+
+    def _hand_over(self, number: int, job: Job) -> None:
+        self._thread.requests.put((number, job))
+        self._thread.launch()
 
     @Slot(int, object)
     def _receive(self, number: int, message: tuple[Event, Any]) -> None:

@@ -1,8 +1,9 @@
 """Short work in a thread of the window's own process."""
 
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from .job import Event, Job
 from .runner import JobThread, Runner
@@ -13,6 +14,10 @@ class Task(Runner):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent, _TaskThread())
+
+    def _hand_over(self, number: int, job: Job) -> None:
+        """Once the window has painted, which takes three times as long if it shares the GIL."""
+        QTimer.singleShot(1, self, partial(super()._hand_over, number, job))
 
 
 class _Unwanted(BaseException):
