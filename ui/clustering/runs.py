@@ -23,7 +23,7 @@ from .panels.assign_panel import Placed
 from .session import Change
 from .workspace import Workspace
 
-_PAINTING_MILLISECONDS = 500
+_PAINTING_MILLISECONDS = 800
 
 
 def _make_room(shown: Clustering) -> None:
@@ -86,6 +86,7 @@ class Runs(QObject):
             self.draw_map()
 
     def _warm(self) -> None:
+        self._workspace.items.warm_up()
         self._warming.start(keywords, self._session.result, ROOT)
 
     def draw_map(self) -> None:

@@ -1,6 +1,7 @@
 """Which points the scatter draws, how large and in what colour. No Qt."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,25 +35,35 @@ class Layer:
     size: float
 
 
+@lru_cache(maxsize=1)
+def _shuffled(count: int) -> Ints:
+    """In this order, every prefix is a fair sample."""
+    return np.random.default_rng(0).permutation(count)
+
+
 class Cloud:
     """Points scaled into the unit ball. Rows that are not finite are never drawn."""
 
     def __init__(self, positions: Array) -> None:
-        points = np.zeros((len(positions), 3), dtype=np.float32)
-        points[:, : positions.shape[1]] = positions[:, :3]
-        self.placed: Bools = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2])
-        # In shuffled order, every prefix is a fair sample.
-        self.order: Ints = np.random.default_rng(0).permutation(np.flatnonzero(self.placed))
+        self._points = positions[:, :3]
+        self.placed: Bools = np.isfinite(sum(self._points.T))
+        shuffled = _shuffled(len(positions))
+        self.order: Ints = shuffled if self.placed.all() else shuffled[self.placed[shuffled]]
+        self._centre, self._reach = 0.0, 1.0
         if len(self.order):
-            sample = points[self.order[:MOST_WHILE_MOVING]]
-            centre = np.quantile(sample, [0.02, 0.98], axis=0).mean(axis=0)
-            reach = np.quantile(np.linalg.norm(sample - centre, axis=1), 0.99)
-            points = (points - centre.astype(np.float32)) / np.float32(reach or 1)
-            # A far outlier is drawn at the rim, where it cannot get behind the eye.
-            far = np.flatnonzero(np.einsum("ij,ij->i", points, points) > _FARTHEST**2)
-            points[far] *= _FARTHEST / np.linalg.norm(points[far], axis=1, keepdims=True)
-        self.positions: Matrix = points
+            sample = self._points[self.order[:MOST_WHILE_MOVING]]
+            self._centre = np.quantile(sample, [0.02, 0.98], axis=0).mean(axis=0)
+            self._reach = np.quantile(np.linalg.norm(sample - self._centre, axis=1), 0.99) or 1.0
         self._all = self.placed, self.order
+
+    def positions(self, items: Ints) -> Matrix:
+        points = np.zeros((len(items), 3), dtype=np.float32)
+        scaled = (self._points.take(items, axis=0) - self._centre) / self._reach
+        points[:, : scaled.shape[1]] = scaled
+        # A far outlier is drawn at the rim, where it cannot get behind the eye.
+        far = np.flatnonzero(np.einsum("ij,ij->i", points, points) > _FARTHEST**2)
+        points[far] *= _FARTHEST / np.linalg.norm(points[far], axis=1, keepdims=True)
+        return points
 
     def keep(self, kept: Bools | None) -> None:
         """Draw only these points, each where it stands among all."""
@@ -77,7 +88,7 @@ class Cloud:
         def layer(items: Ints, shades: Matrix, diameter: float) -> Layer:
             is_one = shades.ndim == 1
             rows = np.tile(shades, (len(items), 1)) if is_one else shades.take(labels[items], 0)
-            return Layer(items, self.positions.take(items, axis=0), rows, diameter)
+            return Layer(items, self.positions(items), rows, diameter)
 
         def dots(items: Ints, shades: Matrix, diameter: float) -> list[Layer]:
             if marked is None:

@@ -140,7 +140,7 @@ class ScatterView(QWidget):
 
     def pixel_of(self, item: int) -> QPoint:
         """Where an item is on the canvas."""
-        x, y, _ = self.camera.project(self._cloud.positions[[item]], *self._size)[0]
+        x, y, _ = self.camera.project(self._cloud.positions(np.array([item])), *self._size)[0]
         return QPoint(round(float(x)), round(float(y)))
 
     def figure(self) -> Figure:

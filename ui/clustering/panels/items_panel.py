@@ -79,7 +79,7 @@ class ItemsPanel(Panel):
     _further: list[TableColumn]
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Change.SELECTION | Change.REMARKS)
+        super().__init__(session, Change.SELECTION | Change.REMARKS, lag=30)
         self.query = QLineEdit(placeholderText="Search the items", clearButtonEnabled=True)
         self.query.setAccessibleName("Search the items")
         self.mode = QComboBox()
@@ -124,9 +124,12 @@ class ItemsPanel(Panel):
         self.table.source.column_length = len(result.dataset)
         self._lead, self._further = lead_column(result.dataset), []
         self._finder = Search(result.dataset, result.embedding)
-        self._task.start(self._finder.prepare)
         self.mode.setVisible(self._finder.has_meaning)
         self.mode.setCurrentIndex(0)
+
+    def warm_up(self) -> None:
+        if not self._task.busy:
+            self._task.start(self._finder.prepare)
 
     def refresh(self, change: Change) -> None:
         session = self.session

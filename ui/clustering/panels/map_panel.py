@@ -27,7 +27,7 @@ class MapPanel(Panel):
     map_requested = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Change.SELECTION | Change.COLOURS | Change.MAP)
+        super().__init__(session, Change.SELECTION | Change.COLOURS | Change.MAP, lag=120)
         self.scatter = ScatterView(_TITLE)
         self.scatter.describe = self._describe
         self.scatter.point_clicked.connect(self._select_point)
@@ -46,6 +46,9 @@ class MapPanel(Panel):
         self.setAutoFillBackground(True)
         self._working = False
         self._shown: Matrix = np.empty((0, 3), dtype=np.float32)
+
+    def forget(self) -> None:
+        self.scatter.clear()
 
     def set_working(self, working: bool) -> None:
         self._working = working

@@ -1,38 +1,31 @@
 """What the tab's panels share."""
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
 
+from ...frame.follower import Follower
 from ..session import Change, Session
 
 
-class Panel(QWidget):
-    """Follows the session while in sight; a hidden panel catches up when it is shown."""
+class Panel(Follower[Change]):
+    """With a `lag`, in milliseconds, it takes a new result in a turn of its own."""
 
-    def __init__(self, session: Session, interests: Change) -> None:
-        super().__init__()
+    def __init__(self, session: Session, interests: Change, lag: int = 0) -> None:
+        session.subscribe(Change.RESULT, lambda _: self._take_result())
+        super().__init__(session, interests)
         self.session = session
-        self.missed = Change(0)
-        session.subscribe(Change.RESULT, lambda _: self.forget())
-        session.subscribe(interests, self.notice)
-
-    def refresh(self, change: Change) -> None:
-        raise NotImplementedError
+        self._lag = QTimer(self, singleShot=True, interval=lag)
+        self._lag.timeout.connect(lambda: self.notice(self.missed))
 
     def forget(self) -> None:
         """Let go of the previous result, even while hidden: it may take gigabytes."""
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        if self.missed:
-            self.notice(self.missed)
-
     def notice(self, change: Change) -> None:
-        self.missed |= change
-        if self.isVisible():
-            self.catch_up()
+        if self._lag.isActive():
+            self.missed |= change
+        else:
+            super().notice(change)
 
-    def catch_up(self) -> None:
-        if self.missed and self.session.has_result:
-            change, self.missed = self.missed, Change(0)
-            self.refresh(change)
+    def _take_result(self) -> None:
+        self.forget()
+        if self._lag.interval():
+            self._lag.start()
