@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
@@ -35,6 +36,8 @@ _TREE_KIND = "recovery"
 _OWNER_ONLY = [Origin(0, "", 0o600)]
 # A process's start time, as the system reports it, shifts a little when the clock is corrected.
 _CLOCK_SLACK_SECONDS = 5
+# The window shows an edit several times sooner if it need not share the GIL with the writing.
+_PAINTING_SECONDS = 0.1
 _SERIALS = count()
 
 
@@ -86,6 +89,7 @@ class Recovery:
 
     def _write_waiting(self) -> None:
         while True:
+            time.sleep(_PAINTING_SECONDS)
             with self._lock:
                 waiting, self._waiting = self._waiting, None
                 if waiting is None:

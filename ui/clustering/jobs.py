@@ -24,6 +24,7 @@ def cluster(
     run = Run(dataset, settings, progress, known.embedding if known else None)
     yield (known := _knowing(run.embedding, dataset, known))
     result = run.finish(settings)
+    del run  # Its working copies of the vectors would stay while the window takes its own.
     yield (known := _outlined(known, result.embedding))
     yield ready_to_show(result)
     yield _mapped(known, settings.seed, progress)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget
 
 from blanket_desktop.clustering.items.dataset import Dataset
 from blanket_desktop.clustering.result import Clustering
@@ -27,6 +26,7 @@ from ..inputs.reading import Reading, Request
 from ..widgets.empty_state import EmptyState
 from ..widgets.graphics import drawing_modules
 from ..widgets.plain import tool_button
+from ..widgets.tab_pages import TabPages
 from ..workers.turns import Steps, Turns
 from .known import ready_to_show
 from .session import Change, Session
@@ -62,7 +62,7 @@ class ClusteringTab(ItemsTab):
         job, preload = f"{read_items.__module__}:read_items", (f"{__package__}.jobs",)
         super().__init__(job, ItemsPicker, preload)
         self.session = Session()
-        self.pages = QTabWidget()
+        self.pages = TabPages()
         self.side_button = tool_button("Data and settings", "Show the data and settings", "side")
         self.side_button.setCheckable(True)
         self.side_button.setChecked(True)

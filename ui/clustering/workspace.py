@@ -1,12 +1,13 @@
 """The views of a result, side by side around one session."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from ..widgets.banner import Banner
 from ..widgets.enlarging import Enlarger
 from ..widgets.layouts import column, row, split
 from ..widgets.plain import label, menu_button, tool_button
+from ..widgets.tab_pages import TabPages
 from ..widgets.web import shared_profile
 from ..workers.turns import Steps
 from .corrections import Corrections
@@ -76,7 +77,7 @@ class Workspace(QWidget):
         yield None
 
         self.explore = self._lists()
-        self.panels = QTabWidget()
+        self.panels = TabPages()
         self.panels.addTab(self.explore, "Clusters and items")
         self.panels.addTab(self.quality, "Quality")
         self.panels.addTab(self.compare, "Compare")

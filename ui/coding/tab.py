@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from blanket_desktop.clustering.items.codes import Codebook
 from blanket_desktop.clustering.items.dataset import Dataset
@@ -29,6 +29,7 @@ from ..inputs.picker import RowsPicker
 from ..inputs.reading import Reading
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button
+from ..widgets.tab_pages import TabPages
 from .jobs import for_coding
 from .session import Change, Session
 from .start_page import StartPage
@@ -74,7 +75,7 @@ class CodingTab(ItemsTab):
             _PURPOSE,
             [*actions, ("Use the clusters", self.take_over)],
         )
-        self.start_page, self.setup = StartPage(), QTabWidget()
+        self.start_page, self.setup = StartPage(), TabPages()
         self.setup.addTab(self.start_page, "Codebook")
         self.back_button = button("Back to coding", self._show_work)
         self.setup.setCornerWidget(self.back_button)

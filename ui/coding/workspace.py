@@ -1,13 +1,14 @@
 """The pages of a project, around one session."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from blanket_desktop.arrays import Ints
 
 from ..views.breakdown import choice_box
 from ..widgets.layouts import row
 from ..widgets.plain import label, menu_button, tooltip
+from ..widgets.tab_pages import TabPages
 from ..workers.runner import Runner
 from .commands import Commands
 from .learner import Learner
@@ -22,7 +23,7 @@ from .session import Change, Queue, Session
 _WIDEST_NAME = 260
 
 
-class Workspace(QTabWidget):
+class Workspace(TabPages):
     def __init__(self, session: Session, worker: Runner) -> None:
         super().__init__()
         self.session = session

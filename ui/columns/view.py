@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QPushButton,
-    QTabWidget,
     QWidget,
 )
 
@@ -20,6 +19,7 @@ from ..inputs.source import Source
 from ..widgets.banner import Banner
 from ..widgets.layouts import column, empty_layout, row, scrolling
 from ..widgets.plain import button, label, tool_button
+from ..widgets.tab_pages import TabPages
 from ..widgets.table import ArrayTable, TableColumn
 from .column_form import ColumnForm
 from .first_rows import FirstRows
@@ -80,7 +80,7 @@ class ColumnsView(QWidget):
         self._notes = scrolling(self._note_lines)
         self._variables = QWidget()
         self._variables.setContentsMargins(0, 6, 0, 0)
-        self.pages = QTabWidget()
+        self.pages = TabPages()
         self.pages.addTab(self._variables, "All columns")
         self.pages.addTab(self.first_rows, "First rows and layout")
         self.pages.addTab(self.row_filter, "")

@@ -5,10 +5,11 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from ..widgets.graphics import drawing_modules
 from ..widgets.layouts import column
+from ..widgets.tab_pages import TabPages
 from ..workers.turns import Steps
 from .session import Session
 from .status import Status
@@ -65,7 +66,7 @@ class _Group(QWidget):
         self.bar.setVisible(len(names) > 1)
 
 
-class Pages(QTabWidget):
+class Pages(TabPages):
     """`arguments` are for the classes of those pages that need any."""
 
     page_built = Signal(str)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from importlib.util import resolve_name
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QSplitter, QVBoxLayout, QWidget
 
 from ..frame.tab import Tab
 from ..preferences import preferences
 from ..widgets.plain import label
+from ..widgets.tab_pages import TabPages
 from ..workers.turns import Steps, Turns
 
 
@@ -63,7 +64,7 @@ def tab_module(name: str) -> str:
     return resolve_name(f"..{name}.tab", __package__)
 
 
-class Pages(QTabWidget):
+class Pages(TabPages):
     built = Signal(str)
 
     def __init__(self, pages: tuple[Page, ...]) -> None:

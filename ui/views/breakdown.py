@@ -7,7 +7,7 @@ from functools import partial
 from textwrap import fill
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from blanket_desktop.data.periods import PERIODS
 from blanket_desktop.data.variable import Variable
@@ -20,6 +20,7 @@ from blanket_desktop.spelling.numbers import plain_number
 
 from ..widgets.layouts import column, row
 from ..widgets.plain import label
+from ..widgets.tab_pages import TabPages
 from ..widgets.table import ArrayTable, TableColumn
 from .figure import FigureView
 
@@ -131,7 +132,7 @@ class BreakdownView(QWidget):
         self.table.horizontalHeader().setStretchLastSection(False)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.chart)
-        self.pages = QTabWidget()
+        self.pages = TabPages()
         self.pages.addTab(scroll, "Chart")
         self.pages.addTab(self.table, "Table")
         self.setLayout(column((self.pages, 1), self.note))

@@ -18,7 +18,7 @@ def random_layer(seed, count, size):
 
 
 def layers_of(cloud, highlighted=None, marked=None, most=1000):
-    labels = np.zeros(len(cloud.positions), dtype=np.intp)
+    labels = np.zeros(len(cloud.placed), dtype=np.intp)
     colours = np.array([BLACK, BLACK])
     return cloud.layers(
         colours, labels, marked, highlighted, background=WHITE, ink=BLACK, most=most
@@ -68,7 +68,7 @@ def test_a_highlighted_item_is_drawn_even_if_the_sample_lacks_it():
 def test_awkward_clouds_stay_in_front_of_the_eye(positions):
     cloud = Cloud(positions)
     assert len(cloud.order) == len(positions)
-    assert np.abs(Camera().project(cloud.positions, *SIZE)[:, 2]).max() < 1
+    assert np.abs(Camera().project(cloud.positions(cloud.order), *SIZE)[:, 2]).max() < 1
 
 
 def test_rows_without_a_place_are_never_drawn():

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from blanket_desktop.clustering.charts import count_chart, groups_chart, silhouette_chart
 from blanket_desktop.clustering.describe import quality
@@ -15,6 +15,7 @@ from blanket_desktop.figures.palette import blend
 from ...views.figure import FigureView
 from ...widgets.layouts import column, row, split
 from ...widgets.plain import label
+from ...widgets.tab_pages import TabPages
 from ...widgets.theme import colours
 from ..session import Change, Session
 from .details_panel import TextPane
@@ -101,7 +102,7 @@ class QualityPanel(Panel):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.heat_map)
         about_groups = "Each row shows how a group is shared among the clusters. Click a cell."
-        self.pictures = QTabWidget()
+        self.pictures = TabPages()
         self.pictures.addTab(_captioned(self._about_silhouettes, self.silhouettes), "Silhouettes")
         self.pictures.addTab(_captioned(label(about_groups, "muted"), scroll), "Clusters by group")
         self.pictures.addTab(_captioned(self.reason, self.count_plot), "Number of clusters")

@@ -3,7 +3,7 @@
 from textwrap import fill
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from blanket_desktop.clustering.describe.findings import table_of, themes_at
 from blanket_desktop.clustering.result import Clustering
@@ -16,6 +16,7 @@ from ...views.breakdown import choice_box, offer
 from ...views.figure import FigureView
 from ...widgets.layouts import column, row, scrolling
 from ...widgets.plain import button, label
+from ...widgets.tab_pages import TabPages
 from ...widgets.table import ArrayTable, TableColumn
 from ...workers.task import Task
 from ..filtering import Filter
@@ -65,7 +66,7 @@ class TableOnePanel(Panel):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.chart)
         top = row(self.level, (self.news, 1), self.copy_button, self.export_button)
-        self.pages = QTabWidget()
+        self.pages = TabPages()
         self.pages.addTab(_noted(self.table, self.note), "Table")
         self.pages.addTab(_noted(scroll, self.caption), "Heat map")
         self.setLayout(column(top, (self.pages, 1), margin=6))
