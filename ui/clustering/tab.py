@@ -220,21 +220,25 @@ class ClusteringTab(ItemsTab):
         from .runs import Runs
         from .workspace import Workspace
 
-        self.columns.setParent(self.pages)
+        columns = self.columns
+        yield None
+        columns.setParent(self.pages)
         yield None
         workspace = self.workspace = Workspace(self.session, self.pages)
         yield from workspace.build()
         yield None
-        self.pages.addTab(self.columns, "Columns")
+        self.pages.addTab(columns, "Columns")
+        yield None
         self.pages.addTab(workspace, _RESULT)
         for title, page in workspace.pages.items():
             self.pages.addTab(page, title)
         for place in range(1, self.pages.count()):
             self.pages.setTabEnabled(place, False)
+        yield None
         workspace.breakdown.list_requested.connect(lambda: self.pages.setCurrentWidget(workspace))
         compare = tool_button("Compare the algorithms", "Compare the algorithms", "link")
         compare.clicked.connect(self.compare)
-        self.columns.heading.addWidget(compare)
+        columns.heading.addWidget(compare)
         self.changed.connect(lambda: compare.setEnabled(self.can_run()))
         workspace.corrections.menu.addSeparator()
         self.code_action = workspace.corrections.menu.addAction("&Code Rows with These Clusters")

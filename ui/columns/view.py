@@ -81,10 +81,6 @@ class ColumnsView(QWidget):
         self._variables = QWidget()
         self._variables.setContentsMargins(0, 6, 0, 0)
         self.pages = TabPages()
-        self.pages.addTab(self._variables, "All columns")
-        self.pages.addTab(self.first_rows, "First rows and layout")
-        self.pages.addTab(self.row_filter, "")
-        self.pages.addTab(self.unmatched, "")
         (corner := QWidget()).setLayout(row(self.search))
         corner.setContentsMargins(0, 0, 4, 0)
         self.pages.setCornerWidget(corner)
@@ -93,6 +89,11 @@ class ColumnsView(QWidget):
         body.setContentsMargins(14, 10, 10, 8)
         body.setSpacing(8)
         self.setLayout(body)
+        # These go in last: Qt restyles a widget each time that any ancestor gets a new parent.
+        self.pages.addTab(self._variables, "All columns")
+        self.pages.addTab(self.first_rows, "First rows and layout")
+        self.pages.addTab(self.row_filter, "")
+        self.pages.addTab(self.unmatched, "")
         self._variables.setLayout(row((self.list, 1), self.form))
 
     def showEvent(self, event: QShowEvent) -> None:

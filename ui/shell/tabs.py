@@ -120,6 +120,7 @@ class Pages(TabPages):
         assert placeholder and layout
         tab = page.build()
         tab.hide()
+        yield None
         layout.addWidget(tab)
         yield None
         tab.ensurePolished()

@@ -199,7 +199,8 @@ def _item(shape: Shape, ratio: float) -> Any:
             style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
             # pyqtgraph counts widths in the screen's own pixels.
             pen = pg.mkPen(_thin(colour), width=max(width * ratio, 1), style=style)
-            return pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+            item = QGraphicsPathItem(pg.arrayToQPath(x, y, connect="finite"))
+            item.setPen(pen)
         case Dots(x, y, colour, size):
             return pg.ScatterPlotItem(
                 x, y, size=size, pen=None, brush=pg.mkBrush(_thin(colour)), antialias=True

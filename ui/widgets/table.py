@@ -45,11 +45,11 @@ def text_ranks(texts: Strings) -> Floats:
 
     Blanks are NaN. Python's own sort would hold up the window even from another thread.
     """
-    folded = (text[:_SORTED_BYTES].casefold().encode(errors="replace") for text in texts)
-    starts = np.fromiter(folded, f"S{_SORTED_BYTES}", len(texts))
     try:
         return np.fromiter((float(text or "nan") for text in texts), np.float64, len(texts))
     except ValueError:
+        folded = (text[:_SORTED_BYTES].casefold().encode(errors="replace") for text in texts)
+        starts = np.fromiter(folded, f"S{_SORTED_BYTES}", len(texts))
         return np.where(starts == b"", np.nan, np.unique(starts, return_inverse=True)[1])
 
 
