@@ -63,7 +63,7 @@ class LookupRow(QWidget):
         layout.addWidget(self.file_name, 1)
         layout.addWidget(self.choose_button)
         layout.addWidget(self.remove_button)
-        self.setMinimumHeight(self.choose_button.sizeHint().height())
+        self.setMinimumHeight(self.fontMetrics().height() + 12)
         self.setToolTip(tooltip(help))
         self.setAcceptDrops(True)
         self.show_path(None)

@@ -18,6 +18,7 @@ from ..preferences import preferences
 from ..widgets import dialogs
 from ..widgets.banner import Banner
 from ..widgets.graphics import has_opengl
+from ..widgets.theme import dress
 from ..workers.job import Failure
 from ..workers.runner import Runner
 from ..workers.turns import Steps, Turns
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, pages: tuple[Page, ...] = PAGES, remembers: bool = True) -> None:
         super().__init__()
+        dress(self)
         self._remembers = remembers
         self._is_starting = False
         self._first_file: Path | None = None

@@ -5,13 +5,14 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from blanket_desktop.locations import resource
 
 from ..preferences import preferences
 
 THEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
+_APPLIED = "window colour"
 
 
 @dataclass(frozen=True)
@@ -104,11 +105,18 @@ def apply_theme(name: str) -> None:
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
-    template = Template(resource("icons", "window.qss").read_text(encoding="utf-8"))
-    sheet = template.substitute(asdict(chosen), icons=resource("icons").as_posix())
-    if sheet != application.styleSheet():
+    if application.property(_APPLIED) != chosen.window:
+        application.setProperty(_APPLIED, chosen.window)
         application.setPalette(_palette(chosen))
-        application.setStyleSheet(sheet)
+        for window in application.topLevelWidgets():
+            if isinstance(window, QMainWindow):
+                dress(window)
+
+
+def dress(window: QMainWindow) -> None:
+    """Not the application: a widget would then be styled anew for each ancestor that it gains."""
+    template = Template(resource("icons", "window.qss").read_text(encoding="utf-8"))
+    window.setStyleSheet(template.substitute(asdict(colours()), icons=resource("icons").as_posix()))
 
 
 def _palette(chosen: Colours) -> QPalette:
