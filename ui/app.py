@@ -103,7 +103,8 @@ def create_application() -> "QApplication":
     # That can make pydantic import itself half-way, and a project then fails to open.
     builtins.__import__ = vars(builtins)["__orig_import__"]
     # Each call from Qt into a model waits this long for the GIL while a task runs Python code.
-    sys.setswitchinterval(0.0002)
+    # Windows counts whole milliseconds, and at none the threads would do little but take turns.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     collect_in_this_thread(application)
     application.setApplicationName("Blanket Desktop")
     application.setApplicationVersion(__version__)

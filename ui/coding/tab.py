@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -30,6 +29,7 @@ from ..inputs.reading import Reading
 from ..widgets.empty_state import EmptyState
 from ..widgets.plain import button
 from ..widgets.tab_pages import TabPages
+from ..workers.turns import Steps, Turns
 from .jobs import for_coding
 from .session import Change, Session
 from .start_page import StartPage
@@ -85,6 +85,7 @@ class CodingTab(ItemsTab):
 
         self.start_page.failed.connect(self.banner.show_error)
         self.start_page.clusters_requested.connect(self.take_over)
+        self.source.changed.connect(Turns(self, self._build_ahead()).begin)
         self.source.opened.connect(self._take_file)
         self.source.corrected.connect(self._take_items)
         self.changed.connect(self._enable)
@@ -293,6 +294,12 @@ class CodingTab(ItemsTab):
         self.workspace.setCurrentIndex(0)
         self._show_work()
 
+    def _build_ahead(self) -> Steps:
+        """While the first file is read."""
+        _ = self.columns
+        yield from self.modules_ahead()
+        _ = self.workspace
+
     def _show_work(self) -> None:
         self.side.hide()
         self.views.setCurrentWidget(self.workspace)
@@ -323,8 +330,6 @@ class CodingTab(ItemsTab):
         if reading.result is not None:
             page.show_dataset(reading.result, guess=True)
         self._show_setup()
-        # It takes a moment to build, which passes unnoticed while the page is read.
-        QTimer.singleShot(50, self, lambda: self.workspace)
 
     def _take_items(self, reading: Reading) -> None:
         if reading.result is not None:

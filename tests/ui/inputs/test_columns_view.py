@@ -1,4 +1,5 @@
 import csv
+import sys
 
 import numpy as np
 import pytest
@@ -64,10 +65,11 @@ def enter(field, text):
 
 
 def test_files_are_dropped_or_pasted_and_a_failure_loses_nothing(load, settle, tmp_path):
-    tab = load(TEXTS, "<b>a very long name " * 8 + ".csv")
+    markup = "&lt;" if sys.platform == "win32" else "<b>"  # No name there may hold a "<".
+    tab = load(TEXTS, f"{markup}a long name " * 8 + ".csv")
     assert tab.picker.summary.text() == "3 texts in “text”"
     assert tab.picker.minimumSizeHint().width() <= 276
-    shown = [each for each in tab.findChildren(QLabel) if "<b>" in each.text()]
+    shown = [each for each in tab.findChildren(QLabel) if markup in each.text()]
     assert shown and all(each.textFormat() == Qt.TextFormat.PlainText for each in shown)
 
     (groups := tmp_path / "groups.csv").write_text("001-139,Infections\n140-239,Neoplasms\n")
