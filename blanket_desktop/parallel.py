@@ -1,6 +1,7 @@
 """All cores for NumPy work, which releases the GIL in its large operations."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -26,19 +27,19 @@ class _OneBlasThread(ContextDecorator):
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._callers = 0
-        self._limit: Any = None
+        self._limits: dict[Any, Any] = {}
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._callers:
-                self._limit = _blas().limit(limits=1)
+            if (blas := _blas("scipy.linalg._fblas" in sys.modules)) not in self._limits:
+                self._limits[blas] = blas.limit(limits=1)
             self._callers += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._callers -= 1
-            if not self._callers:
-                self._limit.restore_original_limits()
+            while self._limits and not self._callers:
+                self._limits.popitem()[1].restore_original_limits()
 
 
 one_blas_thread = _OneBlasThread()
@@ -76,7 +77,8 @@ def _mark_worker() -> None:
 
 
 @cache
-def _blas() -> Any:
-    import numpy  # noqa: F401  (the controller only sees libraries that are loaded)
+def _blas(has_scipy: bool) -> Any:
+    """A controller only sees the libraries that are loaded, and SciPy brings its own."""
+    import numpy  # noqa: F401
 
     return ThreadpoolController().select(user_api="blas")

@@ -79,7 +79,6 @@ class Splitter(by_kmeans.Splitter):
         return [answers[place] for place in range(len(nodes))]
 
 
-@one_blas_thread
 def fit_mixture(points: Matrix, count: int, seed: int) -> Mixture:
     """Started from K-Means, with or without correlations inside a cluster, whichever costs less."""
     from sklearn.exceptions import ConvergenceWarning
@@ -101,10 +100,10 @@ def fit_mixture(points: Matrix, count: int, seed: int) -> Mixture:
             precisions_init=precisions if shape == "diag" else list(map(np.diag, precisions)),
             random_state=seed,
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with one_blas_thread, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(values)
-        overlap = -2 * np.log(model.predict_proba(values).max(axis=1)).sum()
-        costs = (float(criterion(values) + overlap) for criterion in (model.bic, model.aic))
+            overlap = -2 * np.log(model.predict_proba(values).max(axis=1)).sum()
+            costs = [float(criterion(values) + overlap) for criterion in (model.bic, model.aic)]
         fits.append(Mixture(model, centre, units, *costs))
     return min(fits, key=lambda fit: fit.cost)
 
