@@ -107,7 +107,10 @@ class ClusteringVisit(Visit):
     def _is_drawn(self) -> bool:
         if not self.tab.can_save():
             return True
-        view = self.tab.workspace.treemap.view
+        workspace = self.tab.workspace
+        if any(each.missed and each.isVisible() for each in (workspace.map, workspace.items)):
+            return False
+        view = workspace.treemap.view
         return bool(view.is_settled or not view.isVisible())
 
     def explore(self) -> None:

@@ -8,7 +8,10 @@ work=${BLANKET_WINE_DIR:-$root/build/wine}
 # shellcheck source=packaging/windows/wine.sh
 . "$root/packaging/windows/wine.sh"
 
-step_test() { win_python -m pytest --quiet --tb=short -p no:cacheprovider --timeout 900; }
+step_test() {
+  win_python -m pytest --numprocesses 2 --dist loadgroup --tb=short --no-qt-log \
+    -p no:cacheprovider --timeout 900
+}
 
 step_build() {
   rm -rf dist/*-windows-amd64{,.zip,-setup.exe}

@@ -11,7 +11,9 @@ export WINEPREFIX=$work/prefix
 win() {
   # Wine's own Visual C++ runtime is switched off, since Windows does not come with one.
   local runtime=concrt140,msvcp140,msvcp140_1,msvcp140_2,vcomp140,vcruntime140,vcruntime140_1
-  env -u PYTHONDONTWRITEBYTECODE -u QT_QPA_PLATFORM LANG=C.UTF-8 WINEDEBUG=-all \
+  # A socket on Windows cannot hold every time limit that one on Linux can.
+  env -u PYTHONDONTWRITEBYTECODE -u QT_QPA_PLATFORM HF_HUB_ETAG_TIMEOUT=300 LANG=C.UTF-8 \
+    WINEDEBUG=-all \
     WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase,mscms=n,b'";$runtime=n" \
     WINELOADER="$wine_root/usr/lib/wine/wine64" WINESERVER="$wine_root/usr/lib/wine/wineserver64" \
     WINEDLLPATH="$wine_libraries/wine" \

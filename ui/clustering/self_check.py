@@ -25,6 +25,7 @@ def check_views(workspace: Workspace) -> Iterator[CheckStep]:
     yield f"{'FoamTree' if treemap.has_foamtree else 'The built-in treemap'} drew every cluster."
 
     scatter = workspace.map.scatter
+    yield lambda: not workspace.map.missed
     picture = scatter.canvas.grab().toImage()
     places = (scatter.pixel_of(item) * picture.devicePixelRatio() for item in tree.order[::100])
     shades = {picture.pixel(place) for place in places if picture.valid(place)}

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from blanket_desktop.locations import resource
 
@@ -109,11 +109,12 @@ def apply_theme(name: str) -> None:
         application.setProperty(_APPLIED, chosen.window)
         application.setPalette(_palette(chosen))
         for window in application.topLevelWidgets():
+            application.sendEvent(window, QEvent(QEvent.Type.ApplicationPaletteChange))
             if isinstance(window, QMainWindow):
                 dress(window)
 
 
-def dress(window: QMainWindow) -> None:
+def dress(window: QWidget) -> None:
     """Not the application: a widget would then be styled anew for each ancestor that it gains."""
     template = Template(resource("icons", "window.qss").read_text(encoding="utf-8"))
     window.setStyleSheet(template.substitute(asdict(colours()), icons=resource("icons").as_posix()))

@@ -11,6 +11,7 @@ from blanket_desktop.clustering.settings import ClusterSettings
 from tests.projects import mapped
 from ui.clustering.session import Session
 from ui.clustering.workspace import Workspace
+from ui.widgets.theme import dress
 
 TOPICS = ("fracture", "infection", "tumour")
 PARTS = ("arm", "leg", "skull")
@@ -69,10 +70,12 @@ def workspace(qtbot, result):
     made = Workspace(Session())
     list(made.build())
     qtbot.addWidget(made)
+    dress(made)
     made.resize(1070, 720)
     made.session.open(result)
     with qtbot.waitExposed(made):
         made.show()
+    qtbot.waitUntil(lambda: not (made.map.missed or made.items.missed))
     return made
 
 

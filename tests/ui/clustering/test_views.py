@@ -144,6 +144,8 @@ def test_awkward_results_show_in_every_view(workspace, hand):
         result = run_clustering(load_dataset(vectors, **extras), ClusterSettings(**settings))
         session.learn(Known(result.dataset, result.embedding, pca_positions(result.embedding)))
         session.open(result)
+        assert not workspace.map.scatter.layers  # The last result's points must not be clicked.
+        hand.until(lambda: workspace.map.scatter.layers)
         assert len(highlighted(workspace)) == len(vectors)
         session.colour_by("group")
         session.select_item(len(vectors) - 1)

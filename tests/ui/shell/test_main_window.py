@@ -282,3 +282,12 @@ def test_the_self_check_reports_a_problem_and_goes_on(qtbot):
 def test_a_risk_model_opens_in_the_diabetes_tab(frame, tab, tmp_path):
     frame.open_file(tmp_path / "model.json")
     assert (frame.pages.current_name, tab.events) == ("diabetes", [])
+
+
+def test_a_change_of_theme_reaches_an_open_window(window):
+    tab = window.show_tab("clustering")
+    for name, shades in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        theme.apply_theme(name)
+        picture = tab.welcome.grab().toImage()
+        assert picture.pixelColor(3, 3).name() == shades.window
+        assert tab.picker.choose_button.palette().buttonText().color().name() == shades.text

@@ -144,7 +144,7 @@ class ItemsPanel(Panel):
         ):
             return
         is_same_list = change & (Change.TREE | Change.FILTER) and self._listed.caption
-        if session.chooser is not self and not is_same_list:
+        if session.chooser is not self and not is_same_list and Change.RESULT not in change:
             self._forget_query()
         is_picked = self._picked is not None and (
             selection.items is self._picked or Change.FILTER in change

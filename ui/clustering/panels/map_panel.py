@@ -49,6 +49,7 @@ class MapPanel(Panel):
 
     def forget(self) -> None:
         self.scatter.clear()
+        self._explain()
 
     def set_working(self, working: bool) -> None:
         self._working = working
