@@ -8,7 +8,6 @@ import json
 import os
 import shutil
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
@@ -48,7 +47,7 @@ class Recovery:
         started = int(psutil.Process().create_time())
         self._folder = _home() / f"{os.getpid()}-{started}-{os.urandom(4).hex()}"
         self._on_failure = on_failure
-        self._lock = threading.Lock()
+        self._lock, self._is_awaited = threading.Lock(), threading.Event()
         self._waiting: tuple[Project, dict[str, object]] | None = None
         self._writer: threading.Thread | None = None
         self._written: Embedding | None = None
@@ -77,7 +76,9 @@ class Recovery:
     def flush(self) -> None:
         """Wait until the last result is on disk."""
         if (writer := self._writer) is not None:
+            self._is_awaited.set()
             writer.join()
+            self._is_awaited.clear()
 
     def clear(self) -> None:
         """For when the edits were saved or discarded, and for a clean exit."""
@@ -89,7 +90,7 @@ class Recovery:
 
     def _write_waiting(self) -> None:
         while True:
-            time.sleep(_PAINTING_SECONDS)
+            self._is_awaited.wait(_PAINTING_SECONDS)
             with self._lock:
                 waiting, self._waiting = self._waiting, None
                 if waiting is None:

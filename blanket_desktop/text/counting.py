@@ -1,5 +1,6 @@
 """Texts as a sparse table of token counts."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, count, repeat
@@ -9,6 +10,8 @@ import numpy as np
 
 from ..arrays import Array, Ints
 from ..parallel import blocks
+
+_PILE = 2_000
 
 
 def number_tokens(
@@ -40,6 +43,25 @@ def word_counts(texts: Sequence[str], split: Callable[[str], list[str]]) -> tupl
         columns.append(np.fromiter(map(numbers.__getitem__, chain(*word_lists)), np.int32))
     shape = len(texts), len(numbers)
     return count_table(np.concatenate(rows), np.concatenate(columns), shape), list(numbers)
+
+
+def distinct_in_order(texts: Sequence[str]) -> tuple[list[str], Ints]:
+    """The sorted distinct texts, and each text's place among them.
+
+    They are sorted in small piles, as one sort of a million would hold the GIL for seconds.
+    """
+    bounds = sorted(texts[::_PILE])
+    piles: list[list[int]] = [[] for _ in range(len(bounds) + 1)]
+    for row, text in enumerate(texts):
+        piles[bisect(bounds, text)].append(row)
+    distinct: list[str] = []
+    places = np.empty(len(texts), dtype=np.intp)
+    for rows in piles:
+        own = [texts[row] for row in rows]
+        numbers = dict(zip(sorted(set(own)), count(len(distinct))))
+        places[rows] = [numbers[text] for text in own]
+        distinct.extend(numbers)
+    return distinct, places
 
 
 def numbering(tokens: Sequence[str]) -> dict[str, int]:

@@ -150,6 +150,11 @@ def test_sample_sizes_are_the_published_ones():
         "30-day mortality",
         "readmit30",
         "Incident CKD",
+        "died_before_discharge",
+        "death_over_5_years",
+        "readmitted_for_hf",
+        "alive_at_last_contact",
+        "age_at_death",
         "Outcome",
     ],
 )
@@ -169,6 +174,13 @@ def test_a_patients_history_is_no_later_event(frame):
         "Exercise 3 days a week",
         "BP at target",
         "Stroke 5 years ago",
+        "sister_died_of_mi",
+        "FH_CHD_60y",
+        "neonatal_death",
+        "recent_stroke_30d",
+        "attends_followup",
+        "Readmitted last year",
+        "Hypertensive disease for 5 years",
     ]
     frame = frame.assign(**{name: frame.index % (3 + n) == 0 for n, name in enumerate(names)})
     assert set(names) <= set(cohort_of(frame).roles.inputs)

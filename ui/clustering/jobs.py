@@ -23,8 +23,8 @@ def cluster(
     check_memory(dataset, settings)
     run = Run(dataset, settings, progress, known.embedding if known else None)
     yield (known := _knowing(run.embedding, dataset, known))
-    result = run.finish(settings)
-    del run  # Its working copies of the vectors would stay while the window takes its own.
+    result = run.finish(settings, is_last=True)
+    del run  # It holds what was read of the texts.
     yield (known := _outlined(known, result.embedding))
     yield ready_to_show(result)
     yield _mapped(known, settings.seed, progress)

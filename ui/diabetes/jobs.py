@@ -11,7 +11,7 @@ from blanket_desktop.data.table import Table
 from blanket_desktop.diabetes.analysis import Analysis, add_extras, analyse
 from blanket_desktop.diabetes.cohort.build import Cohort, build_cohort
 from blanket_desktop.diabetes.cohort.check import DataCheck, check_data
-from blanket_desktop.diabetes.cohort.later_events import LATER_EVENT
+from blanket_desktop.diabetes.cohort.later_events import LATER_EVENT, is_later_event
 from blanket_desktop.diabetes.cohort.outcome import two_valued
 from blanket_desktop.diabetes.cohort.roles import find_key, find_roles
 from blanket_desktop.diabetes.cohort.study import BMI, Study, StudyRoles
@@ -112,12 +112,17 @@ def reopen(path: Path) -> tuple[Reading, Analysis]:
     ruled = {*roles.giveaways, *study.against, *(study.bmi_from or ()), study.site}
     ruled |= {name for name, reason in roles.left_out.items() if reason == LATER_EVENT}
     ruled |= {cohort.table.find(BMI)} if study.bmi_from else set()
+    # Whatever the rules are today, it keeps the predictors that it was saved with.
+    table = cohort.table
+    later = [
+        name for name in roles.inputs if name in table.variables and is_later_event(table[name])
+    ]
     study = replace(
         study,
         key=found.key,
         outcome=found.outcome,
         positive=found.positive,
-        added=tuple(dict.fromkeys((*study.added, *found.added))),
+        added=tuple(dict.fromkeys((*study.added, *found.added, *later))),
         ignored=tuple(n for n in found.ignored if n not in ruled or roles.left_out[n] == BY_CHOICE),
         setting="",  # The session holds these three, as they need no run.
         eligibility="",

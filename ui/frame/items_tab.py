@@ -23,6 +23,7 @@ from ..inputs.reading import Request
 from ..inputs.source import Source
 from ..widgets import dialogs
 from .data_tab import DataTab
+from .waiting import is_waiting
 
 Project = Clustering | Coding
 _READING = "Reading the file…"
@@ -61,7 +62,8 @@ class ItemsTab(DataTab):
 
     def _look_next_door(self) -> None:
         other = self.other_tab
-        if other and other.work() and not (self.work() or self.source.reading or self.source.busy):
+        has_its_own = self.work() or self.source.reading or self.source.busy or is_waiting(self)
+        if other and other.work() and not has_its_own:
             self._join(other)
 
     def _say_if_reading(self) -> None:

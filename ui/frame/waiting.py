@@ -39,6 +39,11 @@ def wait_for(parent: QWidget, doing: str, function: Callable[[], Answer]) -> Ans
     return answers[0]
 
 
+def is_waiting(parent: QWidget) -> bool:
+    notices = parent.findChildren(_Notice)
+    return any(task.busy for notice in notices for task in notice.findChildren(Task))
+
+
 class _Notice(QDialog):
     def __init__(self, parent: QWidget, doing: str) -> None:
         super().__init__(parent)

@@ -17,7 +17,7 @@ import psutil
 from .wire import EventWriter
 
 _PR_SET_PDEATHSIG = 1
-_BELOW_NORMAL = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+_BELOW_NORMAL = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 
 
 def serve(connection: socket.socket, preload: tuple[str, ...]) -> None:

@@ -41,7 +41,7 @@ def run_clustering(
 ) -> Clustering:
     """`embedding`, from an earlier run on the same dataset, spares embedding the texts again."""
     check_memory(dataset, settings)
-    return Run(dataset, settings, progress, embedding).finish(settings)
+    return Run(dataset, settings, progress, embedding).finish(settings, is_last=True)
 
 
 class Run:
@@ -100,8 +100,13 @@ class Run:
         widths = [len(scale.centres) for scale in self._dataset.scales] or [1] * points.shape[1]
         return find_structure(points, widths, self.embedding.metric == "cosine", seed)
 
-    def finish(self, settings: ClusterSettings, progress: Progress | None = None) -> Clustering:
-        """The result for settings that differ from the first in their algorithm at most."""
+    def finish(
+        self, settings: ClusterSettings, progress: Progress | None = None, *, is_last: bool = False
+    ) -> Clustering:
+        """The result for settings that differ from the first in their algorithm at most.
+
+        The last one lets go of the algorithms' points before naming, which needs as much memory.
+        """
         if self._first:
             self._prepare(self._first)
         dataset, embedding, progress = self._dataset, self.embedding, progress or self._progress
@@ -115,6 +120,11 @@ class Run:
                 self.prepared, settings, self.top_count, progress, other
             )
             tree = with_non_answers(among_all(tree, self._items, len(dataset)), self._non_answers)
+        with _timed(seconds, "score"):
+            resamples = resample(self.prepared, top, self.top_count)
+        is_smoothed = self.prepared.smoothed
+        if is_last:
+            del self.prepared
         progress("Naming the clusters", 0.0)
         with _timed(seconds, "name"):
             if dataset.kind == "texts":
@@ -123,7 +133,6 @@ class Run:
         progress("Scoring the clusters", 0.0)
         with _timed(seconds, "score"):
             scores = score_tree(dataset, embedding, tree)
-            resamples = resample(self.prepared, top, self.top_count)
         progress("Scoring the clusters", 1.0)
         if scores.sampled:
             approximations.append(
@@ -135,9 +144,7 @@ class Run:
             embedding=embedding,
             tree=tree,
             names=titles,
-            record=RunRecord(
-                self.prepared.smoothed, int(blank_cells(dataset)[embedding.placed].sum()), other
-            ),
+            record=RunRecord(is_smoothed, int(blank_cells(dataset)[embedding.placed].sum()), other),
             seconds=seconds,
             approximations=tuple(Notice(text, private=False) for text in approximations),
             count_choice=self._choice,

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, Matrix, Strings
 from ...numerics.rows import squared_norms, unit_rows
-from ...text.counting import numbering
+from ...text.counting import distinct_in_order
 from ...text.phrases import Phrases
 from ..tree import Tree
 
@@ -64,9 +64,8 @@ class Reader:
     """Samples that do not depend on the rows' order, and in which a copy of a text is free."""
 
     def __init__(self, texts: Strings, vectors: Matrix) -> None:
-        self._vectors, listed = vectors, texts.tolist()
-        self.texts = sorted(set(listed))
-        self.number_of = np.fromiter(map(numbering(self.texts).get, listed), np.intp, len(listed))
+        self._vectors = vectors
+        self.texts, self.number_of = distinct_in_order(texts.tolist())
         order = np.argsort(self.number_of, kind="stable")
         starts = np.searchsorted(self.number_of[order], np.arange(len(self.texts)))
         self._examples = order[starts]

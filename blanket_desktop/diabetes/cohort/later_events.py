@@ -19,18 +19,28 @@ _EVENT = re.compile(
     r"|develop(ed|s)|progress(ed|ion)|future|subsequent|later|next (year|visit))\b"
 )
 _FOLLOW_UP = re.compile(
-    r"\b(follow ?up|survival (time|days|months|years)|(time|days|months|years) to (event|death))\b"
+    r"\b(follow ?up|survival (time|days|months|years)|(time|days|months|years) to (event|death)"
+    r"|(age at|date of|cause of) death)\b"
 )
+_CARE = re.compile(r"\b(visits|attend\w*|regular\w*|appointments?|frequency|adheren\w*)\b")
 _EARLIER = re.compile(
-    r"\b(past|last|prior|prev\w*|preceding|before|ago|since|ever|history|hx|baseline|duration|for"
-    r"|over|age|family|mother|father|parent\w*|sibling\w*|relatives?|spouse|partner|child)\b"
+    rf"\b(past|prior|prev\w*|preceding|recent\w*|ago|since|ever|history|hx|baseline|before$"
+    rf"|last ({_COUNT})?(y|yrs?|years?|m|mo|months?|d|days?|weeks?))\b"
 )
+_SOMEONE_ELSE = re.compile(
+    r"\b(family|fam|fhx?|mother|father|brother|sister|grand\w+|parent\w*|sibling\w*|relatives?"
+    r"|spouse|partner|child|infant|fo?etal|neonatal)\b"
+)
+# "Diabetes for 5 years" has a condition and a span, and is no later event.
+_LASTING = re.compile(r"\b(before|duration|for|over|age)\b")
 
 
 def is_later_event(variable: Variable) -> bool:
     """A bare condition, such as "Stroke", is one that the patient has already."""
     words = " ".join(name_words(variable.label))
-    if _EARLIER.search(words):
+    if _EARLIER.search(words) or _SOMEONE_ELSE.search(words):
         return False
-    is_event = _EVENT.search(words) or (_SPAN.search(words) and _CONDITION.search(words))
-    return bool(_FOLLOW_UP.search(words) or (is_event and 2 <= len(variable.levels) <= 3))
+    if _FOLLOW_UP.search(words) and not _CARE.search(words):
+        return True
+    is_within_span = _SPAN.search(words) and _CONDITION.search(words) and not _LASTING.search(words)
+    return bool(_EVENT.search(words) or is_within_span) and 2 <= len(variable.levels) <= 3
