@@ -73,8 +73,8 @@ class ClusteringTab(ItemsTab):
             "Find the clusters in your data",
             _PURPOSE,
             [
-                ("Open the ICD-9 example", self.open_example),
                 ("Open made-up comments", lambda: self.open_file(_COMMENTS)),
+                ("Open the ICD-9 example", self.open_example),
                 ("Open your own file…", self.picker.browse),
             ],
         )

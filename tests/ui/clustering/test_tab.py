@@ -55,7 +55,7 @@ def export(tab, name):
 
 def test_the_example_opens_in_one_click_and_cancel_stops_its_run(tab, until, customers):
     assert not tab.run_bar.run_button.isEnabled()
-    tab.welcome.buttons[0].click()
+    tab.welcome.buttons[1].click()
     until(tab.can_run)
     assert (len(tab.source.result), len(tab.source.result.group_names)) == (17_553, 19)
     children = multiprocessing.active_children()
