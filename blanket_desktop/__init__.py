@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # Names load on first use, so that `blanket --help` and the window start without NumPy.
 _NAMES_BY_MODULE = {

@@ -53,6 +53,8 @@ def main() -> int:
         print(error, file=sys.stderr)
         return 2
     _freeze(work, folder)
+    if sys.platform == "linux":
+        _strip(folder)
     _add_papers(work / "staging", folder, terms)
     archive = _pack(folder)
 
@@ -104,6 +106,15 @@ def _freeze(work: Path, folder: Path) -> None:
     else:
         folder.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(work / "frozen" / "blanket-desktop", folder)
+
+
+def _strip(folder: Path) -> None:
+    """Debugging symbols take 60 MB. A library that was patched to find others would not survive."""
+    for library in folder.rglob("*.so*"):
+        if library.is_file() and not library.is_symlink() and library.parent.suffix != ".libs":
+            content = library.read_bytes()
+            if content.startswith(b"\x7fELF") and b"$ORIGIN" not in content:
+                subprocess.run(["strip", "--strip-debug", library], check=True)
 
 
 def _add_papers(staging: Path, folder: Path, terms: str) -> None:

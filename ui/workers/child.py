@@ -11,6 +11,7 @@ import socket
 import sys
 import threading
 from io import BufferedIOBase
+from typing import Any
 
 import psutil
 
@@ -20,8 +21,11 @@ _PR_SET_PDEATHSIG = 1
 _BELOW_NORMAL = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 
 
-def serve(connection: socket.socket, preload: tuple[str, ...]) -> None:
+def serve(connection: Any, preload: tuple[str, ...]) -> None:
+    """`connection` is a socket or, on Windows, a pipe that brings one."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":
+        connection = socket.fromshare(connection.recv_bytes())
     # A job takes every core, and the window must still get one at once.
     with contextlib.suppress(psutil.AccessDenied):  # It is lower still.
         psutil.Process().nice(_BELOW_NORMAL)

@@ -6,7 +6,9 @@ import pickle
 import socket
 import sys
 import threading
+from functools import partial
 from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 
 from PySide6.QtCore import QObject
 
@@ -29,20 +31,26 @@ class Worker(Runner):
         self._thread.launch()
 
 
+def _start(preload: tuple[str, ...], way_in: object) -> BaseProcess:
+    process = multiprocessing.get_context("spawn").Process(
+        target=serve, args=(way_in, preload), name="blanket-worker", daemon=True
+    )
+    process.start()
+    return process
+
+
 class _Child:
     def __init__(self, preload: tuple[str, ...]) -> None:
         ours, theirs = socket.socketpair()
         with ours:  # The stream keeps our end open.
-            self.process = multiprocessing.get_context("spawn").Process(
-                target=serve, args=(theirs, preload), name="blanket-worker", daemon=True
-            )
-            self.process.start()
+            if sys.platform == "win32":
+                from .windows import start_sharing
+
+                self.process = start_sharing(partial(_start, preload), theirs)
+            else:
+                self.process = _start(preload, theirs)
             self.stream = ours.makefile("rwb")
         self._has_greeted = False
-        if sys.platform == "win32":
-            from .windows import end_with_this_process
-
-            end_with_this_process(self.process.sentinel)
         threading.Thread(target=self._hang_up_when_dead, args=(theirs,), daemon=True).start()
 
     def await_greeting(self) -> None:
@@ -52,7 +60,7 @@ class _Child:
         self._has_greeted = True
 
     def _hang_up_when_dead(self, theirs: socket.socket) -> None:
-        """On Windows, a copy of the child's end stays open here until the child asks for it."""
+        """On Windows, the child's end stays open here, as the child may not have taken it yet."""
         wait([self.process.sentinel])
         with theirs, contextlib.suppress(OSError):
             theirs.shutdown(socket.SHUT_RDWR)
