@@ -16,6 +16,7 @@ MODULES = (
     "titles",
     "subgroups",
     "coding",
+    "commands",
     "scale",
     "texts",
     "project",

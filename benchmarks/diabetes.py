@@ -1,19 +1,16 @@
 """Mean shift and the diabetes analysis against scikit-learn, and the analysis at three sizes."""
 
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 
-from .data import SCRATCH, cached_file
+from .data import cached_file
 from .harness import OURS, Case, Trial
 from .recursion import fingerprint
 
 RADIUS = 2.0290858922770707
-SIZES = (200, 20_000, 50_000, 200_000)
+SIZES = (200, 20_000, 200_000)
 
 
 def pima_cohort():
@@ -123,23 +120,3 @@ CASES = [
         for rows in SIZES
     ),
 ]
-
-
-def report(data: Path | None) -> None:
-    print("\nDiabetes on the command line, from start to files written")
-    for rows in SIZES:
-        table, model = patients_file(rows), SCRATCH / "diabetes" / "model.json"
-        seconds = []
-        for command in (["diabetes", table], ["risk", model, table]):
-            start = perf_counter()
-            line = [
-                sys.executable,
-                "-m",
-                "blanket_desktop",
-                *command,
-                "--out",
-                SCRATCH / command[0],
-            ]
-            subprocess.run(line, check=True, capture_output=True)
-            seconds.append(perf_counter() - start)
-        print(f"  {rows:>7,} patients: diabetes {seconds[0]:6.2f} s, risk {seconds[1]:5.2f} s")

@@ -36,8 +36,8 @@ def measurements_file(rows: int, suffix: str = "csv") -> Path:
         pima = open_table(resource("samples", "pima_diabetes.arff"))
         random = np.random.default_rng(0)
         drawn = random.integers(len(pima), size=rows)
-        frame = pd.DataFrame({name: pima.texts(name)[drawn] for name in pima.columns})
-        frame = frame.astype(dict.fromkeys(pima.columns[:-1], float)).convert_dtypes()
+        frame = pd.DataFrame({name: pima.texts(name)[drawn] for name in pima.grid.columns})
+        frame = frame.astype(dict.fromkeys(pima.grid.columns[:-1], float)).convert_dtypes()
         for name in ("mass", "pedi"):
             frame[name] = (frame[name] + random.random(rows) / 10).round(4)
         frame.insert(0, "id", range(1, rows + 1))

@@ -1,14 +1,8 @@
-"""Whole commands at growing sizes, every algorithm on 200,000 rows, and the cost of sampling."""
+"""Every algorithm on 200,000 rows, and the cost of sampling."""
 
-import json
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
-from time import perf_counter
 from unittest.mock import patch
-
-import numpy as np
 
 from blanket_desktop.clustering.algorithms import agglomerative, dbscan, meanshift
 from blanket_desktop.clustering.build import smoothing
@@ -20,49 +14,16 @@ from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.numerics import neighbours
 
 from . import data as samples
-
-_OUT = samples.SCRATCH / "scale"
-_COMMAND = (
-    "import sys; from blanket_desktop.cli import main; status = main(sys.argv[1:]);"
-    "from benchmarks.harness import peak_megabytes; print(peak_megabytes()); sys.exit(status)"
-)
+from .commands import print_command
 
 
 def report(data: Path | None) -> None:
-    print("\n`blanket cluster --workbook`, whole process, with default settings")
-    for rows in (200, 20_000, 200_000):
-        _print_command(f"{rows:,} texts", samples.texts_file(rows))
-        _print_command(f"{rows:,} x 10 measurements", _measurements_file(rows))
-        _print_command(f"{rows:,} x 100 vectors", samples.vectors_file(rows))
-    _print_command("1,000,000 x 100 vectors", samples.vectors_file(1_000_000))
-
     print("\nEach algorithm on 200,000 x 100 vectors, whole process")
+    job = "cluster", samples.vectors_file(200_000), "--out", samples.SCRATCH / "scale"
     for variant in variants(ClusterSettings()):
         options = "--algorithm", variant.algorithm, "--linkage", variant.linkage
-        _print_command(variant.method, samples.vectors_file(200_000), *options)
+        print_command(variant.method, *job, *options)
     _print_approximations()
-
-
-def _measurements_file(rows: int) -> Path:
-    def write(path: Path) -> None:
-        values = 50 + 10 * np.load(samples.vectors_file(rows, 10))
-        names = "age,weight,height,pulse,income,visits,spend,tenure,score,distance"
-        np.savetxt(path, values, "%.2f", ",", header=names, comments="")
-
-    return samples.cached_file(f"customers-{rows}.csv", write)
-
-
-def _print_command(name: str, path: Path, *options: str) -> None:
-    command = [sys.executable, "-c", _COMMAND, "cluster", str(path), "--out", str(_OUT)]
-    command += ["--workbook", *options]
-    start = perf_counter()
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    seconds = perf_counter() - start
-    stages = json.loads((_OUT / "metrics.json").read_text())["seconds"]
-    parts = ", ".join(f"{stage} {spent:.2f}" for stage, spent in stages.items())
-    print(
-        f"  {name:<28}{seconds:>7.2f} s{float(printed.split()[-1]):>7.0f} MB   {parts}", flush=True
-    )
 
 
 def _print_approximations() -> None:
