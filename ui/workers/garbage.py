@@ -15,7 +15,7 @@ _MIDDLE_ROUNDS = 200
 
 
 def collect_in_this_thread(owner: QObject) -> None:
-    gc.disable()
+    gc.set_threshold(0)  # Unlike `gc.disable`, no library's `gc.enable` undoes this.
     timer = QTimer(owner, interval=_MILLISECONDS)
     timer.timeout.connect(_collect)
     timer.start()

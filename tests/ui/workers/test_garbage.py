@@ -1,3 +1,4 @@
+import gc
 import threading
 import weakref
 
@@ -8,6 +9,7 @@ from ui.workers.task import Task
 
 def test_a_qt_object_in_a_cycle_is_never_destroyed_in_a_tasks_thread(qtbot):
     destroyed_in = []
+    gc.enable()  # As some libraries do.
 
     def litter():
         stray = QObject()
