@@ -23,5 +23,5 @@ def collect_in_this_thread(owner: QObject) -> None:
 
 def _collect() -> None:
     new, young_rounds, middle_rounds = gc.get_count()
-    if new > _MOST_NEW_OBJECTS:
+    if new > _MOST_NEW_OBJECTS and gc.isenabled():
         gc.collect(2 if middle_rounds >= _MIDDLE_ROUNDS else int(young_rounds >= _YOUNG_ROUNDS))
