@@ -40,7 +40,7 @@ def choose_cluster(parent: QWidget, session: Session, prompt: str) -> int | None
     clusters.show_session(session)
     clusters.setCurrentIndex(clusters.clusters.index_of(ROOT))
     standard = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+    buttons = QDialogButtonBox(standard.Ok | standard.Cancel, dialog)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column(label(prompt), clusters, buttons, margin=12))

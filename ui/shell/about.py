@@ -43,7 +43,7 @@ class TextDialog(QDialog):
         self.resize(720, 540)
         self.introduction = label(introduction)
         self.page = QPlainTextEdit(text, readOnly=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         buttons.addButton(button("Copy", self._copy), QDialogButtonBox.ButtonRole.ActionRole)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)

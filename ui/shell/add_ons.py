@@ -141,7 +141,7 @@ class AddOnsDialog(QDialog):
             section.body.addWidget(label(description, "muted"))
             section.body.addLayout(row)
             layout.addWidget(section)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         own = button("Add a text model of your own…", partial(add_ons.adopt_own_model, self.banner))
         close.addButton(own, QDialogButtonBox.ButtonRole.ResetRole)
         close.rejected.connect(self.reject)

@@ -14,7 +14,8 @@ MOST_AT_REST = 50_000
 MOST_WHILE_MOVING = 20_000
 _PICK_RADIUS = 8.0
 _FEW = 30
-_FADED = 0.16
+BRIGHTNESS = 0.2126, 0.7152, 0.0722
+_FADED, _LEAST_CONTRAST = 0.16, 0.4
 _FARTHEST = 2.5
 
 _TICKS = np.linspace(-0.6, 0.6, 7)
@@ -107,9 +108,16 @@ class Cloud:
         faded = background + (colours - background) * np.float32(_FADED)
         layers = dots(self.order[: max(most - len(chosen), most // 3)], faded, size)
         if len(chosen) > _FEW:
-            return layers + dots(chosen, colours, size + 1)
+            return layers + dots(chosen, _standing_out(colours, background, ink), size + 1)
         size = max(size + 2, 12 if len(chosen) == 1 else 7)
         return [*layers, layer(chosen, ink, size + 3), *dots(chosen, colours, size)]
+
+
+def _standing_out(colours: Matrix, background: Matrix, ink: Matrix) -> Matrix:
+    """A pale colour would pass for a faded one."""
+    contrast = np.abs((colours - background)[:, :3] @ BRIGHTNESS)
+    lack = np.maximum(_LEAST_CONTRAST - contrast, 0) / (1 - contrast).clip(0.1)
+    return np.asarray(colours + (ink - colours) * lack[:, None], dtype=np.float32)
 
 
 def pick(layers: list[Layer], camera: Camera, size: tuple[int, int], x: float, y: float) -> int:

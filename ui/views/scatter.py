@@ -16,7 +16,7 @@ from blanket_desktop.figures.palette import GREY, INK
 from ..widgets.graphics import has_opengl
 from ..widgets.plain import tooltip
 from .camera import Camera
-from .cloud import MOST_AT_REST, MOST_WHILE_MOVING, Cloud, Layer, pick
+from .cloud import BRIGHTNESS, MOST_AT_REST, MOST_WHILE_MOVING, Cloud, Layer, pick
 from .figure_menu import SIDE, FigureButton
 from .flat_canvas import FlatCanvas
 from .legend import Entry, Legend
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _MOST_LEGEND_ENTRIES = 200
 _CLICK_SLACK = 4
 _PIXELS_IN_AN_EM = 13
-_BRIGHTNESS, _DIMMEST = (0.2126, 0.7152, 0.0722), 0.42
+_DIMMEST = 0.42
 _KEY_TURNS = {
     Qt.Key.Key_Left: (-20, 0),
     Qt.Key.Key_Right: (20, 0),
@@ -52,7 +52,7 @@ def _rgba(colour: QColor | str) -> Matrix:
 def _lit(colour: str) -> str:
     """With just enough white mixed in to show on a dark ground."""
     shade = _rgba(colour)[:3]
-    brightness = float(shade @ _BRIGHTNESS)
+    brightness = float(shade @ BRIGHTNESS)
     if brightness >= _DIMMEST:
         return colour
     shade += (1 - shade) * (_DIMMEST - brightness) / (1 - brightness)

@@ -62,7 +62,7 @@ def ask_text(
         editor = QLineEdit(text)
         editor.selectAll()
     standard = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+    buttons = QDialogButtonBox(standard.Ok | standard.Cancel, dialog)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)

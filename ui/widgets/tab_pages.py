@@ -1,7 +1,7 @@
 """Pages behind a row of tabs."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
 
 _CORNERS = Qt.Corner.TopLeftCorner, Qt.Corner.TopRightCorner
 _LAYOUT, _NEW_ROOM = QEvent.Type.LayoutRequest, (QEvent.Type.Resize, QEvent.Type.Show)
@@ -21,6 +21,14 @@ class TabPages(QTabWidget):
         elif kind in _NEW_ROOM:
             self._laid_out_for = None
         return super().event(event)
+
+    def tabInserted(self, index: int) -> None:
+        """A hidden page would keep the sizes that it measured before it had the window's style."""
+        if page := self.widget(index):
+            for part in page.findChildren(QWidget):
+                part.updateGeometry()
+            for layout in page.findChildren(QLayout):
+                layout.invalidate()
 
     def _needs(self) -> object:
         parts = filter(None, (self.tabBar(), *map(self.cornerWidget, _CORNERS)))

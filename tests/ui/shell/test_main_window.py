@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 
+from blanket_desktop.locations import resource
 from blanket_desktop.storage import recovery
 from blanket_desktop.storage.archive import write_archive
 from ui.frame.tab import Tab
@@ -291,3 +292,14 @@ def test_a_change_of_theme_reaches_an_open_window(window):
         picture = tab.welcome.grab().toImage()
         assert picture.pixelColor(3, 3).name() == shades.window
         assert tab.picker.choose_button.palette().buttonText().color().name() == shades.text
+
+
+@pytest.mark.parametrize("name", ["clustering", "coding", "diabetes"])
+def test_a_tab_with_data_fits_a_small_laptop(qtbot, window, name):
+    tab = window.show_tab(name)
+    tab.open_file(
+        resource("samples", "pima_diabetes.arff" if name == "diabetes" else "made_up_comments.csv")
+    )
+    qtbot.waitUntil(lambda: bool(tab.source.reading), timeout=60_000)
+    qtbot.wait(300)
+    assert window.minimumSizeHint().width() < 1280 and window.minimumSizeHint().height() < 700

@@ -75,3 +75,12 @@ def test_rows_without_a_place_are_never_drawn():
     cloud = Cloud(np.array([[0, 0, 0], [np.nan, 0, 0], [1, 1, 1]]))
     drawn = np.concatenate([layer.items for layer in layers_of(cloud, np.array([0, 1]))])
     assert set(drawn) == {0, 2}
+
+
+def test_a_pale_cluster_stands_out_when_it_is_highlighted():
+    cloud = Cloud(np.random.default_rng(0).normal(size=(200, 3)))
+    pale = np.array([[0.9, 0.9, 1, 1]] * 2, dtype=np.float32)
+    faded, chosen = cloud.layers(
+        pale, np.zeros(200, np.intp), None, np.arange(50), background=WHITE, ink=BLACK, most=200
+    )
+    assert faded.colours[0, :3].min() > 0.95 and chosen.colours[0, :3].max() < 0.7
