@@ -4,17 +4,7 @@ import base64
 import json
 from typing import Any
 
-from PySide6.QtCore import (
-    QEvent,
-    QEventLoop,
-    QObject,
-    QTimer,
-    QUrl,
-    QUrlQuery,
-    Signal,
-    SignalInstance,
-    Slot,
-)
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer, QUrl, Signal, SignalInstance, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtWebChannel import QWebChannel
 from PySide6.QtWebEngineCore import QWebEngineLoadingInfo
@@ -40,6 +30,12 @@ class _Host(QObject):
     def __init__(self, view: "TreemapView") -> None:
         super().__init__(view)
         self._view = view
+
+    @Slot(result=str)
+    def foamtree(self) -> str:
+        """Its source, since Chromium will not import a module from a network share."""
+        script = assets.foamtree_script()
+        return script.read_text("utf-8", "replace") if script else ""
 
     @Slot(bool)
     def ready(self, has_foamtree: bool) -> None:
@@ -88,14 +84,8 @@ class TreemapView(LockedView):
         self.is_ready = self._drawing = False
         self.banner.clear()
         self._deadline.start()
-        address = QUrl.fromLocalFile(resource("treemap", "page.html"))
-        if script := assets.foamtree_script():
-            self.locked_page.allow_folder(script.parent)
-            query = QUrlQuery()
-            query.addQueryItem("foamtree", QUrl.toPercentEncoding(script.as_uri()).toStdString())
-            address.setQuery(query)
         self.page().setBackgroundColor(self.palette().base().color())
-        self.load(address)
+        self.load(QUrl.fromLocalFile(resource("treemap", "page.html")))
 
     def start_drawing(self, has_foamtree: bool) -> None:
         self.is_ready, self.has_foamtree = True, has_foamtree

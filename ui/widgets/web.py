@@ -56,9 +56,6 @@ class LockedPage(QWebEnginePage):
         for attribute in _SWITCHED_OFF:
             self.settings().setAttribute(attribute, False)
 
-    def allow_folder(self, folder: Path) -> None:
-        self._gate.folders.append(_plain(folder))
-
     def acceptNavigationRequest(
         self, url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool
     ) -> bool:

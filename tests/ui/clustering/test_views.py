@@ -13,6 +13,7 @@ from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.clustering.tree import ROOT
 from tests.ui.driving import choose
 from ui.clustering.known import Known
+from ui.clustering.self_check import check_treemap
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<img src=x>"
@@ -33,6 +34,20 @@ def renderer(request):
     elif not assets.foamtree_script():
         pytest.skip("FoamTree is not installed.")
     return request.param
+
+
+@pytest.fixture
+def damaged_foamtree(without_assets, tmp_path):
+    (tmp_path / "foamtree.js").write_bytes(b"window.CarrotSearchFoamTree = {\xff")
+    assets.FOAMTREE.adopt(tmp_path / "foamtree.js")
+
+
+def test_a_damaged_foamtree_leaves_the_built_in_treemap_and_fails_the_self_check(
+    damaged_foamtree, workspace, hand, result
+):
+    hand.cells(clusters_in(result.tree, ROOT))
+    with pytest.raises(blanket.BlanketError, match="FoamTree is installed, but did not load"):
+        list(check_treemap(workspace.treemap.view, len(result.tree.children(ROOT))))
 
 
 def test_drilling_down_ends_in_a_polygon_for_every_item(renderer, workspace, hand, result):
