@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -153,6 +154,12 @@ class Clustering:
     def edited(self, edit: Edit, **changes: Any) -> "Clustering":
         """With these fields changed, as one more step of its history."""
         return replace(self, **changes, edits=(*self.edits, edit), earlier=self.lineage)
+
+    def completed(self, **late: Scores | Matrix | Ranking | None) -> "Clustering":
+        """With its `scores`, `positions` or `ranking`. No cached property depends on those."""
+        made = copy(self)
+        vars(made).update(late)
+        return made
 
     @property
     def all_notices(self) -> tuple[Notice, ...]:

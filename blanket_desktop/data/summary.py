@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..parallel import blocks
 from ..spelling.answers import answer_key, is_blank
 from ..spelling.non_answers import lacks_number
 from ..spelling.numbers import plain_number
@@ -14,6 +15,7 @@ from .variable import TICK_LEVELS, Variable
 
 _BINS = 20
 _LISTED = 30
+_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ def glance_at(table: Table, variable: Variable) -> Glance:
     if variable.kind == "number" and not variable.parts:
         return _numbers(table, variable)
     missing = set(map(answer_key, variable.missing))
-    found = Counter(table.grid.texts(variable.column).tolist())
+    texts, found = table.grid.texts(variable.column), Counter[str]()
+    for block in blocks(len(texts), _AT_ONCE):  # One call would hold the GIL, and so the window.
+        found.update(texts[block].tolist())
     blank = [text for text in found if is_blank(text) or (missing and answer_key(text) in missing)]
     blanks = sum(map(found.pop, blank))
     commonest = tuple(found.most_common(_LISTED))

@@ -28,6 +28,7 @@ from .session import Change, Session
 
 _LONGEST_NAME = 60
 _OFFERED_TITLES = 8
+_PAINTING_MILLISECONDS = 350
 _WHOLE = ". Clusters change whole, with the items that the filter hides."
 _LOCKED = "A run is about to replace these clusters. Wait for it or cancel it, then correct them."
 
@@ -59,6 +60,9 @@ class Corrections(QObject):
         self._session, self._widget = session, parent
         self.locked = False
         self._scoring = Task(self)
+        # Scoring takes every core, so it lets the window show the edit first.
+        self._pause = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
+        self._pause.timeout.connect(self._score)
         self.menu = QMenu(parent)
         self.actions: dict[str, QAction] = {}
         for text, keys, command in (
@@ -78,7 +82,7 @@ class Corrections(QObject):
             action.setShortcut(keys)
             action.triggered.connect(command)
         session.subscribe(Change.SELECTION, lambda _: self._enable_commands())
-        session.subscribe(Change.TREE, self._score)
+        session.subscribe(Change.TREE, self._follow_tree)
 
     def lock(self, locked: bool) -> None:
         self.locked = locked
@@ -153,8 +157,11 @@ class Corrections(QObject):
         self.actions["Bring Back"].setEnabled(has_aside)
         self.actions["Bring Back"].setText("&Bring All Back" if is_placed.all() else "&Bring Back")
 
-    def _score(self, change: Change) -> None:
+    def _follow_tree(self, change: Change) -> None:
         self._scoring.cancel()
+        self._pause.start()
+
+    def _score(self) -> None:
         result, add = self._session.result, self._session.add_scores
         if result.scores is None:
             self._scoring.start(scored, result, on_done=add, on_failed=self.failed.emit)

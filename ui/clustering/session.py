@@ -130,10 +130,10 @@ class Session(Announcer[Change]):
         known = self.known_for(result)
         outline = known.outline
         if result.positions is None:
-            result = replace(result, positions=known.positions)
+            result = result.completed(positions=known.positions)
         column = self.colouring.column if self.has_result else None
         if not saved and result.ranking is None and self._has_same_groups(result.dataset):
-            result = replace(result, ranking=self.result.ranking)
+            result = result.completed(ranking=self.result.ranking)
         self.history, self.outline, self.has_result = History(result, saved), outline, True
         self.selection, self.chooser, self._before = Selection(), None, None
         self.colouring, self.news = Colouring(result, bands_named(result.dataset, column)), ""

@@ -129,7 +129,7 @@ def reopen(path: Path) -> tuple[Reading, Analysis]:
         dates="",
     )
     request = replace(reading.request, choices=study)
-    return _with_patients(replace(reading, request=request), cohort), analysis
+    return _with_patients(replace(reading, request=request), cohort), _ready_to_show(analysis)
 
 
 def run(
@@ -137,8 +137,19 @@ def run(
 ) -> Generator[Analysis, None, Analysis]:
     """The main results show at once; the comparison table follows."""
     analysis = analyse(cohort, settings, progress)
-    yield analysis
+    yield _ready_to_show(analysis)
     return add_extras(analysis, progress)
+
+
+def _ready_to_show(analysis: Analysis) -> Analysis:
+    """Works out the figures that the pages will ask for, each a pass over all the patients."""
+    check = analysis.risk_check
+    _ = check.bins, check.smooth, check.histogram, check.net_benefit
+    parts = [group.check for group in check.subgroups]
+    parts += [part for each in check.comparisons for part in (each.ours, each.theirs)]
+    for part in filter(None, [check, *parts]):
+        _ = part.line, part.intercept, part.brier
+    return analysis
 
 
 def _with_patients(reading: Reading, cohort: Cohort) -> Reading:

@@ -14,7 +14,7 @@ _STEPS_WITH_SCORES = 8
 class History(Steps[Clustering]):
     def push(self, result: Clustering) -> Clustering:
         if result.positions is None and self.current.positions is not None:
-            result = replace(result, positions=self.current.positions)
+            result = result.completed(positions=self.current.positions)
         result = super().push(result)
         if (old := self._at - _STEPS_WITH_SCORES) > 0:
             # Scores and a tree's cached arrays take most of a step's memory, and can be made again.
@@ -25,16 +25,16 @@ class History(Steps[Clustering]):
     def add_scores(self, scored: Clustering) -> None:
         """Take the scores, unless an edit has changed what they measure in the meantime."""
         if is_same_grouping(scored, self.current):
-            self._steps[self._at] = replace(self.current, scores=scored.scores)
+            self._steps[self._at] = self.current.completed(scores=scored.scores)
 
     def add_ranking(self, ranking: Ranking | None) -> None:
         """It holds for every step that has today's groups."""
         groups = self.current.dataset.group_names
         self._steps = [
-            replace(step, ranking=ranking) if step.dataset.group_names == groups else step
+            step.completed(ranking=ranking) if step.dataset.group_names == groups else step
             for step in self._steps
         ]
 
     def add_positions(self, positions: Matrix) -> None:
         """No edit moves a point, so the map serves every step."""
-        self._steps = [replace(step, positions=positions) for step in self._steps]
+        self._steps = [step.completed(positions=positions) for step in self._steps]

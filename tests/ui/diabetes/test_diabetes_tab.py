@@ -91,12 +91,13 @@ def test_an_unclear_table_is_asked_about_and_a_failed_run_loses_nothing(tab, wai
     assert tab.analysis is before
 
 
-def test_the_hardness_table_sorts_explains_and_follows_the_scatter(analysed):
+def test_the_hardness_table_sorts_explains_and_follows_the_scatter(qtbot, analysed):
     page = analysed.pages.open_page("filters")
     assert list(sum(bars.values for bars in page.flow.figure.marks))[::3] == [
         768,
         analysed.analysis.filtering.kept.sum(),
     ]
+    qtbot.waitUntil(lambda: bool(page.scatter.layers))
     assert len({item for layer in page.scatter.layers for item in layer.items}) == 768
     page.scatter.point_clicked.emit(6)
     assert page.table.selected_rows().tolist() == [6]

@@ -1,10 +1,12 @@
 """What the filters did: who is left after each, the clusters in 3D, and every row's hardness."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
-from blanket_desktop.arrays import Array
+from blanket_desktop.arrays import Array, Matrix
 from blanket_desktop.diabetes import wording
 from blanket_desktop.diabetes.analysis import Analysis
 from blanket_desktop.diabetes.charts import flow_chart
@@ -17,6 +19,7 @@ from ...views.figure import FigureView
 from ...views.scatter import ScatterView
 from ...widgets.plain import label
 from ...widgets.table import ArrayTable, TableColumn
+from ...workers.task import Task
 from ..parts import Card
 
 _FATES = np.array(
@@ -28,10 +31,18 @@ _FATES = np.array(
 )
 
 
+def _positions(analysis: Analysis) -> Matrix:
+    cohort = analysis.cohort
+    (points,) = z_scored(cohort.matrix()[:, cohort.clustered_columns(analysis.settings.attributes)])
+    axes = pca(points.astype(np.float32), 3)
+    return np.pad(axes, ((0, 0), (0, 3 - axes.shape[1])))
+
+
 class FiltersPage(QSplitter):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._analysis: Analysis | None = None
+        self._task = Task(self)
         self.flow = FigureView()
         self.scatter = ScatterView("Mean-shift clusters")
         self.table = ArrayTable()
@@ -75,15 +86,15 @@ class FiltersPage(QSplitter):
         self._fill_table()
 
     def _draw(self, analysis: Analysis) -> None:
-        cohort, filtering = analysis.cohort, analysis.filtering
         self.flow.show_figure(flow_chart(analysis))
-        (points,) = z_scored(
-            cohort.matrix()[:, cohort.clustered_columns(analysis.settings.attributes)]
-        )
-        axes = pca(points.astype(np.float32), 3)
+        self.scatter.clear()
+        self._task.start(_positions, analysis, on_done=partial(self._show_points, analysis))
+
+    def _show_points(self, analysis: Analysis, positions: Matrix) -> None:
+        filtering = analysis.filtering
         hues = distinct_colours(int(filtering.clusters.max()) + 1)
         self.scatter.set_points(
-            np.pad(axes, ((0, 0), (0, 3 - axes.shape[1]))),
+            positions,
             filtering.clusters,
             hues,
             [f"Cluster {number + 1}" for number in range(len(hues))],
