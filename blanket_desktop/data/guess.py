@@ -10,7 +10,7 @@ from ..messages import Notice, counted, listed, quoted
 from ..spelling.answers import answer_key
 from ..spelling.dates import is_date, proven_orders
 from ..spelling.names import name_words, names_units
-from ..spelling.non_answers import lacks_number
+from ..spelling.non_answers import lacks_number, may_be_undetected
 from ..spelling.numbers import plain_number
 from ..spelling.units import split_unit
 from .guidance import ColumnChoice
@@ -134,7 +134,10 @@ class Guess:
         codes = [code for code in allowed if answer_key(code) not in known]
         if codes:
             cells = counted(sum(counts[code] for code in codes), "cell")
-            self._note(variable, f"has {cells} of {listed(codes)}, read as blank.", "not_missing")
+            text = f"has {cells} of {listed(codes)}, read as blank."
+            if variable.kind == "number" and any(map(may_be_undetected, codes)):
+                text += " If ND means not detected, write the limit in its place, as in <0.5."
+            self._note(variable, text, "not_missing")
         return replace(variable, missing=(*variable.missing, *codes))
 
     def _note_dates(self, variable: Variable) -> None:

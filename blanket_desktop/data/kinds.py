@@ -19,7 +19,7 @@ from ..spelling.names import (
     word_set,
     words_of,
 )
-from ..spelling.non_answers import lacks_number
+from ..spelling.non_answers import is_beyond_a_limit, lacks_number
 from ..spelling.numbers import is_code, is_number, pair, quantity, scale_point
 from ..spelling.units import split_unit
 from .table import Table
@@ -84,6 +84,8 @@ class Evidence:
         found = [each for each in map(quantity, filled) if each]
         anchors = [text for text in filled if scale_point(text) is not None]
         count = len(found) + len(anchors) * (len(set(anchors)) <= 3)
+        if len(found) > 2:  # Most of a laboratory's results may be "<LOD".
+            count += sum(map(is_beyond_a_limit, filled))
         return 2 * count > len(filled) and not all(each.bound for each in found)
 
     def kind(self) -> Kind:

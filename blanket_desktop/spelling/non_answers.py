@@ -95,6 +95,11 @@ def is_beyond_a_limit(text: str) -> bool:
     return bool(_BEYOND_A_LIMIT.fullmatch(text))
 
 
+def may_be_undetected(text: str) -> bool:
+    """Trials write ND for "not done", and some laboratories for "not detected"."""
+    return bare_words(text) in ("nd", "n d")
+
+
 def lacks_number(text: str) -> bool:
     """Whether the cell is a blank when it stands among numbers."""
     return (

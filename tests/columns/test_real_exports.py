@@ -139,3 +139,17 @@ def test_a_result_beyond_an_unstated_limit_is_named_and_either_answer_works(cell
         first_value(cell)
     assert first_value("<0.5") == pytest.approx(0.5 / 2**0.5)
     assert np.isnan(first_value(cell, missing=[cell]))
+
+
+@pytest.mark.parametrize("rows", [40, 1000])
+def test_a_column_that_is_mostly_below_its_limit_is_still_asked_about(rows):
+    table = {"CRP": ["<LOD" if row % 5 else f"{row % 35}.5" for row in range(rows)]}
+    with pytest.raises(BlanketError, match="beyond the laboratory's limit"):
+        (opened := open_table(table)).values(opened["CRP"])
+    assert open_table({"PCR": ["Detected", "Not detected"] * 20})["PCR"].kind == "category"
+
+
+def test_nd_among_numbers_is_blank_and_its_other_meaning_is_named():
+    table = open_table({"CRP": ["n.d.", *(f"{row}.5" for row in range(30))]})
+    assert np.isnan(table.values(table["CRP"])[0])
+    assert any("not detected" in notice.text for notice in table.assumed)
