@@ -89,6 +89,7 @@ class BreakdownPanel(Panel):
         variables = findings.breakdown_variables(result.dataset)
         self.controls.set_options(variables, level_names(result), findings.kind_of(result.dataset))
         self.controls.setEnabled(bool(variables))
+        self.view.setVisible(bool(variables))
         if Change.RESULT in change and result.breakdowns:
             self.controls.set_choice(result.breakdowns[0])
         else:

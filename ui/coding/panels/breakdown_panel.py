@@ -61,6 +61,7 @@ class BreakdownPanel(Panel):
             variables = [v for v in findings.breakdown_variables(dataset) if v.name != book.column]
             self.controls.set_options(variables, {1: "Codes"}, "code")
             self.controls.setEnabled(bool(variables))
+            self.view.setVisible(bool(variables))
             if book.breakdowns:
                 self.controls.set_choice(book.breakdowns[0])
         self._recount()
