@@ -254,7 +254,7 @@ class VariableList(QTableView):
         model, chosen, current = self.variables, set(self.selected()), self.currentIndex()
         every = reading.table.variables.values() if reading.table else ()
         shown = [each for each in every if self._wanted in f"{each.name} {each.label}".casefold()]
-        if [each.name for each in shown] == [each.name for each in model.variables]:
+        if shown and [each.name for each in shown] == [each.name for each in model.variables]:
             model.reading, model.variables = reading, shown
             model.dataChanged.emit(model.index(0, 0), model.index(len(shown) - 1, VALUES))
         else:

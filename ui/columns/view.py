@@ -112,8 +112,10 @@ class ColumnsView(QWidget):
 
     def _follow(self) -> None:
         reading = self._source.reading
-        if not self.isVisible() or reading is None or self._source.busy:
+        if reading is None or self._source.busy:
             return None
+        if not self.isVisible():
+            return self._let_go_for(reading)
         before, self._shown = self._shown, reading
         for option, box in self.boxes.items():
             box.show_offer(offer_for(reading, option))
@@ -123,8 +125,7 @@ class ColumnsView(QWidget):
         self.title.show_name(reading.name, "title")
         width = f", {counted(len(table.grid.columns), 'column')}" if table else ""
         self.size_text.setText(counted(reading.rows, "row") + width if reading.rows else "")
-        for page in (self.list, self.first_rows, self.row_filter):
-            page.show_reading(reading)
+        self._fill_pages(reading)
         keys, causes = zip(*reading.unmatched, strict=True) if reading.unmatched else ((), ())
         self.unmatched.set_columns([TableColumn("Key", keys), TableColumn("Problem", causes)])
         self.pages.setTabText(2, "Keep only some rows" + f" ({conditions})" * bool(conditions))
@@ -134,6 +135,19 @@ class ColumnsView(QWidget):
         self._show_notes(reading)
         self._ask(reading, is_new=not (before and str(before.problem) == str(reading.problem)))
         return None
+
+    def _fill_pages(self, reading: Reading) -> None:
+        for page in (self.list, self.first_rows, self.row_filter):
+            page.show_reading(reading)
+
+    def _let_go_for(self, reading: Reading) -> None:
+        """Even out of sight, the pages must not keep an earlier file: it may take gigabytes."""
+        held: Reading | None = getattr(self.list.variables, "reading", None)
+        if held is not None and held.result is not reading.result:
+            self._shown = None
+            for box in (*self.boxes.values(), self.answer):
+                box.show_offer(None)
+            self._fill_pages(reading)
 
     def _ask(self, reading: Reading, is_new: bool) -> None:
         problem, had_focus = reading.problem, self.answer.box.hasFocus()

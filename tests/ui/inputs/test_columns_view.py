@@ -1,5 +1,7 @@
 import csv
+import gc
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -11,11 +13,13 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from blanket_desktop.clustering.items.load import load_dataset
 from blanket_desktop.clustering.settings import ClusterSettings
 from blanket_desktop.data.opening import corrected, open_table, understand
 from blanket_desktop.data.variable import KINDS
 from tests.ui.driving import choose, listed, set_kind, set_role
 from ui.columns.offers import offer_for
+from ui.inputs.items import reading_of
 
 TEXTS = "key,text\n001,Cholera\n002,<img src=x>\nV10,History of cancer\n"
 TWO_TEXTS = "a,b\n" + "".join(f"pain in joint {n},seen on day {n}\n" for n in range(9))
@@ -331,3 +335,13 @@ def test_corrections_can_be_undone_and_redone(window, load, settle):
     assert settle(tab).table["ward"].kind == "category" and not actions["Redo"].isEnabled()
     load(TEXTS, "another.csv")
     assert not actions["Undo"].isEnabled()
+
+
+def test_the_hidden_view_lets_go_of_an_earlier_file(load, settle):
+    tab = load(clinic())
+    assert tab.columns.isVisible()
+    earlier = weakref.ref(tab.source.result)
+    tab.columns.hide()
+    tab.source.adopt(reading_of(load_dataset(["Cholera", "Typhoid", "Plague"])))
+    gc.collect()
+    assert earlier() is None
