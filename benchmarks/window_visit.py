@@ -189,6 +189,7 @@ class ClusteringVisit(Visit):
         copy = self.project.with_name(f"corrected-{self.project.name}")
         self.time("Save the corrections", tab.save_to, [copy])
         self.time("Reopen", tab.open_file, [copy], self.is_idle)
+        self.time("Then, the scores", lambda _: None, done=lambda _: session.result.scores)
         copy.unlink()
 
     def run_again(self) -> None:

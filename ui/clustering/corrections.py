@@ -60,7 +60,7 @@ class Corrections(QObject):
         self._session, self._widget = session, parent
         self.locked = False
         self._scoring = Task(self)
-        # Scoring takes every core, so it lets the window show the edit first.
+        # Scoring cannot be stopped, so it waits until the edit is shown and no other follows.
         self._pause = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
         self._pause.timeout.connect(self._score)
         self.menu = QMenu(parent)

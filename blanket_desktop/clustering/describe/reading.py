@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, Matrix, Strings
 from ...numerics.rows import squared_norms, unit_rows
+from ...parallel import blocks
 from ...text.counting import distinct_in_order
 from ...text.phrases import Phrases
 from ..tree import Tree
@@ -27,11 +28,12 @@ _BOILERPLATE, _TOPICAL = 0.15, 0.6
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`phrases` has a row per text. `numbers` are those texts', and `vectors` go with them."""
+    """`phrases` has a row per text. `numbers` are those texts', `items` their rows in `vectors`."""
 
     numbers: Ints
     phrases: Phrases
     vectors: Matrix
+    items: Ints
 
     @cached_property
     def holds(self) -> Any:
@@ -52,12 +54,20 @@ class Reading:
         weights = np.append(np.ones(len(counts)), 0)
         weights[:-1][(counts >= _ENOUGH_TEXTS) & ~judged] = 0.1
         if (words := np.flatnonzero(judged)).size:
-            sums = self.holds[:, words].T @ unit_rows(self.vectors - self.vectors.mean(axis=0))
+            sums = self._directions_summed(self.holds[:, words])
             count = counts[words]
             alike = (squared_norms(sums) - count) / (count * (count - 1) * (1 - self.shares[words]))
             relative = alike / max(np.median(alike), 1e-3)
             weights[words] = np.clip((relative - _BOILERPLATE) / (_TOPICAL - _BOILERPLATE), 0, 1)
         return weights
+
+    def _directions_summed(self, holds: Any) -> Matrix:
+        """Per column, over its texts. In blocks, as a million vectors take a gigabyte."""
+        parts, items = blocks(len(self.items), READ_IN_FULL), self.items
+        centre = sum(self.vectors[items[part]].sum(axis=0) for part in parts) / len(items)
+        return np.asarray(
+            sum(holds[part].T @ unit_rows(self.vectors[items[part]] - centre) for part in parts)
+        )
 
 
 class Reader:
@@ -105,4 +115,4 @@ class Reader:
 
     def _reading(self, numbers: Ints) -> Reading:
         phrases = Phrases([self.texts[number] for number in numbers.tolist()])
-        return Reading(numbers, phrases, self._vectors[self._examples[numbers]])
+        return Reading(numbers, phrases, self._vectors, self._examples[numbers])
