@@ -97,6 +97,7 @@ def test_the_hardness_table_sorts_explains_and_follows_the_scatter(qtbot, analys
         768,
         analysed.analysis.filtering.kept.sum(),
     ]
+    page.table.selectRow(3)  # Before the points have arrived.
     qtbot.waitUntil(lambda: bool(page.scatter.layers))
     assert len({item for layer in page.scatter.layers for item in layer.items}) == 768
     page.scatter.point_clicked.emit(6)

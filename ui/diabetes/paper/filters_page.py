@@ -74,7 +74,7 @@ class FiltersPage(QSplitter):
         self.scatter.describe = self._describe
         self.scatter.point_clicked.connect(self._point_clicked)
         self.scatter.legend_clicked.connect(self._cluster_clicked)
-        self.table.row_selected.connect(lambda row: self.scatter.highlight(np.array([row])))
+        self.table.row_selected.connect(self._row_selected)
         self.only_removed.toggled.connect(self._fill_table)
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -101,6 +101,10 @@ class FiltersPage(QSplitter):
             ~filtering.kept,
             "Removed",
         )
+
+    def _row_selected(self, row: int) -> None:
+        if not self._task.busy:
+            self.scatter.highlight(np.array([row]))
 
     def _fill_table(self) -> None:
         if (analysis := self._analysis) is None:
