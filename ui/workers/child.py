@@ -33,8 +33,6 @@ def serve(connection: Any, preload: tuple[str, ...]) -> None:
         # The watcher below needs the GIL, which a library call may hold for minutes.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with contextlib.suppress(ConnectionError):
-        connection.sendall(b"!")
     for module in preload:
         importlib.import_module(module)
     with contextlib.suppress(EOFError, ConnectionError), connection.makefile("rwb") as stream:

@@ -6,9 +6,10 @@ import pickle
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from functools import partial
-from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from typing import Any
 
 from PySide6.QtCore import QObject
 
@@ -21,6 +22,7 @@ from .wire import EventReader, send_job
 
 # SIGKILL, and Windows's STATUS_NO_MEMORY and STATUS_COMMITMENT_LIMIT.
 _OUT_OF_MEMORY = (-9, 0xC0000017, 0xC000012D)
+_WATCH_SECONDS = 0.05
 
 
 class Worker(Runner):
@@ -39,36 +41,46 @@ def _start(preload: tuple[str, ...], way_in: object) -> BaseProcess:
     return process
 
 
+class _Line(socket.socket):
+    """Gives up once the child is dead. On Windows, its death alone does not end a read or write."""
+
+    is_child_alive: Callable[[], bool]
+
+    def recv_into(self, *arguments: Any, **keywords: Any) -> int:
+        return self._while_alive(partial(super().recv_into, *arguments, **keywords))
+
+    def send(self, *arguments: Any) -> int:
+        return self._while_alive(partial(super().send, *arguments))
+
+    def _while_alive(self, transfer: Callable[[], int]) -> int:
+        while True:
+            try:
+                return transfer()
+            except TimeoutError:
+                if not self.is_child_alive():
+                    raise ConnectionAbortedError from None
+
+
 class _Child:
     def __init__(self, preload: tuple[str, ...]) -> None:
-        ours, theirs = socket.socketpair()
-        with ours:  # The stream keeps our end open.
+        ours, self._theirs = socket.socketpair()
+        with _Line(fileno=ours.detach()) as line:  # The stream keeps our end open.
             if sys.platform == "win32":
                 from .windows import start_sharing
 
-                self.process = start_sharing(partial(_start, preload), theirs)
+                # Their end stays open here, as the child may not have taken it yet.
+                self.process = start_sharing(partial(_start, preload), self._theirs)
             else:
-                self.process = _start(preload, theirs)
-            self.stream = ours.makefile("rwb")
-        self._has_greeted = False
-        threading.Thread(target=self._hang_up_when_dead, args=(theirs,), daemon=True).start()
-
-    def await_greeting(self) -> None:
-        """Until the child holds its end, hanging up would end a read but not a long write."""
-        if not self._has_greeted and not self.stream.read(1):
-            raise EOFError
-        self._has_greeted = True
-
-    def _hang_up_when_dead(self, theirs: socket.socket) -> None:
-        """On Windows, the child's end stays open here, as the child may not have taken it yet."""
-        wait([self.process.sentinel])
-        with theirs, contextlib.suppress(OSError):
-            theirs.shutdown(socket.SHUT_RDWR)
+                with self._theirs:
+                    self.process = _start(preload, self._theirs)
+            line.is_child_alive = self.process.is_alive
+            line.settimeout(_WATCH_SECONDS)
+            self.stream = line.makefile("rwb")
 
     def end(self) -> int | None:
         self.process.kill()
         self.process.join()
-        with contextlib.suppress(OSError):
+        with self._theirs, contextlib.suppress(OSError):
             self.stream.close()
         return self.process.exitcode
 
@@ -119,7 +131,6 @@ class _Supervisor(JobThread):
                 self._killed = True
 
     def _converse(self, child: _Child, number: int, job: Job) -> tuple[Event, object]:
-        child.await_greeting()
         send_job(child.stream, job)
         reader = EventReader(child.stream, job)
         while True:
